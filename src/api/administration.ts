@@ -1,0 +1,54 @@
+/** Without `agent`, every agent. Without `action`, every action. */
+export interface StopInput {
+  agent?: string;
+  action?: string;
+  reason?: string;
+}
+
+export interface Stop {
+  agent: string | null;
+  action: string | null;
+  by: string;
+  time: string;
+  reason: string | null;
+}
+
+export interface PolicyInput {
+  /** The YAML itself. */
+  text: string;
+  /** The name to use in error messages. */
+  file?: string;
+}
+
+export interface AppliedPolicy {
+  policy_version: number;
+  /** False when the ledger already held this policy. */
+  changed: boolean;
+  /** What it did to each standing that it touched. */
+  effects: { agent: string; action: string; version: string; effect: "started" | "new_attempt" | "demoted" }[];
+}
+
+export interface RecordedPolicy {
+  policy_version: number;
+  time: string;
+  by: string;
+  /** Null once erased. */
+  text: string | null;
+}
+
+export interface Verification {
+  ok: boolean;
+  /** Events found sound. */
+  events: number;
+  /** Receipts that recomputed. */
+  receipts: number;
+  /** Events whose content was erased on record. */
+  erased: number;
+  /** The hash of the last sound event. */
+  head: string;
+  first_bad: { event: number; problem: string } | null;
+}
+
+export interface ProgressOptions {
+  onProgress?: (done: number, total: number) => void;
+}

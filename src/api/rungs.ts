@@ -1,0 +1,125 @@
+import type {
+  AppliedPolicy,
+  PolicyInput,
+  ProgressOptions,
+  RecordedPolicy,
+  Stop,
+  StopInput,
+  Verification,
+} from "./administration.js";
+import type { Page } from "./common.js";
+import type {
+  Call,
+  CallOptions,
+  ComparisonInput,
+  Decision,
+  DecisionQuery,
+  OutcomeInput,
+  ResultInput,
+  ReviewInput,
+  SettleInput,
+} from "./decisions.js";
+import type { RungsError } from "./errors.js";
+import type { Run, RunOutcomeInput, RunQuery } from "./runs.js";
+import type {
+  AgentVersion,
+  DemoteInput,
+  PromoteInput,
+  Receipt,
+  ReceiptQuery,
+  Recomputation,
+  Standing,
+  StandingQuery,
+  VersionInput,
+} from "./standings.js";
+
+/** `message` tells the model plainly what happened, an edit by a reviewer included. */
+export type GuardResult<Value> =
+  | {
+      status: "executed";
+      value: Value;
+      decision: Decision;
+      message: string;
+      /** Set when the tool ran but its result could not be stored. The decision will turn `unknown`. */
+      unrecorded?: RungsError;
+    }
+  | { status: "shadowed" | "held" | "denied"; value?: undefined; decision: Decision; message: string };
+
+export interface GuardCallOptions extends CallOptions {
+  /** Ends a `wait` early. Once it is aborted, the tool is not started. */
+  signal?: AbortSignal;
+}
+
+export type Guarded<Args, Value> = (args: Args, options?: GuardCallOptions) => Promise<GuardResult<Value>>;
+
+export interface GuardOptions<Input, Args> {
+  /** The tool's own coercion and defaults. It runs before the gate, so the reviewer sees what will run. */
+  parse: (input: Input) => Args;
+}
+
+/** All that an agent may do. It cannot review, label, promote, or see evidence. */
+export interface Agent {
+  /** Wraps a tool so that it runs only with the gate's leave, once, on exactly the arguments released. */
+  guard<Args extends object, Value>(tool: string, run: (args: Args) => Value): Guarded<Args, Awaited<Value>>;
+  guard<Input, Args extends object, Value>(
+    tool: string,
+    run: (args: Args) => Value,
+    options: GuardOptions<Input, Args>,
+  ): Guarded<Input, Awaited<Value>>;
+  /** Asks the gate. On `execute`, run the tool with the reply's `args`, then call `reportResult`. */
+  decide(call: Call, options?: { signal?: AbortSignal }): Promise<Decision>;
+  reportResult(id: string, result: ResultInput): Promise<Decision>;
+  getDecision(id: string): Promise<Decision>;
+  endRun(run: string, options?: { cost?: number }): Promise<Run>;
+}
+
+export interface Rungs {
+  /** `version` names the model, prompt and tools. Default: `default`. */
+  agent(name: string, options?: { version?: string }): Agent;
+
+  getDecision(id: string): Promise<Decision>;
+  listDecisions(query?: DecisionQuery): Promise<Page<Decision>>;
+  /** Answers a hold. Throws `conflict` if it was answered already. */
+  review(id: string, review: ReviewInput): Promise<Decision>;
+  recordOutcome(id: string, outcome: OutcomeInput): Promise<Decision>;
+  /** Records up to 10,000 outcomes as one: all or none, with the ladder read once at the end. */
+  recordOutcomes(outcomes: (OutcomeInput & { id: string })[]): Promise<{ recorded: number }>;
+  /** Judges a call by whether it equals what the person really did. */
+  compare(id: string, comparison: ComparisonInput): Promise<Decision>;
+  /** Says what became of a call whose outcome is unknown. */
+  settle(id: string, settlement: SettleInput): Promise<Decision>;
+
+  getRun(agent: string, run: string): Promise<Run>;
+  listRuns(query?: RunQuery): Promise<Page<Run>>;
+  recordRunOutcome(run: string, outcome: RunOutcomeInput): Promise<Run>;
+  /** Ends a round of the job, for bars with `cycle: labelled`. */
+  closeCycle(agent: string, cycle: string): Promise<void>;
+
+  listStandings(query?: StandingQuery): Promise<Page<Standing>>;
+  /** Signs a promotion that is earned, or grants one. Throws `not_earned`, with what is missing. */
+  promote(input: PromoteInput): Promise<Receipt>;
+  demote(input: DemoteInput): Promise<Receipt[]>;
+  getReceipt(id: string): Promise<Receipt>;
+  listReceipts(query?: ReceiptQuery): Promise<Page<Receipt>>;
+  recomputeReceipt(id: string): Promise<Recomputation>;
+
+  addVersion(input: VersionInput): Promise<AgentVersion>;
+  retireVersion(input: VersionInput): Promise<AgentVersion>;
+  listVersions(agent?: string): Promise<AgentVersion[]>;
+
+  /** Each returns the stops then in force. `resume` lifts the stop that names exactly the same things. */
+  stop(input?: StopInput): Promise<Stop[]>;
+  resume(input?: StopInput): Promise<Stop[]>;
+  listStops(): Promise<Stop[]>;
+
+  applyPolicy(policy: PolicyInput): Promise<AppliedPolicy>;
+  getPolicy(): Promise<RecordedPolicy>;
+
+  /** Checks the hash chain and every content digest, and recomputes every receipt. */
+  verify(options?: ProgressOptions): Promise<Verification>;
+  /** Erases the arguments, context, outputs and reasons of a run's finished calls. Standings and limits keep. */
+  erase(input: { agent: string; run: string }): Promise<{ erased: number }>;
+
+  /** Waits for work under way, then lets go of the store. */
+  close(): Promise<void>;
+}

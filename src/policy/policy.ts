@@ -1,0 +1,68 @@
+import type { Effect, Mode, Rung } from "../api/common.js";
+import type { Bar } from "../api/standings.js";
+
+/**
+ * A policy with every default filled in and every duration in milliseconds. The ledger stores it in this shape, so a
+ * field added later must be optional. Lists stand in for maps because canonical JSON would lose the file's order.
+ */
+export interface Policy {
+  agents: AgentPolicy[];
+}
+
+export interface AgentPolicy {
+  name: string;
+  owner: string | null;
+  mode: Mode;
+  unmatched: "deny" | "hold";
+  depends_on: string[];
+  ratchet: Ratchet[];
+  /** In the file's order: the first that matches wins. */
+  actions: ActionPolicy[];
+}
+
+/** Once `after` has run, narrows the rest of the run. With both lists empty, every later write goes to a person. */
+export interface Ratchet {
+  after: string;
+  deny: string[];
+  hold: string[];
+}
+
+export interface ActionPolicy {
+  name: string;
+  /** Tool names, in which `*` stands for any text. */
+  tools: string[];
+  when: string | null;
+  effect: Effect;
+  start: Rung;
+  floor: Rung;
+  ceiling: Rung;
+  skip: Rung[];
+  new_version: Rung;
+  bar: Bar;
+  promotion: "signoff" | "auto";
+  /** Null takes the default of the rung: see `auditShare`. */
+  audit: number | null;
+  scope: string | null;
+  approve_if: string | null;
+  limits: Limit[];
+  checks: Check[];
+  veto_ms: number | null;
+  expires_ms: number;
+  approval_ttl_ms: number;
+  result_timeout_ms: number;
+  idempotent: boolean;
+  failed_if: string | null;
+  /** A bare name matches that field at any depth; a dotted path matches from the top. */
+  redact: string[];
+  rollback: string | null;
+}
+
+export interface Limit {
+  /** CEL for the amount of one call. Null counts calls. */
+  sum: string | null;
+  max: number;
+  /** A rolling window in milliseconds, or the run. */
+  per: number | "run";
+}
+
+export type Check = { name: string; expr: string } | { name: string; url: string; timeout_ms: number };
