@@ -1,0 +1,116 @@
+import type { ReceiptEvidence } from "../api/standings.js";
+import { type Chart, chartFor } from "../stats/cusum.js";
+import { countMarks, isBad, isGood, MARK, type Mark, type Marks } from "./marks.js";
+import { successFor } from "./rungs.js";
+import type { LadderState } from "./standing.js";
+
+type Evidence<Kind extends ReceiptEvidence["kind"]> = Extract<ReceiptEvidence, { kind: Kind }>;
+
+/** Positions `from` up to, not including, `to`. */
+export interface Range {
+  from: number;
+  to: number;
+}
+
+const COVERAGE_WINDOW = 50;
+const COVERAGE_MINIMUM = 10;
+
+function weightOf(chart: Chart, mark: Mark): number {
+  if (isBad(mark)) return chart.bad;
+  return isGood(mark) ? chart.good : 0;
+}
+
+/**
+ * The latest position before `end` at which the chart is known to stand at zero. No earlier stretch sums to the
+ * threshold, or it would have alarmed, so a stretch that takes that much away has emptied the chart.
+ */
+function lastReset(chart: Chart, marks: Marks, start: number, end: number): number {
+  let sum = 0;
+  let peak = 0;
+  let reset = end;
+  for (let position = end - 1; position >= start && sum > peak - chart.threshold; position--) {
+    sum += weightOf(chart, marks(position));
+    if (sum > peak) [peak, reset] = [sum, position];
+  }
+  return reset;
+}
+
+/** Runs the chart in decision order across `changed`, and on until the change has left no trace or it alarms. */
+function runChart(chart: Chart, marks: Marks, read: Range, changed: Range): Range & { value: number } {
+  let from = lastReset(chart, marks, read.from, Math.min(Math.max(changed.from, read.from), read.to));
+  let value = 0;
+  let to = from;
+  while (to < read.to && (to < changed.to || value > 0) && value < chart.threshold) {
+    value = Math.max(0, value + weightOf(chart, marks(to++)));
+    if (value === 0) from = to;
+  }
+  return { from, to, value };
+}
+
+function alarm(
+  state: LadderState,
+  success: number,
+  start: number,
+  marks: Marks,
+  changed: Range,
+): Evidence<"cusum"> | null {
+  const chart = chartFor(success, state.stint.bar.false_alarm);
+  // Units past the last judged one can only be bad by rule. Their good neighbours are not known yet, so they wait.
+  const { from, to, value } = runChart(chart, marks, { from: start, to: state.stint.judged_through }, changed);
+  if (value < chart.threshold) return null;
+  const [good, bad] = [countMarks(marks, from, to, isGood), countMarks(marks, from, to, isBad)];
+  return { kind: "cusum", success, threshold: chart.threshold, value, good, bad };
+}
+
+/** An alarm at the bar of the current rung, over the whole stint. It demotes. */
+export function declineAlarm(state: LadderState, marks: Marks, changed: Range): Evidence<"cusum"> | null {
+  return alarm(state, successFor(state.stint.bar, state.step.rung), 0, marks, changed);
+}
+
+/** An alarm at the bar of the next rung, over the attempt. It starts a new attempt. */
+export function attemptAlarm(state: LadderState, marks: Marks, changed: Range): Evidence<"cusum"> | null {
+  const { target, from } = state.attempt;
+  return target === null ? null : alarm(state, successFor(state.stint.bar, target), from, marks, changed);
+}
+
+/** Where the demotion chart stands after the last judged unit. */
+export function declineLevel(state: LadderState, marks: Marks): { chart: Chart; value: number } {
+  const { bar, judged_through: end } = state.stint;
+  const chart = chartFor(successFor(bar, state.step.rung), bar.false_alarm);
+  return { chart, value: runChart(chart, marks, { from: 0, to: end }, { from: end, to: end }).value };
+}
+
+/** One cycle of one stint. */
+export interface CycleCount {
+  label: string;
+  /** Picked or not. */
+  units: number;
+  unpicked_bad: number;
+  /** The positions that its picked units span. */
+  picked: Range | null;
+  /** One past the latest of its positions that someone has judged. */
+  judged_through: number;
+  ended: boolean;
+}
+
+export function incidentAlarm(state: LadderState, marks: Marks, cycle: CycleCount): Evidence<"incidents"> | null {
+  const { bar, judged_through } = state.stint;
+  const { from, to } = cycle.picked ?? { from: 0, to: 0 };
+  const waiting = countMarks(marks, Math.max(from, judged_through), to, (mark) => mark === MARK.badByRule);
+  const incidents = cycle.unpicked_bad + waiting;
+  const success = successFor(bar, state.step.rung);
+  // The margin keeps 1 − 0.9, which is a little under 0.1 in binary, from making 3 of 30 "more than" a tenth.
+  if (incidents < bar.incidents || incidents <= (1 - success) * cycle.units + 1e-9) return null;
+  return { kind: "incidents", success, cycle: cycle.label, incidents, units: cycle.units };
+}
+
+export function withAuditDue<State extends LadderState>(state: State, position: number): State {
+  const fallen_due = [...state.stint.fallen_due, position].slice(-COVERAGE_WINDOW);
+  return { ...state, stint: { ...state.stint, fallen_due } };
+}
+
+export function coverageAlarm({ stint }: LadderState, marks: Marks): Evidence<"coverage"> | null {
+  const due = stint.fallen_due.length;
+  const judged = stint.fallen_due.filter((position) => marks(position) !== MARK.unjudged).length;
+  return due >= COVERAGE_MINIMUM && judged / due < stint.bar.coverage ? { kind: "coverage", due, judged } : null;
+}

@@ -1,0 +1,15 @@
+/** The least integer from `low` up for which `holds` is true. `holds` must stay true from there on. */
+export function leastInteger(low: number, holds: (value: number) => boolean): number {
+  let failing = low - 1;
+  let passing = low;
+  for (let step = 1; !holds(passing); step *= 2) {
+    failing = passing;
+    passing += step;
+  }
+  while (passing - failing > 1) {
+    const middle = Math.floor((passing + failing) / 2);
+    if (holds(middle)) passing = middle;
+    else failing = middle;
+  }
+  return passing;
+}
