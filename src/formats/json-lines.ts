@@ -1,0 +1,97 @@
+import { type Cells, type Column, emptyCells, nameColumns, type RowParser, type RowSink } from "./columns.js";
+import { fault, quoted, refusal } from "./faults.js";
+import { foldColumn } from "./names.js";
+
+/** One way in which the file lays out its objects. Most files have one, or a few. */
+interface Layout<Name extends string> {
+  keys: string[];
+  wanted: { name: Name; key: string }[];
+}
+
+const MAX_LAYOUTS = 32;
+
+export function jsonRows<Name extends string>(file: string, columns: Column<Name>[], sink: RowSink<Name>): RowParser {
+  const empty = emptyCells(columns);
+  const layouts: Layout<Name>[] = [];
+  const unseen = new Set(columns.filter((column) => column.required));
+  let firstRow: { line: number; keys: string[] } | undefined;
+  let line = 0;
+
+  function layoutOf(keys: string[]): Layout<Name> {
+    for (const known of layouts) if (sameKeys(known.keys, keys)) return known;
+    const folded = keys.map(foldColumn);
+    const layout: Layout<Name> = { keys, wanted: [] };
+    for (const column of columns) {
+      const spelling = column.spellings.find((candidate) => folded.includes(candidate));
+      const [key, twin] = keys.filter((_, index) => folded[index] === spelling);
+      if (key === undefined) continue;
+      if (twin !== undefined) throw fault(`${quoted(key)} and ${quoted(twin)} name one field.`, "Remove one.");
+      layout.wanted.push({ name: column.name, key });
+      unseen.delete(column);
+    }
+    firstRow ??= { line, keys };
+    if (layouts.unshift(layout) > MAX_LAYOUTS) layouts.pop();
+    return layout;
+  }
+
+  function cellsOf(text: string): Cells<Name> {
+    const object = parseObject(text);
+    const cells: Cells<Name> = { ...empty };
+    for (const { name, key } of layoutOf(Object.keys(object)).wanted) cells[name] = cellText(name, object[key]);
+    return cells;
+  }
+
+  return {
+    write(lines) {
+      for (const padded of lines) {
+        line++;
+        const text = padded.trim();
+        if (text === "") continue;
+        let cells: Cells<Name>;
+        try {
+          cells = cellsOf(text);
+        } catch (error) {
+          sink.fault(error, line);
+          continue;
+        }
+        sink.row(cells, line);
+      }
+    },
+    // One row may leave out a field that it has no value for. If all do, the field is misnamed.
+    end() {
+      if (unseen.size === 0 || firstRow === undefined) return;
+      const message = `No row has the field ${nameColumns([...unseen])}.`;
+      const fix = `Add or rename a field; this row has ${firstRow.keys.slice(0, 20).map(quoted).join(", ") || "none"}.`;
+      throw refusal([{ file, line: firstRow.line, message, fix }]);
+    },
+  };
+}
+
+function sameKeys(a: string[], b: string[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
+  return true;
+}
+
+function parseObject(text: string): Record<string, unknown> {
+  if (text.startsWith("[")) {
+    throw fault("This is a JSON list, not JSON Lines.", "Put one object on each line: jq -c '.[]' FILE");
+  }
+  try {
+    if (text.startsWith("{")) return JSON.parse(text);
+  } catch {
+    // Reported below, like any other line that is not an object.
+  }
+  throw fault("The line is not a whole JSON object.", "Put one object on each line, with no comma after it.");
+}
+
+function cellText(name: string, value: unknown): string {
+  if (typeof value === "string") return value.trim();
+  if (value === null) return "";
+  if (typeof value === "object") throw fault(`${name} is a list or an object.`, "Give it one value.");
+  // Two long ids could round to the same number, and so be taken for one.
+  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
+    throw fault(`${name} is too large a number to be read exactly.`, "Put it in quotes.");
+  }
+  return String(value);
+}

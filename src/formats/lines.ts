@@ -1,0 +1,76 @@
+import { open } from "node:fs/promises";
+import { messageOf, RungsError } from "../api/errors.js";
+import { refusal } from "./faults.js";
+
+/** In characters. It also bounds a CSV row that spans lines. */
+export const MAX_LINE_LENGTH = 1024 * 1024;
+const CHUNK_BYTES = 64 * 1024;
+
+export interface ReadOptions {
+  /** `bytesTotal` is 0 for a pipe. */
+  onProgress?: (bytesDone: number, bytesTotal: number) => void;
+}
+
+/** Streams a text file as batches of whole lines, whatever ends them. */
+export async function* readLines(
+  file: string,
+  options: ReadOptions = {},
+  maxLength = MAX_LINE_LENGTH,
+): AsyncGenerator<string[]> {
+  let unfinished = "";
+  let afterReturn = false;
+  let count = 0;
+  for await (const chunk of readText(file, options)) {
+    // A chunk may end between the two halves of a CRLF.
+    const text = afterReturn && chunk.startsWith("\n") ? chunk.slice(1) : chunk;
+    afterReturn = chunk.endsWith("\r");
+    const lines = text.includes("\r") ? text.split(/\r\n?|\n/) : text.split("\n");
+    const first = unfinished + lines[0];
+    if (first.length > maxLength) {
+      const message = `The line is longer than the limit of ${maxLength.toLocaleString("en-US")} characters.`;
+      throw refusal([{ file, line: count + 1, message, fix: "Put one row on each line, and leave out long texts." }]);
+    }
+    lines[0] = first;
+    unfinished = lines.pop() ?? "";
+    count += lines.length;
+    if (lines.length > 0) yield lines;
+  }
+  if (unfinished !== "") yield [unfinished];
+}
+
+async function* readText(file: string, { onProgress }: ReadOptions): AsyncGenerator<string> {
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  try {
+    const handle = await open(file);
+    try {
+      const { size } = await handle.stat();
+      let done = 0;
+      for await (const bytes of handle.createReadStream({ highWaterMark: CHUNK_BYTES, autoClose: false })) {
+        const text = decoder.decode(bytes, { stream: true });
+        if (text.includes("\0")) throw refusal([{ file, ...NOT_TEXT }]);
+        yield text;
+        done += bytes.length;
+        onProgress?.(done, size);
+      }
+      yield decoder.decode();
+    } finally {
+      await handle.close();
+    }
+  } catch (error) {
+    if (error instanceof RungsError || !(error instanceof Error && "code" in error)) throw error;
+    const unknown = { message: `The file cannot be read: ${messageOf(error)}.` };
+    throw refusal([{ file, ...(UNREADABLE.get(error.code) ?? unknown) }], error);
+  }
+}
+
+const NOT_TEXT = {
+  message: "The file is not UTF-8 text: it is binary, holds NUL characters or has another encoding.",
+  fix: 'Save it as UTF-8; in a spreadsheet, choose "CSV UTF-8".',
+};
+
+const UNREADABLE = new Map<unknown, { message: string; fix: string }>([
+  ["ENOENT", { message: "There is no such file.", fix: "Check the path." }],
+  ["EISDIR", { message: "This is a directory.", fix: "Name a file in it." }],
+  ["EACCES", { message: "You may not read this file.", fix: "Check its permissions." }],
+  ["ERR_ENCODING_INVALID_ENCODED_DATA", NOT_TEXT],
+]);
