@@ -1,0 +1,122 @@
+import {
+  type CelError,
+  type CelInput,
+  type CelResult,
+  type CelValue,
+  celType,
+  isCelError,
+  isCelUint,
+  plan,
+} from "@bufbuild/cel";
+import type { Json, JsonObject } from "../api/common.js";
+import { messageOf } from "../api/errors.js";
+import { celEnvironment, childrenOf, displayName, type Expression, toCelValue } from "./cel.js";
+import { parseExpression } from "./cel-syntax.js";
+
+export { amountProblems, conditionProblems } from "./cel-problems.js";
+
+/** Each object is converted once and remembered by identity, so it must not change after its first use. */
+export interface Variables {
+  tool: string;
+  args: JsonObject;
+  context: JsonObject;
+  output?: Json;
+}
+
+/** An `error` never quotes the call's values, which may be redacted. */
+export type Evaluated<T> = { ok: true; value: T } | { ok: false; error: string };
+
+type Program = (bindings: Record<string, CelInput>) => CelResult;
+
+/** In characters of source, which a program's size follows. */
+const CACHE_BUDGET = 1_000_000;
+const programs = new Map<string, Program>();
+let cachedCharacters = 0;
+const converted = new WeakMap<object, CelInput>();
+
+export function evaluateCondition(source: string, variables: Variables): Evaluated<boolean> {
+  const result = evaluate(source, variables);
+  if (!result.ok) return result;
+  if (typeof result.value === "boolean") return { ok: true, value: result.value };
+  return { ok: false, error: `the result is of type ${celType(result.value).name}, not true or false` };
+}
+
+export function evaluateAmount(source: string, variables: Variables): Evaluated<number> {
+  const result = evaluate(source, variables);
+  if (!result.ok) return result;
+  const value = isCelUint(result.value) ? result.value.value : result.value;
+  if (typeof value !== "number" && typeof value !== "bigint") {
+    return { ok: false, error: `the amount is of type ${celType(value).name}, not a number` };
+  }
+  const amount = Number(value);
+  if (!Number.isFinite(amount)) return { ok: false, error: "the amount is not a finite number" };
+  if (amount < 0) return { ok: false, error: "the amount is negative" };
+  // Turns -0 into 0.
+  return { ok: true, value: Math.abs(amount) };
+}
+
+function evaluate(source: string, { tool, args, context, output }: Variables): Evaluated<CelValue> {
+  try {
+    const bindings: Record<string, CelInput> = Object.create(null);
+    bindings.tool = tool;
+    bindings.args = convertOnce(args);
+    bindings.context = convertOnce(context);
+    if (output !== undefined) bindings.output = convertOnce(output);
+    const result = programFor(source)(bindings);
+    return isCelError(result) ? { ok: false, error: explain(result, source) } : { ok: true, value: result };
+  } catch (error) {
+    return { ok: false, error: messageOf(error) };
+  }
+}
+
+function convertOnce(value: Json): CelInput {
+  if (typeof value !== "object" || value === null) return value;
+  const known = converted.get(value);
+  if (known !== undefined) return known;
+  const fresh = toCelValue(value);
+  converted.set(value, fresh);
+  return fresh;
+}
+
+function programFor(source: string): Program {
+  const known = programs.get(source);
+  if (known) return known;
+  const program: Program = plan(celEnvironment(), expressionOf(source));
+  programs.set(source, program);
+  cachedCharacters += source.length;
+  for (const oldest of programs.keys()) {
+    if (cachedCharacters <= CACHE_BUDGET) break;
+    programs.delete(oldest);
+    cachedCharacters -= oldest.length;
+  }
+  return program;
+}
+
+function expressionOf(source: string): Expression {
+  const parsed = parseExpression(source);
+  if ("fault" in parsed) throw new Error(parsed.fault.message);
+  return parsed.expression;
+}
+
+const QUOTES_NO_VALUE =
+  /^(type mismatch|unbound function|the result is|u?int (overflow|divide by zero|modulus by zero))/;
+
+/** The library's messages can quote an argument, so only those known not to are passed on. */
+function explain({ message, exprId }: CelError, source: string): string {
+  const field = /^field not found: (.*)$/s.exec(message)?.[1];
+  if (field !== undefined) return source.includes(field) ? `there is no field "${field}"` : "a key was not found";
+  const overload = /^found no matching overload for '?(.+?)'? applied to '(.*)'$/.exec(message);
+  if (overload) return `${displayName(overload[1] ?? "")} does not apply to ${overload[2]}`;
+  if (message === "unresolved attribute") return "a variable has no value";
+  if (message.startsWith("index ")) return "an index is out of range";
+  if (QUOTES_NO_VALUE.test(message)) return message.replace(/ during .*/, "");
+  const name = functionAt(expressionOf(source), exprId);
+  return `${name ? displayName(name) : "the expression"} cannot use the value that it was given`;
+}
+
+function functionAt(expression: Expression, id: bigint | undefined): string | undefined {
+  if (expression.id === id && expression.exprKind.case === "callExpr") return expression.exprKind.value.function;
+  return childrenOf(expression)
+    .map((child) => functionAt(child, id))
+    .find((name) => name !== undefined);
+}

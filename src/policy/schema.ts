@@ -1,0 +1,228 @@
+import { RUNGS } from "../api/common.js";
+import {
+  amount,
+  count,
+  duration,
+  flag,
+  listedName,
+  name,
+  optional,
+  period,
+  share,
+  text,
+  type Value,
+  webAddress,
+  word,
+} from "./schema-values.js";
+
+/** One key of the file. Without a `value`, it holds further keys, which its reader takes apart. */
+export interface Field<Output = unknown> {
+  description: string;
+  value?: Value<Output>;
+  /** As it would be written in the file. */
+  fallback?: string | number | boolean;
+  list?: true;
+  /** An example, for a key that must be present. */
+  required?: string;
+}
+
+export type Fields = Record<string, Field>;
+export type Layout = ReturnType<typeof buildLayout>;
+
+let built: Layout | undefined;
+
+/** Every key of rungs.yaml. The loader and the published JSON Schema both come from this. */
+export function layout(): Layout {
+  built ??= buildLayout();
+  return built;
+}
+
+// The return type is left to inference: it is the table itself.
+function buildLayout() {
+  const rung = word(RUNGS);
+  const rate = share(0.5, 0.9999);
+  const [span, positiveSpan] = [duration(0), duration(1)];
+  const [label, listed, expression] = [name(), listedName(), text()];
+  return {
+    file: {
+      version: {
+        value: { ...count(1, 1), expected: "1", fix: () => "Write version: 1, or upgrade Rungs." },
+        fallback: 1,
+        description: "The format of this file.",
+      },
+      bars: { description: "Criteria for promotion and demotion, by name. An action that names none takes `default`." },
+      agents: { required: "{ support: { actions: ... } }", description: "The agents, by name." },
+    },
+    bar: {
+      success: { value: rate, description: "The true success rate needed to reach each rung, or one rate for all." },
+      confidence: {
+        value: rate,
+        fallback: 0.95,
+        description: "An action no better than `success` passes with a chance of at most 1 minus this.",
+      },
+      cycles: {
+        value: count(0, 10_000),
+        fallback: 2,
+        description: "Finished rounds of the job that a promotion needs.",
+      },
+      cycle: {
+        value: word(["day", "week", "labelled"]),
+        fallback: "day",
+        description: "What one round of the job is.",
+      },
+      unit: { value: word(["run", "decision"]), fallback: "run", description: "What counts once as evidence." },
+      settle: {
+        value: span,
+        fallback: "24h",
+        description: "How long errors take to surface. A good unit counts after this.",
+      },
+      min_review: {
+        value: span,
+        fallback: "2s",
+        description: "A quicker approval releases the call but is not evidence.",
+      },
+      false_alarm: {
+        value: count(10, 10_000_000),
+        fallback: 1000,
+        description: "Judged units between false demotions, on average, for an action exactly at its bar.",
+      },
+      due: { value: positiveSpan, fallback: "7d", description: "How long an audit may wait for its judgment." },
+      coverage: {
+        value: share(0, 1),
+        fallback: 0.8,
+        description: "The share of due audits that must be judged, or the action is demoted.",
+      },
+      incidents: {
+        value: count(1, 10_000_000),
+        fallback: 3,
+        description: "The fewest incidents in one cycle that can demote.",
+      },
+      stale: { value: span, fallback: "30d", description: "Flags an action parked at assisted for this long." },
+    },
+    success: {
+      advisory: { value: rate, fallback: 0.8, description: "The rate needed to reach advisory." },
+      assisted: { value: rate, fallback: 0.9, description: "The rate needed to reach assisted." },
+      autonomous: { value: rate, fallback: 0.95, description: "The rate needed to reach autonomous." },
+    },
+    agent: {
+      owner: { value: optional(text()), description: "Who answers for this agent." },
+      mode: {
+        value: word(["enforce", "observe"]),
+        fallback: "enforce",
+        description: "`observe` records each verdict but enforces only a stop.",
+      },
+      unmatched: {
+        value: word(["deny", "hold"]),
+        fallback: "deny",
+        description: "What happens to a call that matches no action.",
+      },
+      depends_on: {
+        value: listed,
+        list: true,
+        description: "What the agent relies on, for `rungs demote --depends-on`.",
+      },
+      ratchet: { list: true, description: "Narrows the rest of a run once an action has run." },
+      actions: { description: "Classes of tool calls, by name. The first that matches a call wins." },
+    },
+    ratchet: {
+      after: {
+        value: label,
+        required: "customer.read_card",
+        description: "The action that sets it off. With neither `deny` nor `hold`, every later write goes to a person.",
+      },
+      deny: { value: label, list: true, description: "Actions denied for the rest of the run." },
+      hold: { value: label, list: true, description: "Actions that wait for a person for the rest of the run." },
+    },
+    action: {
+      tools: {
+        value: listed,
+        list: true,
+        required: "[issue_refund]",
+        description: "Tool names, in which * stands for any text.",
+      },
+      when: {
+        value: expression,
+        description: "CEL over tool, args and context. The action covers a call only if this is true.",
+      },
+      effect: {
+        value: word(["read", "reversible", "irreversible"]),
+        required: "irreversible (or reversible, or read)",
+        description: "What a call does to the world. A read starts autonomous.",
+      },
+      start: { value: rung, description: "The rung of a new action. Default: autonomous for a read, else shadow." },
+      floor: {
+        value: rung,
+        fallback: "advisory",
+        description: "Automatic demotion stops here. It never raises an action.",
+      },
+      ceiling: { value: rung, fallback: "autonomous", description: "The highest rung. Lowering it demotes." },
+      skip: { value: word(["advisory", "assisted"]), list: true, description: "Rungs to pass over." },
+      new_version: {
+        value: rung,
+        description: "The highest rung that a new version inherits. Default: autonomous for a read, else assisted.",
+      },
+      bar: { value: label, fallback: "default", description: "The name of a bar under `bars`." },
+      promotion: {
+        value: word(["signoff", "auto"]),
+        fallback: "signoff",
+        description: "Whether an earned promotion waits for a signature.",
+      },
+      audit: {
+        value: share(0, 1),
+        description: "The share of unreviewed units picked for judging. Default: 1 in shadow, 0 for a read, else 0.1.",
+      },
+      scope: { value: expression, description: "CEL. A call for which this is not true is denied, on every rung." },
+      approve_if: { value: expression, description: "CEL. A call for which this is true waits for a person." },
+      limits: { list: true, description: "Caps on the number of calls, or on a sum over them." },
+      checks: { list: true, description: "Tests that a call must pass at assisted and autonomous." },
+      veto: {
+        value: optional(positiveSpan),
+        description: "At assisted, a held call proceeds after this long unless it is stopped.",
+      },
+      expires: { value: positiveSpan, fallback: "24h", description: "An unanswered hold is denied after this long." },
+      approval_ttl: {
+        value: positiveSpan,
+        fallback: "1h",
+        description: "An approval that is not claimed lapses after this long.",
+      },
+      result_timeout: {
+        value: positiveSpan,
+        fallback: "15m",
+        description: "A released call with no result is unknown after this long.",
+      },
+      idempotent: {
+        value: flag(),
+        fallback: false,
+        description: "Whether a call with an unknown outcome is safe to repeat.",
+      },
+      failed_if: {
+        value: expression,
+        description: "CEL that can also read output. A result for which this is true is bad.",
+      },
+      redact: {
+        value: listed,
+        list: true,
+        description: "Fields to mask. A bare name matches at any depth, and a dotted path from the top.",
+      },
+      rollback: { value: optional(text()), description: "How a person undoes a call." },
+    },
+    limit: {
+      sum: { value: expression, description: "CEL for the amount of one call. Without it, calls are counted." },
+      max: { value: amount(), required: "100", description: "The most that is allowed." },
+      per: { value: period(), required: "24h (or run)", description: "A rolling window, or `run`." },
+    },
+    check: {
+      name: {
+        value: label,
+        required: "within-total",
+        description: "Shown with each decision. Unique within the action.",
+      },
+      expr: { value: expression, description: "CEL that must be true." },
+      url: {
+        value: webAddress(),
+        description: 'Gets a POST of the call, and must answer 2xx with {"pass": true} or {"pass": false}.',
+      },
+      timeout: { value: duration(1, 300_000), fallback: "5s", description: "How long to wait for `url`." },
+    },
+  } satisfies Record<string, Fields>;
+}
