@@ -1,6 +1,7 @@
 import { CsvError, parse } from "csv-parse/sync";
+import { quoted } from "../policy/wording.js";
 import { type Column, nameColumns } from "./columns.js";
-import { quoted, refusal } from "./faults.js";
+import { refusal } from "./faults.js";
 import { foldColumn } from "./names.js";
 
 const DELIMITERS = [",", ";", "\t", "|"];
@@ -63,13 +64,13 @@ function splitLine(text: string, delimiter: string): string[] {
 /** Refuses a header that lacks a required column, or that names a wanted one twice. */
 export function checkHeader(file: string, { line, names, found, missing }: Header<string>): void {
   if (missing.length > 0) {
-    const message = `The header has no column ${nameColumns(missing)}.`;
+    const message = `The header has no column ${nameColumns(missing)}`;
     const fix = `Add or rename a column; the header has ${names.slice(0, 20).map(quoted).join(", ")}.`;
     throw refusal([{ file, line, message, fix }]);
   }
   const folded = names.map(foldColumn);
   const twice = found.find(({ index }) => folded.lastIndexOf(folded[index] ?? "") !== index);
   if (twice !== undefined) {
-    throw refusal([{ file, line, message: `Two columns are named ${twice.name}.`, fix: "Rename or remove one." }]);
+    throw refusal([{ file, line, message: `Two columns are named ${twice.name}`, fix: "Rename or remove one." }]);
   }
 }

@@ -42,7 +42,7 @@ export function csvRows<Name extends string>(
     const last = record.findLastIndex((cell) => cell.trim() !== "");
     if (last < 0 || isHeader(record)) return;
     if (last >= names.length || record.length < shortest) {
-      const message = `The row has ${record.length} cell${record.length === 1 ? "" : "s"}, and the header has ${names.length}.`;
+      const message = `The row has ${record.length} cell${record.length === 1 ? "" : "s"}, and the header has ${names.length}`;
       const fix =
         last >= names.length
           ? `Put quotes around a cell that holds ${JSON.stringify(delimiter)}.`
@@ -69,10 +69,10 @@ export function csvRows<Name extends string>(
 }
 
 function explain({ code }: CsvError): { message: string; fix: string } {
-  if (code === "CSV_QUOTE_NOT_CLOSED") return { message: "A quote in this row is never closed.", fix: QUOTE_FIX };
-  if (code !== "CSV_MAX_RECORD_SIZE") return { message: "A quote in this row is out of place.", fix: QUOTE_FIX };
+  if (code === "CSV_QUOTE_NOT_CLOSED") return { message: "A quote in this row is never closed", fix: QUOTE_FIX };
+  if (code !== "CSV_MAX_RECORD_SIZE") return { message: "A quote in this row is out of place", fix: QUOTE_FIX };
   return {
-    message: `The row is longer than the limit of ${MAX_LINE_LENGTH.toLocaleString("en-US")} characters.`,
+    message: `The row is longer than the limit of ${MAX_LINE_LENGTH.toLocaleString("en-US")} characters`,
     fix: "Look for a quote that is never closed.",
   };
 }

@@ -2,9 +2,8 @@ import { type Problem, RungsError } from "../api/errors.js";
 
 const MAX_PROBLEMS = 10;
 const MAX_FAULTY_ROWS = 100;
-const MAX_QUOTED = 60;
 
-/** A fault in one value or row. Thrown from a reader's callback, it is given the file and the line. */
+/** A fault in one value or row, with no full stop. Thrown from a reader's callback, it gains the file and the line. */
 export function fault(message: string, fix: string): RungsError {
   return refusal([{ message, fix }]);
 }
@@ -16,13 +15,7 @@ export function refusal(problems: readonly Problem[], cause?: unknown): RungsErr
 
 function describe({ file, line, message, fix }: Problem): string {
   const place = file === undefined ? "" : line === undefined ? `${file}: ` : `${file}:${line}: `;
-  return fix === undefined ? `${place}${message}` : `${place}${message} ${fix}`;
-}
-
-/** A file's text as it may appear in a message: short, and with nothing that a terminal would obey or hide. */
-export function quoted(text: string): string {
-  const short = text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text;
-  return JSON.stringify(short).replace(/[\p{Cc}\p{Cf}]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`);
+  return fix === undefined ? `${place}${message}.` : `${place}${message}. ${fix}`;
 }
 
 /** Gathers the faults of a file's rows, so that one run shows several. Each is shown at its first line. */
@@ -34,8 +27,8 @@ export class RowFaults {
 
   /** Throws once there is enough to show, or if `error` is no fault of the row. */
   add(error: unknown, line: number): void {
-    if (!(error instanceof RungsError) || error.code !== "invalid_input") throw error;
-    for (const problem of error.problems.length > 0 ? error.problems : [{ message: error.message }]) {
+    if (!(error instanceof RungsError) || error.problems.length === 0) throw error;
+    for (const problem of error.problems) {
       if (this.problems.some((known) => known.message === problem.message)) continue;
       this.problems.push({ file: this.file, line, ...problem });
     }

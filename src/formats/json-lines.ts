@@ -1,5 +1,6 @@
+import { quoted } from "../policy/wording.js";
 import { type Cells, type Column, emptyCells, nameColumns, type RowParser, type RowSink } from "./columns.js";
-import { fault, quoted, refusal } from "./faults.js";
+import { fault, refusal } from "./faults.js";
 import { foldColumn } from "./names.js";
 
 /** One way in which the file lays out its objects. Most files have one, or a few. */
@@ -25,7 +26,7 @@ export function jsonRows<Name extends string>(file: string, columns: Column<Name
       const spelling = column.spellings.find((candidate) => folded.includes(candidate));
       const [key, twin] = keys.filter((_, index) => folded[index] === spelling);
       if (key === undefined) continue;
-      if (twin !== undefined) throw fault(`${quoted(key)} and ${quoted(twin)} name one field.`, "Remove one.");
+      if (twin !== undefined) throw fault(`${quoted(key)} and ${quoted(twin)} name one field`, "Remove one.");
       layout.wanted.push({ name: column.name, key });
       unseen.delete(column);
     }
@@ -60,7 +61,7 @@ export function jsonRows<Name extends string>(file: string, columns: Column<Name
     // One row may leave out a field that it has no value for. If all do, the field is misnamed.
     end() {
       if (unseen.size === 0 || firstRow === undefined) return;
-      const message = `No row has the field ${nameColumns([...unseen])}.`;
+      const message = `No row has the field ${nameColumns([...unseen])}`;
       const fix = `Add or rename a field; this row has ${firstRow.keys.slice(0, 20).map(quoted).join(", ") || "none"}.`;
       throw refusal([{ file, line: firstRow.line, message, fix }]);
     },
@@ -75,23 +76,23 @@ function sameKeys(a: string[], b: string[]): boolean {
 
 function parseObject(text: string): Record<string, unknown> {
   if (text.startsWith("[")) {
-    throw fault("This is a JSON list, not JSON Lines.", "Put one object on each line: jq -c '.[]' FILE");
+    throw fault("This is a JSON list, not JSON Lines", "Put one object on each line: jq -c '.[]' FILE");
   }
   try {
     if (text.startsWith("{")) return JSON.parse(text);
   } catch {
     // Reported below, like any other line that is not an object.
   }
-  throw fault("The line is not a whole JSON object.", "Put one object on each line, with no comma after it.");
+  throw fault("The line is not a whole JSON object", "Put one object on each line, with no comma after it.");
 }
 
 function cellText(name: string, value: unknown): string {
   if (typeof value === "string") return value.trim();
   if (value === null) return "";
-  if (typeof value === "object") throw fault(`${name} is a list or an object.`, "Give it one value.");
+  if (typeof value === "object") throw fault(`${name} is a list or an object`, "Give it one value.");
   // Two long ids could round to the same number, and so be taken for one.
   if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
-    throw fault(`${name} is too large a number to be read exactly.`, "Put it in quotes.");
+    throw fault(`${name} is too large a number to be read exactly`, "Put it in quotes.");
   }
   return String(value);
 }

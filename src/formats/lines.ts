@@ -1,5 +1,6 @@
-import { open } from "node:fs/promises";
-import { messageOf, RungsError } from "../api/errors.js";
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { messageOf } from "../api/errors.js";
 import { refusal } from "./faults.js";
 
 /** In characters. It also bounds a CSV row that spans lines. */
@@ -27,7 +28,7 @@ export async function* readLines(
     const lines = text.includes("\r") ? text.split(/\r\n?|\n/) : text.split("\n");
     const first = unfinished + lines[0];
     if (first.length > maxLength) {
-      const message = `The line is longer than the limit of ${maxLength.toLocaleString("en-US")} characters.`;
+      const message = `The line is longer than the limit of ${maxLength.toLocaleString("en-US")} characters`;
       throw refusal([{ file, line: count + 1, message, fix: "Put one row on each line, and leave out long texts." }]);
     }
     lines[0] = first;
@@ -39,38 +40,38 @@ export async function* readLines(
 }
 
 async function* readText(file: string, { onProgress }: ReadOptions): AsyncGenerator<string> {
+  for await (const { text, done, total } of decode(file)) {
+    if (text.includes("\0")) throw refusal([{ file, ...NOT_TEXT }]);
+    yield text;
+    onProgress?.(done, total);
+  }
+}
+
+async function* decode(file: string): AsyncGenerator<{ text: string; done: number; total: number }> {
   const decoder = new TextDecoder("utf-8", { fatal: true });
   try {
-    const handle = await open(file);
-    try {
-      const { size } = await handle.stat();
-      let done = 0;
-      for await (const bytes of handle.createReadStream({ highWaterMark: CHUNK_BYTES, autoClose: false })) {
-        const text = decoder.decode(bytes, { stream: true });
-        if (text.includes("\0")) throw refusal([{ file, ...NOT_TEXT }]);
-        yield text;
-        done += bytes.length;
-        onProgress?.(done, size);
-      }
-      yield decoder.decode();
-    } finally {
-      await handle.close();
+    const { size: total } = await stat(file);
+    let done = 0;
+    for await (const bytes of createReadStream(file, { highWaterMark: CHUNK_BYTES })) {
+      done += bytes.length;
+      yield { text: decoder.decode(bytes, { stream: true }), done, total };
     }
+    // Throws if the file ends inside a character.
+    decoder.decode();
   } catch (error) {
-    if (error instanceof RungsError || !(error instanceof Error && "code" in error)) throw error;
-    const unknown = { message: `The file cannot be read: ${messageOf(error)}.` };
-    throw refusal([{ file, ...(UNREADABLE.get(error.code) ?? unknown) }], error);
+    const known = UNREADABLE.get((error as NodeJS.ErrnoException).code);
+    throw refusal([{ file, ...(known ?? { message: `The file cannot be read: ${messageOf(error)}` }) }], error);
   }
 }
 
 const NOT_TEXT = {
-  message: "The file is not UTF-8 text: it is binary, holds NUL characters or has another encoding.",
+  message: "The file is not UTF-8 text: it is binary, holds NUL characters or has another encoding",
   fix: 'Save it as UTF-8; in a spreadsheet, choose "CSV UTF-8".',
 };
 
 const UNREADABLE = new Map<unknown, { message: string; fix: string }>([
-  ["ENOENT", { message: "There is no such file.", fix: "Check the path." }],
-  ["EISDIR", { message: "This is a directory.", fix: "Name a file in it." }],
-  ["EACCES", { message: "You may not read this file.", fix: "Check its permissions." }],
+  ["ENOENT", { message: "There is no such file", fix: "Check the path." }],
+  ["EISDIR", { message: "This is a directory", fix: "Name a file in it." }],
+  ["EACCES", { message: "You may not read this file", fix: "Check its permissions." }],
   ["ERR_ENCODING_INVALID_ENCODED_DATA", NOT_TEXT],
 ]);

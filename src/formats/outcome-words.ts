@@ -1,4 +1,5 @@
-import { fault, quoted } from "./faults.js";
+import { quoted } from "../policy/wording.js";
+import { fault } from "./faults.js";
 import { foldName } from "./names.js";
 
 export type OutcomeWord = "good" | "bad" | "critical";
@@ -16,7 +17,7 @@ export function parseOutcome(cell: string): OutcomeWord | null {
   const word = WORDS.get(cell) ?? WORDS.get(cell.toLowerCase()) ?? WORDS.get(foldName(cell));
   if (word !== undefined) return word;
   throw fault(
-    `${quoted(cell)} is not an outcome.`,
+    `${quoted(cell)} is not an outcome`,
     "Write good/bad, true/false, pass/fail, yes/no, 1/0 or critical, or leave it empty.",
   );
 }

@@ -20,9 +20,9 @@ export async function readOutcomes(path: string): Promise<OutcomeRow[]> {
   await readTable(path, columns, ({ id, outcome, reason }, line) => {
     const word = parseOutcome(outcome);
     if (word === null) return;
-    if (id === "") throw fault("The row has an outcome but no id.", "Fill in the id of the decision that it judges.");
+    if (id === "") throw fault("The row has an outcome but no id", "Fill in the id of the decision that it judges.");
     if (outcomes.length === MAX_OUTCOMES) {
-      throw fault(`The file has more than ${MAX_OUTCOMES.toLocaleString("en-US")} outcomes.`, "Split it here.");
+      throw fault(`The file has more than ${MAX_OUTCOMES.toLocaleString("en-US")} outcomes`, "Split it here.");
     }
     outcomes.push({
       id,

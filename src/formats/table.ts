@@ -78,7 +78,7 @@ export async function* withHead(file: string, batches: AsyncIterable<string[]>):
   }
   if (head === null) return;
   if (head.every((line) => line.trim() === "")) {
-    throw refusal([{ file, message: "The file is empty.", fix: "Export it again." }]);
+    throw refusal([{ file, message: "The file is empty", fix: "Export it again." }]);
   }
   yield head;
 }
@@ -101,7 +101,7 @@ async function start<Name extends string>(
   if (header === null) {
     const wanted = nameColumns(columns.filter((column) => column.required));
     const fix = `Begin the file with a row that names the columns: ${wanted}.`;
-    throw refusal([{ file, line: 1, message: `There is no header in the first ${MAX_HEADER_LINE} lines.`, fix }]);
+    throw refusal([{ file, line: 1, message: `There is no header in the first ${MAX_HEADER_LINE} lines`, fix }]);
   }
   checkHeader(file, header);
   const parser = csvRows(file, header, columns, sink);

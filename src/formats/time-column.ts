@@ -1,4 +1,5 @@
-import { fault, quoted, refusal } from "./faults.js";
+import { quoted } from "../policy/wording.js";
+import { fault, refusal } from "./faults.js";
 import { ambiguity, distinct, type Readings, readTime } from "./time.js";
 
 const ORDERS = [0, 1, 2] as const;
@@ -44,7 +45,7 @@ export class TimeColumn {
     const [first] = orders;
     if (first === undefined) {
       throw fault(
-        `${quoted(text)} has its day and month in another order than line ${this.provedAt}.`,
+        `${quoted(text)} has its day and month in another order than line ${this.provedAt}`,
         "Write every date one way, best as 2026-03-04.",
       );
     }

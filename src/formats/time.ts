@@ -1,5 +1,6 @@
 import type { RungsError } from "../api/errors.js";
-import { fault, quoted } from "./faults.js";
+import { quoted } from "../policy/wording.js";
+import { fault } from "./faults.js";
 
 /** A date in numbers such as 04/03/26, read day first, month first and year first. NaN where that is impossible. */
 export type Readings = [dayFirst: number, monthFirst: number, yearFirst: number];
@@ -35,7 +36,7 @@ export function parseTime(text: string): number {
 export function readTime(text: string): number | Readings {
   const time = PLAIN_ISO.test(text) ? plainIso(text) : anySpelling(text);
   if (typeof time === "number" ? Number.isNaN(time) : time.every(Number.isNaN)) {
-    throw fault(`${quoted(text)} is not a date and time that exists.`, "Check its month, day and hour.");
+    throw fault(`${quoted(text)} is not a date and time that exists`, "Check its month, day and hour.");
   }
   return time;
 }
@@ -46,7 +47,7 @@ export function distinct(readings: readonly number[]): number[] {
 
 export function ambiguity(text: string, readings: readonly number[]): RungsError {
   const days = distinct(readings).map((time) => new Date(time).toISOString().slice(0, 10));
-  return fault(`The date ${quoted(text)} is ambiguous: it could be ${days.join(" or ")}.`, ISO_FIX);
+  return fault(`The date ${quoted(text)} is ambiguous: it could be ${days.join(" or ")}`, ISO_FIX);
 }
 
 /** The spelling of nearly every large file, read by position. */
@@ -61,12 +62,12 @@ function twoDigits(text: string, at: number): number {
 }
 
 function anySpelling(text: string): number | Readings {
-  if (text === "") throw fault("The time is empty.", ISO_FIX);
+  if (text === "") throw fault("The time is empty", ISO_FIX);
   if (EPOCH_SECONDS.test(text)) return Math.round(Number(text) * 1000);
   if (EPOCH_MILLISECONDS.test(text)) return Math.floor(Number(text));
   const date = text.length > MAX_TIME_LENGTH ? null : readDate(tidy(text));
   const clock = date === null ? null : readClock(date.rest, text);
-  if (date === null || clock === null) throw fault(`${quoted(text)} is not a time that Rungs can read.`, ISO_FIX);
+  if (date === null || clock === null) throw fault(`${quoted(text)} is not a time that Rungs can read`, ISO_FIX);
   const { day } = date;
   return typeof day === "number" ? day + clock : [day[0] + clock, day[1] + clock, day[2] + clock];
 }
@@ -108,7 +109,7 @@ function readClock(rest: string, text: string): number | null {
   const zoneText = rest.slice(clock.length);
   const zone = ZONE.exec(zoneText);
   if (zone === null && clock !== "" && /^ [a-z]{2,5}$/.test(zoneText)) {
-    throw fault(`The zone of ${quoted(text)} is ambiguous.`, "Give it as an offset, such as -05:00, or as UTC.");
+    throw fault(`The zone of ${quoted(text)} is ambiguous`, "Give it as an offset, such as -05:00, or as UTC.");
   }
   // After a bare date, "-10" is as likely an hour as an offset.
   if (zone === null || (clock === "" && zone[1] !== undefined)) return null;

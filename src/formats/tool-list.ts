@@ -15,10 +15,10 @@ export function parseToolList(file: string, lines: string[]): Tool[] {
   const document = parseJson(file, lines);
   const holder = field(document, "result") ?? document;
   const list = field(holder, "tools") ?? field(holder, "functions") ?? (toolOf(holder) === null ? holder : [holder]);
-  if (!Array.isArray(list)) throw refusal([{ file, message: "The JSON holds no list of tools.", fix: SHAPES_FIX }]);
+  if (!Array.isArray(list)) throw refusal([{ file, message: "The JSON holds no list of tools", fix: SHAPES_FIX }]);
   return list.map((entry, index) => {
     const tool = toolOf(entry);
-    if (tool === null) throw refusal([{ file, message: `Tool ${index + 1} has no name.`, fix: SHAPES_FIX }]);
+    if (tool === null) throw refusal([{ file, message: `Tool ${index + 1} has no name`, fix: SHAPES_FIX }]);
     return tool;
   });
 }
@@ -51,7 +51,7 @@ function parseJson(file: string, lines: string[]): unknown {
       const position = /at position (\d+)/.exec(messageOf(error))?.[1];
       const place = position === undefined ? {} : { line: text.slice(0, Number(position)).split("\n").length };
       const fix = "Look for a comment, a missing or extra comma, single quotes, or an end that was cut off.";
-      throw refusal([{ file, ...place, message: "The file is not valid JSON.", fix }], error);
+      throw refusal([{ file, ...place, message: "The file is not valid JSON", fix }], error);
     }
   }
 }

@@ -1,6 +1,7 @@
+import { quoted } from "../policy/wording.js";
 import { listColumns } from "./columns.js";
 import { findHeader } from "./csv-header.js";
-import { fault, quoted, RowFaults, refusal } from "./faults.js";
+import { fault, RowFaults, refusal } from "./faults.js";
 import { readLines } from "./lines.js";
 import { foldName } from "./names.js";
 import { MAX_HEADER_LINE, readTableFrom, withHead } from "./table.js";
@@ -36,8 +37,7 @@ export async function readTools(path: string): Promise<AgentTools[]> {
     await rest.return(undefined);
   }
   const agents = found.list();
-  if (agents.length === 0)
-    throw refusal([{ file: path, message: "The file names no tool.", fix: "Add at least one." }]);
+  if (agents.length === 0) throw refusal([{ file: path, message: "The file names no tool", fix: "Add at least one." }]);
   return agents;
 }
 
@@ -59,9 +59,13 @@ function isHistoryRow(line: string): boolean {
 }
 
 async function readHistory(path: string, batches: AsyncIterable<string[]>, found: FoundTools): Promise<void> {
+  let namesAgents: boolean | undefined;
   await readTableFrom(path, batches, HISTORY, ({ tool, action, agent }) => {
+    namesAgents ??= agent !== "";
+    if (namesAgents !== (agent !== ""))
+      throw fault("Only some rows name an agent", "Name it in every row, or in none.");
     const name = tool || action;
-    if (name === "") throw fault("The row names no tool and no action.", "Fill one in, or remove the row.");
+    if (name === "") throw fault("The row names no tool and no action", "Fill one in, or remove the row.");
     found.add(agent, action === "" ? { name } : { name, action });
   });
 }
@@ -79,7 +83,7 @@ function readNames(path: string, lines: string[], found: FoundTools): void {
     try {
       if (/[\s,;|"\p{C}]/u.test(name)) {
         throw fault(
-          `${quoted(line.trim())} is not the name of one tool.`,
+          `${quoted(line.trim())} is not the name of one tool`,
           "Put one name on each line, or give a table a column named tool or action.",
         );
       }
@@ -102,7 +106,7 @@ async function gather(file: string, batches: AsyncIterable<string[]>): Promise<s
   for await (const lines of batches) {
     for (const line of lines) length += line.length + 1;
     if (length > MAX_LIST_LENGTH) {
-      throw refusal([{ file, message: "The list is longer than the limit of 16 MiB.", fix: "Keep only the tools." }]);
+      throw refusal([{ file, message: "The list is longer than the limit of 16 MiB", fix: "Keep only the tools." }]);
     }
     all.push(lines);
   }
@@ -110,18 +114,24 @@ async function gather(file: string, batches: AsyncIterable<string[]>): Promise<s
 }
 
 const TOO_MANY = {
-  message: `The file names more than ${MAX_TOOLS.toLocaleString("en-US")} tools.`,
+  message: `The file names more than ${MAX_TOOLS.toLocaleString("en-US")} tools`,
   fix: "Check that it holds names of tools, not ids of calls.",
 };
 
+interface FoundAgent extends AgentTools {
+  /** The first spelling of each action, by its folded name. */
+  actions: Map<string, string>;
+  seen: Set<string>;
+}
+
 /** Agents and actions merge across letter case, as they do in a replay. Tools do not: the gate tells them apart. */
 class FoundTools {
-  private readonly agents = new Map<string, AgentTools & { actions: Map<string, string>; seen: Set<string> }>();
+  private readonly agents = new Map<string, FoundAgent>();
   private count = 0;
 
   add(agentName: string, { ...tool }: Tool): void {
     const agentKey = foldName(agentName);
-    const agent = this.agents.get(agentKey) ?? {
+    const agent: FoundAgent = this.agents.get(agentKey) ?? {
       name: agentName || null,
       tools: [],
       actions: new Map(),
@@ -142,6 +152,17 @@ class FoundTools {
   }
 
   list(): AgentTools[] {
-    return [...this.agents.values()].map(({ name, tools }) => ({ name, tools }));
+    return [...this.agents.values()].map(({ name, tools }) => ({ name, tools: [...tools, ...standIns(tools)] }));
   }
+}
+
+/**
+ * A draft gives each tool to the first action that uses it. An action left with none takes its own name for a tool,
+ * as in a history without tools, so that the draft still replays the file.
+ */
+function standIns(tools: Tool[]): Tool[] {
+  const owners = new Map(tools.toReversed().map(({ name, action }) => [name, action ?? name]));
+  const served = new Set(owners.values());
+  const actions = new Set(tools.flatMap(({ action }) => action ?? []));
+  return [...actions].filter((action) => !served.has(action)).map((action) => ({ name: action, action }));
 }
