@@ -1,0 +1,105 @@
+// Builds dist/: the bundled command, the library and its type declarations.
+import { execFileSync } from "node:child_process";
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, dirname, join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const dist = join(root, "dist");
+const command = join(dist, "rungs.js");
+const shared = { absWorkingDir: root, bundle: true, platform: "node", format: "esm", target: "node20", write: false };
+
+function readJson(path) {
+  return JSON.parse(fs.readFileSync(path, "utf8"));
+}
+
+function filesOf(result) {
+  return result.outputFiles.map((file) => [file.path, file.text]);
+}
+
+async function bundleCommand() {
+  const result = await build({
+    ...shared,
+    entryPoints: { rungs: "src/cli/main.ts" },
+    outdir: dist,
+    splitting: true,
+    chunkNames: "chunks/[name]-[hash]",
+    external: ["@photostructure/sqlite"],
+    // Bundled CommonJS packages require Node's built-ins, and an ES module has no `require`.
+    banner: {
+      js: 'import { createRequire as __require__ } from "node:module";const require = __require__(import.meta.url);',
+    },
+    metafile: true,
+  });
+  return [...filesOf(result), [join(dist, "THIRD-PARTY-NOTICES.txt"), notices(Object.keys(result.metafile.inputs))]];
+}
+
+async function bundleLibrary() {
+  return filesOf(await build({ ...shared, entryPoints: ["src/index.ts"], outdir: dist, packages: "external" }));
+}
+
+function notices(inputs) {
+  const folders = inputs.flatMap((input) => input.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
+  const entries = [...new Set(folders)].sort().map((folder) => {
+    const { name, version, license } = readJson(join(root, folder, "package.json"));
+    const texts = fs
+      .readdirSync(join(root, folder))
+      .filter((file) => /^(licen[cs]e|notice|copying)/i.test(file))
+      .map((file) => fs.readFileSync(join(root, folder, file), "utf8").trim());
+    return [`${name} ${version} (${license})`, ...texts].join("\n\n");
+  });
+  return `${["The rungs command bundles these packages.", ...entries].join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
+}
+
+/** Only the declarations that the public entry reaches, so that no internal type is published. */
+function declarations() {
+  const scratch = fs.mkdtempSync(join(tmpdir(), "rungs-types-"));
+  try {
+    const compiler = join(root, "node_modules/typescript");
+    const tsc = join(compiler, readJson(join(compiler, "package.json")).bin.tsc);
+    execFileSync(process.execPath, [tsc, "-p", "tsconfig.types.json", "--outDir", scratch], {
+      cwd: root,
+      stdio: "inherit",
+    });
+    const reached = new Set([join(scratch, "index.d.ts")]);
+    const files = [];
+    for (const path of reached) {
+      const text = fs.readFileSync(path, "utf8");
+      files.push([join(dist, "types", relative(scratch, path)), text]);
+      for (const [, target] of text.matchAll(/(?:from |import[ (])"(\.[^"]*)\.js"/g)) {
+        reached.add(join(dirname(path), `${target}.d.ts`));
+      }
+    }
+    return files;
+  } finally {
+    fs.rmSync(scratch, { recursive: true });
+  }
+}
+
+/** By renaming, so that a command starting now never reads half a file. */
+function write(path, text) {
+  const partial = join(dirname(path), `.${basename(path)}.${process.pid}`);
+  fs.mkdirSync(dirname(path), { recursive: true });
+  fs.writeFileSync(partial, text, { mode: path === command ? 0o755 : 0o644 });
+  fs.renameSync(partial, path);
+}
+
+function prune(kept, olderThan) {
+  for (const name of fs.readdirSync(dist, { recursive: true })) {
+    const path = join(dist, name);
+    const stat = fs.statSync(path, { throwIfNoEntry: false });
+    if (stat?.isFile() && !kept.has(path) && stat.mtimeMs < olderThan) fs.rmSync(path, { force: true });
+  }
+}
+
+const files = new Map([...(await bundleCommand()), ...(await bundleLibrary()), ...declarations()]);
+const previousBuild = fs.statSync(command, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+// The command goes last: by then every chunk that it names is there.
+for (const [path, text] of files) if (path !== command) write(path, text);
+write(command, files.get(command));
+
+// A command that is still running may yet load a chunk of the previous build. A package must hold none of them.
+prune(files, process.env.npm_lifecycle_event === "prepare" ? Infinity : previousBuild - 60_000);
