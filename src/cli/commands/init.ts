@@ -1,0 +1,54 @@
+import { writeFile } from "node:fs/promises";
+import type { Command } from "commander";
+import { messageOf, RungsError } from "../../api/errors.js";
+import { usageError } from "../failure.js";
+import { type GlobalOptions, POLICY_FILE } from "../options.js";
+import { report } from "../terminal/print.js";
+import { shellWord } from "../terminal/words.js";
+
+interface Options extends GlobalOptions {
+  from?: string;
+  agent?: string;
+  output: string;
+  force?: boolean;
+}
+
+export function init(program: Command): void {
+  program
+    .command("init")
+    .description("write a first policy")
+    .option("--from <file>", "draft it from a list of tools or a history of calls")
+    .option("--agent <name>", "the agent's name")
+    .option("--output <file>", "where to write it", POLICY_FILE)
+    .option("--force", "overwrite that file")
+    .action(async (options: Options) => {
+      await save(await draft(options), options);
+      const file = options.output === POLICY_FILE ? "" : ` ${shellWord(options.output)}`;
+      await report(options, { file: options.output }, () => [
+        `Wrote ${options.output}. Read it and make it yours, then:`,
+        `  rungs check${file}`,
+        `  rungs apply${file}`,
+      ]);
+    });
+}
+
+async function draft({ from, agent }: Options): Promise<string> {
+  const { draftPolicy, starterPolicy } = await import("../../policy/draft.js");
+  if (from === undefined) return starterPolicy(agent);
+  const { readTools } = await import("../../formats/tools.js");
+  const found = await readTools(from);
+  const named = found.map(({ name, tools }) => ({ name: name ?? agent ?? "agent", tools }));
+  const chosen = named.filter(({ name }) => agent === undefined || name === agent);
+  if (chosen.length > 0) return draftPolicy(chosen);
+  throw usageError(`${from} has no agent "${agent}". It has: ${named.map(({ name }) => name).join(", ")}.`);
+}
+
+async function save(text: string, { output, force }: Options): Promise<void> {
+  try {
+    await writeFile(output, text, { flag: force ? "w" : "wx" });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EEXIST")
+      throw usageError(`Cannot write ${output}: ${messageOf(error)}`);
+    throw new RungsError("conflict", `${output} exists. Use --force to overwrite it, or --output to write elsewhere.`);
+  }
+}

@@ -1,0 +1,98 @@
+import { type Command, Option } from "commander";
+import type { Decision } from "../../api/decisions.js";
+import { usageError } from "../failure.js";
+import { withRungs } from "../ledger.js";
+import { type GlobalOptions, parseArguments, reasonOption, refuseOptions } from "../options.js";
+import { report } from "../terminal/print.js";
+import { count } from "../terminal/words.js";
+
+interface Options extends GlobalOptions {
+  reason?: string;
+  file?: string;
+  actual?: string;
+  tool?: string;
+  ignore?: string;
+  run?: string;
+  agent?: string;
+  action?: string;
+}
+
+const FORMS = [
+  "<id> good|bad|critical",
+  "<id> --actual <json>|none [--tool <name>] [--ignore <fields>]",
+  "--run <id> --agent <name> [--action <name>] good|bad",
+  "--file <file>",
+];
+
+export function outcome(program: Command): void {
+  program
+    .command("outcome")
+    .description("judge a call, a run, or a file of calls")
+    .usage(FORMS.join("\n       rungs outcome "))
+    .argument("[id]", "the decision")
+    .argument("[judgment]", "good, bad or critical")
+    .addOption(reasonOption())
+    .option("--actual <json>", "judge by comparison with the arguments that the person used, or `none`")
+    .option("--tool <name>", "with --actual: the tool that the person used (default: the same)")
+    .option("--ignore <fields>", "with --actual: arguments that may differ, such as note,subject")
+    .addOption(new Option("--run <id>", "judge a whole run").conflicts("actual"))
+    .option("--agent <name>", "with --run: whose run it is")
+    .option("--action <name>", "with --run: judge only this action")
+    .addOption(
+      new Option("--file <file>", "CSV or JSON Lines with id and outcome").conflicts(["actual", "run", "reason"]),
+    )
+    .action((_id, _judgment, options: Options, { args: words }: Command) => {
+      if (options.actual === undefined) refuseOptions(options, ["tool", "ignore"], "needs --actual");
+      if (options.run === undefined) refuseOptions(options, ["agent", "action"], "needs --run");
+      if (options.file !== undefined) return judgeFile(options.file, words, options);
+      if (options.run !== undefined) return judgeRun(options.run, words, options);
+      if (options.actual !== undefined) return compare(options.actual, words, options);
+      return judgeCall(words, options);
+    });
+}
+
+async function judgeCall([id, word]: string[], options: Options): Promise<void> {
+  const judgment = word?.toLowerCase();
+  if (id === undefined || (judgment !== "good" && judgment !== "bad" && judgment !== "critical")) {
+    throw usageError("Give the decision's ID, then good, bad or critical. `rungs outcome --help` shows other ways.");
+  }
+  const input = { good: judgment === "good", critical: judgment === "critical", reason: options.reason };
+  await reportJudged(options, await withRungs(options, (rungs) => rungs.recordOutcome(id, input)));
+}
+
+async function compare(text: string, [id, extra]: string[], options: Options): Promise<void> {
+  if (id === undefined || extra !== undefined)
+    throw usageError("With --actual, give the decision's ID and no judgment.");
+  if (text === "none") refuseOptions(options, ["tool", "ignore"], "has nothing to compare with --actual none");
+  const input = {
+    actual: text === "none" ? null : { tool: options.tool, args: parseArguments(text, "--actual") },
+    ignore: options.ignore?.split(",").map((field) => field.trim()),
+    reason: options.reason,
+  };
+  await reportJudged(options, await withRungs(options, (rungs) => rungs.compare(id, input)));
+}
+
+async function reportJudged(options: Options, decision: Decision): Promise<void> {
+  const { judgedView } = await import("../views/outcome.js");
+  await report(options, decision, () => judgedView(decision));
+}
+
+async function judgeRun(run: string, [word, extra]: string[], options: Options): Promise<void> {
+  const { agent, action, reason } = options;
+  const judgment = word?.toLowerCase();
+  if (agent === undefined) throw usageError("--run needs --agent.");
+  if ((judgment !== "good" && judgment !== "bad") || extra !== undefined) {
+    throw usageError("With --run, give good or bad and no ID. Only a single call can be critical.");
+  }
+  const input = { agent, action, good: judgment === "good", reason };
+  const judged = await withRungs(options, (rungs) => rungs.recordRunOutcome(run, input));
+  await report(options, judged, () => [`Judged ${action ? `${action} in ` : ""}run ${run} of ${agent} ${judgment}.`]);
+}
+
+async function judgeFile(file: string, words: string[], options: Options): Promise<void> {
+  if (words.length > 0) throw usageError("With --file, the IDs and judgments come from the file alone.");
+  const { readOutcomes } = await import("../../formats/outcomes.js");
+  const outcomes = (await readOutcomes(file)).map(({ line: _, ...outcome }) => outcome);
+  const result = await withRungs(options, (rungs) => rungs.recordOutcomes(outcomes));
+  await report(options, result, () => [`Recorded ${count(result.recorded, "outcome")} from ${file}.`]);
+}

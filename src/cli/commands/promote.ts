@@ -1,0 +1,30 @@
+import type { Command } from "commander";
+import type { Rung } from "../../api/common.js";
+import { withRungs } from "../ledger.js";
+import { type GlobalOptions, reasonOption, toOption } from "../options.js";
+import { report } from "../terminal/print.js";
+
+interface Options extends GlobalOptions {
+  version?: string;
+  grant?: boolean;
+  to?: Rung;
+  reason?: string;
+}
+
+export function promote(program: Command): void {
+  program
+    .command("promote")
+    .description("sign a promotion that is earned, or grant one")
+    .argument("<agent>")
+    .argument("<action>")
+    .option("--version <name>", "which version, if several could be meant")
+    .option("--grant", "override the evidence; needs --to and --reason, and the rung is marked granted")
+    .addOption(toOption("the rung to grant"))
+    .addOption(reasonOption())
+    .action(async (agent: string, action: string, options: Options) => {
+      const { version, grant, to, reason } = options;
+      const receipt = await withRungs(options, (rungs) => rungs.promote({ agent, action, version, grant, to, reason }));
+      const { changesView } = await import("../views/receipts.js");
+      await report(options, receipt, () => changesView([receipt]));
+    });
+}

@@ -1,0 +1,35 @@
+import type { Command } from "commander";
+import { RungsError } from "../../api/errors.js";
+import { withRungs } from "../ledger.js";
+import type { GlobalOptions } from "../options.js";
+import { readPages } from "../pages.js";
+import { report } from "../terminal/print.js";
+
+export function status(program: Command): void {
+  program
+    .command("status")
+    .description("show each action's rung, its evidence and what happens next")
+    .argument("[agent]", "only this agent")
+    .argument("[action]", "this action in detail")
+    .action((agent: string | undefined, action: string | undefined, options: GlobalOptions) =>
+      withRungs(options, async (rungs) => {
+        const standings = await readPages((page) => rungs.listStandings({ agent, action, ...page }));
+        if (agent !== undefined && standings.items.length === 0) {
+          const missing = action === undefined ? `No agent "${agent}"` : `No action "${action}" of "${agent}"`;
+          throw new RungsError("not_found", `${missing} has a rung. \`rungs status\` lists those that do.`);
+        }
+        await report(options, standings, async () => {
+          const stops = (await rungs.listStops()).filter(
+            (stop) => covers(stop.agent, agent) && covers(stop.action, action),
+          );
+          const { standingsView } = await import("../views/standings.js");
+          const { standingView } = await import("../views/standing.js");
+          return (action === undefined ? standingsView : standingView)(standings.items, stops);
+        });
+      }),
+    );
+}
+
+function covers(stopped: string | null, asked: string | undefined): boolean {
+  return stopped === null || asked === undefined || stopped === asked;
+}

@@ -1,0 +1,24 @@
+import type { Command } from "commander";
+import { withRungs } from "../ledger.js";
+import { type GlobalOptions, reasonOption } from "../options.js";
+import { report } from "../terminal/print.js";
+
+interface Options extends GlobalOptions {
+  action?: string;
+  reason?: string;
+}
+
+export function stop(program: Command): void {
+  program
+    .command("stop")
+    .description("deny every call, or those of one agent or action, until resumed")
+    .argument("[agent]", "only this agent")
+    .option("--action <name>", "only this action")
+    .addOption(reasonOption())
+    .action(async (agent: string | undefined, options: Options) => {
+      const input = { agent, action: options.action, reason: options.reason };
+      const items = await withRungs(options, (rungs) => rungs.stop(input));
+      const { stoppedView } = await import("../views/stops.js");
+      await report(options, { items, next: null }, () => stoppedView(input, items));
+    });
+}

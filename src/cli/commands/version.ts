@@ -1,0 +1,45 @@
+import type { Command } from "commander";
+import { withRungs } from "../ledger.js";
+import { type GlobalOptions, reasonOption } from "../options.js";
+import { report } from "../terminal/print.js";
+
+interface Options extends GlobalOptions {
+  reason?: string;
+}
+
+export function version(program: Command): void {
+  const group = program.command("version").description("register, retire and list the versions of an agent");
+
+  group
+    .command("add")
+    .description("register a version, so that it is tested on its own evidence")
+    .argument("<agent>")
+    .argument("<version>")
+    .addOption(reasonOption())
+    .action(async (agent: string, version: string, options: Options) => {
+      const added = await withRungs(options, (rungs) => rungs.addVersion({ agent, version, reason: options.reason }));
+      await report(options, added, () => [`Registered version ${version} of ${agent}.`]);
+    });
+
+  group
+    .command("retire")
+    .description("deny every further call of a version")
+    .argument("<agent>")
+    .argument("<version>")
+    .addOption(reasonOption())
+    .action(async (agent: string, version: string, options: Options) => {
+      const input = { agent, version, reason: options.reason };
+      const retired = await withRungs(options, (rungs) => rungs.retireVersion(input));
+      await report(options, retired, () => [`Retired version ${version} of ${agent}. Its calls are now denied.`]);
+    });
+
+  group
+    .command("list")
+    .description("list the versions")
+    .argument("[agent]", "only this agent's")
+    .action(async (agent: string | undefined, options: GlobalOptions) => {
+      const items = await withRungs(options, (rungs) => rungs.listVersions(agent));
+      const { versionsView } = await import("../views/versions.js");
+      await report(options, { items, next: null }, () => versionsView(items));
+    });
+}

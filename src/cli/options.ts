@@ -1,0 +1,43 @@
+import { InvalidArgumentError, Option } from "commander";
+import { RUNGS } from "../api/common.js";
+import { messageOf } from "../api/errors.js";
+import { usageError } from "./failure.js";
+
+export interface GlobalOptions {
+  db?: string;
+  by?: string;
+  json?: boolean;
+}
+
+export const POLICY_FILE = "rungs.yaml";
+
+export function reasonOption(): Option {
+  return new Option("--reason <text>", "why, for the record");
+}
+
+export function toOption(description: string): Option {
+  return new Option("--to <rung>", description).choices(RUNGS);
+}
+
+export function positiveInteger(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
+  return Number(text);
+}
+
+/** `what` names the text in the error. */
+export function parseArguments(text: string, what: string): object {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw usageError(`${what} must be a JSON object, such as {"amount": 40}. ${messageOf(error)}`);
+  }
+  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
+  throw usageError(`${what} must be a JSON object, such as {"amount": 40}.`);
+}
+
+/** Refuses those of the named options that were given, since they would do nothing. */
+export function refuseOptions<Options>(options: Options, names: (keyof Options & string)[], why: string): void {
+  const given = names.find((name) => options[name] !== undefined);
+  if (given) throw usageError(`--${given} ${why}.`);
+}

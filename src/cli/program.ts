@@ -1,0 +1,71 @@
+import { Command, Option } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { apply } from "./commands/apply.js";
+import { check } from "./commands/check.js";
+import { cycle } from "./commands/cycle.js";
+import { decisions } from "./commands/decisions.js";
+import { demote } from "./commands/demote.js";
+import { handoffs } from "./commands/handoffs.js";
+import { init } from "./commands/init.js";
+import { outcome } from "./commands/outcome.js";
+import { promote } from "./commands/promote.js";
+import { rebuild } from "./commands/rebuild.js";
+import { receipt } from "./commands/receipt.js";
+import { replay } from "./commands/replay.js";
+import { resume } from "./commands/resume.js";
+import { review } from "./commands/review.js";
+import { settle } from "./commands/settle.js";
+import { status } from "./commands/status.js";
+import { stop } from "./commands/stop.js";
+import { verify } from "./commands/verify.js";
+import { version } from "./commands/version.js";
+import { print } from "./terminal/print.js";
+
+/** In the order of `rungs --help`. */
+const COMMANDS: Record<string, ((program: Command) => void)[]> = {
+  "Write a policy:": [init, check, replay, apply],
+  "See what is happening:": [status, decisions, handoffs, receipt],
+  "Answer and judge calls:": [review, outcome, settle, cycle],
+  "Change what an agent may do:": [promote, demote, stop, resume, version],
+  "Look after the ledger:": [verify, rebuild],
+};
+
+const GLOBAL_OPTIONS = {
+  "--db <path>": "the ledger (default: RUNGS_DB, else .rungs/rungs.db)",
+  "--by <name>": "who is acting, for the record (default: your user name)",
+  "--json": "print JSON",
+};
+
+/** Each command declares the global options again, so that they may stand before or after its name. */
+function addGlobalOptions(command: Command): void {
+  for (const [flags, description] of Object.entries(GLOBAL_OPTIONS)) {
+    command.addOption(new Option(flags, description).helpGroup("Global options:"));
+  }
+  command.commands.forEach(addGlobalOptions);
+}
+
+function inheritOptions(command: Command): void {
+  for (let parent = command.parent; parent; parent = parent.parent) {
+    for (const [name, value] of Object.entries(parent.opts())) {
+      if (command.getOptionValue(name) === undefined) command.setOptionValue(name, value);
+    }
+  }
+}
+
+export function createProgram(): Command {
+  const program = new Command("rungs")
+    .description(manifest.description)
+    .version(manifest.version, "-V, --version", "print the version of Rungs")
+    // Otherwise the program would take the `--version` that belongs to a command.
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError: (message) => print(message.trimEnd().split("\n"), process.stderr) })
+    .hook("preAction", (_, command) => inheritOptions(command));
+  for (const [heading, commands] of Object.entries(COMMANDS)) {
+    program.commandsGroup(heading);
+    for (const add of commands) add(program);
+  }
+  program.commandsGroup("Help:").helpCommand("help [command]", "describe a command");
+  addGlobalOptions(program);
+  return program;
+}

@@ -1,0 +1,33 @@
+import { type Text, toned } from "./text.js";
+
+export function number(value: number): string {
+  return String(value).replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+}
+
+export function count(value: number, noun: string): string {
+  return `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+}
+
+export function percent(share: number): string {
+  return `${Number((share * 100).toFixed(3))}%`;
+}
+
+/** Drops the milliseconds. */
+export function time(iso: string): string {
+  return iso.replace(/\.\d+Z$/, "Z");
+}
+
+/** Rounds down, so that a full bar means done. */
+export function progressBar(share: number, cells: number): Text {
+  const filled = Math.floor(share * cells);
+  return [
+    toned(share === 1 ? "green" : "cyan", "█".repeat(filled)),
+    toned("dim", "░".repeat(cells - filled)),
+    ` ${String(Math.floor(share * 100)).padStart(3)}%`,
+  ];
+}
+
+/** A name as it must be typed in a suggested command. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,18 @@
+import type { Bar } from "../../api/standings.js";
+import { formatDuration } from "../../policy/duration.js";
+import { count, number, percent } from "../terminal/words.js";
+
+const CYCLES = { day: "day", week: "week", labelled: "labelled cycle" };
+
+export function barLines(bar: Bar): string[] {
+  const rates = (["advisory", "assisted", "autonomous"] as const).map(
+    (rung) => `${rung} ${percent(bar.success[rung])}`,
+  );
+  return [
+    `${bar.name}: ${rates.join(", ")}, at ${percent(bar.confidence)} confidence`,
+    `one unit per ${bar.unit}, over ${count(bar.cycles, CYCLES[bar.cycle])}; ` +
+      `settle ${formatDuration(bar.settle_ms)}, min_review ${formatDuration(bar.min_review_ms)}`,
+    `false_alarm 1 in ${number(bar.false_alarm)}, incidents ${bar.incidents}, ` +
+      `coverage ${percent(bar.coverage)} of audits due in ${formatDuration(bar.due_ms)}`,
+  ];
+}

@@ -1,0 +1,18 @@
+import type { Decision } from "../../api/decisions.js";
+import type { Text } from "../terminal/text.js";
+import { wrap } from "../terminal/wrap.js";
+import { because, judgmentLabel } from "./labels.js";
+
+export function judgedView({ id, tool, evidence }: Decision): Text[] {
+  const given = evidence?.judgments.findLast(({ source }) => source === "person" || source === "judge");
+  if (evidence === undefined || given === undefined) return [`Judged ${id}.`];
+  const lines: Text[] = [
+    [`Judged ${id} (${tool}) `, judgmentLabel(given.good, given.critical), because(given.reason) || "."],
+  ];
+  if (evidence.good !== null && evidence.good !== given.good) {
+    lines.push(["The call still counts as ", judgmentLabel(evidence.good), `: \`rungs decisions ${id}\` shows why.`]);
+  }
+  if (given.critical) lines.push("Every version of the action is now capped at advisory.");
+  else if (!evidence.picked) lines.push("The gate did not pick this call, so it does not enter the success rate.");
+  return lines.flatMap((line) => wrap(line));
+}

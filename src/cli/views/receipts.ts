@@ -1,0 +1,35 @@
+import type { Receipt } from "../../api/standings.js";
+import { table } from "../terminal/layout.js";
+import { type Text, toned } from "../terminal/text.js";
+import { time } from "../terminal/words.js";
+import { rungLabel, subject } from "./labels.js";
+
+export function change({ from, to, basis }: Receipt): Text {
+  return [from === null ? "starts at " : `${from} → `, rungLabel(to, basis)];
+}
+
+export function receiptsView(receipts: Receipt[]): Text[] {
+  if (receipts.length === 0) return ["No receipts match."];
+  return table(
+    ["RECEIPT", "TIME", "ACTION"],
+    receipts.map((receipt) => ({
+      cells: [receipt.id, time(receipt.time), subject(receipt)],
+      notes: [
+        [
+          change(receipt),
+          toned("dim", `  cause: ${receipt.cause}${receipt.by === null ? "" : `, by ${receipt.by}`}`),
+          receipt.contradicted ? toned("red", "  contradicted") : "",
+        ],
+      ],
+    })),
+  );
+}
+
+/** What a promotion or demotion has just done. */
+export function changesView(receipts: Receipt[]): Text[] {
+  if (receipts.length === 0) return ["Nothing changed: no action was above that rung."];
+  return receipts.flatMap((receipt) => [
+    [toned("bold", subject(receipt)), ": ", change(receipt)],
+    toned("dim", `  receipt ${receipt.id}`),
+  ]);
+}
