@@ -9,6 +9,7 @@ const STRING_LITERAL = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/gs;
 
 /** Habits from other languages, looked for outside string literals once parsing has failed. */
 const SLIPS: [RegExp, string][] = [
+  [/\u00a0/, "Replace the no-break space with a plain one."],
   [/[“”‘’]/, "Use straight quotes."],
   [/["']/, 'Close the quote. If the text holds " #", put the whole expression in single quotes.'],
   [/[=!]==/, "Write == or != to compare."],

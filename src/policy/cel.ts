@@ -35,6 +35,7 @@ export function celEnvironment(): CelEnv {
       ...arithmetic("_/_", (left, right) => left / right),
       ...arithmetic("_%_", (left, right) => left % right),
       celFunc("double", [STRING], DOUBLE, (text) => finite(DECIMAL.test(text) ? Number(text) : Number.NaN)),
+      celFunc("int", [STRING], INT, wholeNumber),
       celFunc("_+_", [list, list], list, joinLists),
     ],
   });
@@ -54,6 +55,13 @@ function arithmetic(operator: string, apply: (left: number, right: number) => nu
 /** NaN compares false with everything, which would wave a call past `approve_if`. */
 function finite(value: number): number {
   if (!Number.isFinite(value)) throw new Error("the result is not a finite number");
+  return value;
+}
+
+/** The library reads an empty string as 0. */
+function wholeNumber(text: string): bigint {
+  const value = /^[+-]?\d{1,19}$/.test(text) ? BigInt(text) : undefined;
+  if (value === undefined || BigInt.asIntN(64, value) !== value) throw new Error("not a 64-bit whole number");
   return value;
 }
 

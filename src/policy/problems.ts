@@ -1,14 +1,16 @@
 import { LineCounter } from "yaml";
 import { type Problem, RungsError } from "../api/errors.js";
-import { type Fault, printable } from "./wording.js";
+import { didYouMean, type Fault, printable } from "./wording.js";
 
-const MAX_PROBLEMS = 1000;
+export const MAX_PROBLEMS = 1000;
+const MAX_COMPARISONS = 500_000;
 
 /** Gathers the faults of one file, so that they are all reported at once. */
 export class Problems {
   readonly lines = new LineCounter();
   /** Keyed, because an alias brings the same fault back at each use. */
   readonly #found = new Map<string, Fault & { offset: number }>();
+  #comparisons = 0;
 
   constructor(private readonly file: string) {
     this.lines.addNewLine(0);
@@ -27,6 +29,12 @@ export class Problems {
 
   throwIfAny(): void {
     if (this.#found.size > 0) throw this.#error();
+  }
+
+  /** A did-you-mean among the file's own names. Rationed, as many faults among many names would be quadratic. */
+  suggest(word: string, names: ReadonlySet<string> | ReadonlyMap<string, unknown>): string | undefined {
+    this.#comparisons += names.size;
+    return this.#comparisons > MAX_COMPARISONS ? undefined : didYouMean(word, names.keys());
   }
 
   lineAt(offset: number): number {

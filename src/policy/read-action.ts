@@ -4,7 +4,7 @@ import { amountProblems, conditionProblems } from "./cel-problems.js";
 import type { ActionPolicy, Check, Limit } from "./policy.js";
 import { type Fields, type Layout, layout } from "./schema.js";
 import type { Section } from "./section.js";
-import { didYouMean, quoted } from "./wording.js";
+import { quoted } from "./wording.js";
 
 export type ActionSection = Section<Layout["action"]>;
 
@@ -35,7 +35,7 @@ export function readAction(name: string, action: ActionSection, bars: Map<string
     result_timeout_ms: action.get("result_timeout"),
     idempotent: action.get("idempotent"),
     failed_if: readExpression(action, "failed_if"),
-    redact: action.values("redact"),
+    redact: readRedact(action),
     rollback: action.get("rollback")?.trim() || null,
   };
 }
@@ -91,10 +91,19 @@ function readBar(action: ActionSection, bars: Map<string, Bar>): Bar {
   if (!bars.has(name)) {
     action.report("bar", {
       message: `Unknown bar ${quoted(name)}`,
-      fix: didYouMean(name, bars.keys()) ?? "Define it under bars, at the top level.",
+      fix: action.problems.suggest(name, bars) ?? "Define it under bars, at the top level.",
     });
   }
   return bars.get(name) ?? (bars.get("default") as Bar);
+}
+
+function readRedact(action: ActionSection): string[] {
+  for (const { value, offset } of action.list("redact")) {
+    if (!value.includes("*")) continue;
+    const fix = "Name each field. A bare name matches at any depth, in lists too.";
+    action.problems.add(offset, { message: `redact takes no patterns, so ${quoted(value)} would mask nothing`, fix });
+  }
+  return action.values("redact");
 }
 
 function readLimit(limit: Section<Layout["limit"]>): Limit {

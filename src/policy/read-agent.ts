@@ -5,7 +5,7 @@ import { readAction } from "./read-action.js";
 import { type Layout, layout } from "./schema.js";
 import { Section } from "./section.js";
 import { ToolIndex } from "./tool-index.js";
-import { didYouMean, quoted } from "./wording.js";
+import { quoted } from "./wording.js";
 import type { Entry } from "./yaml-tree.js";
 
 type AgentSection = Section<Layout["agent"]>;
@@ -52,7 +52,7 @@ function readRatchet(ratchet: Section<Layout["ratchet"]>, actions: Set<string>):
     if (actions.has(value)) continue;
     ratchet.problems.add(offset, {
       message: `Unknown action ${quoted(value)} in a ratchet`,
-      fix: didYouMean(value, actions) ?? "Name one of this agent's actions, not a tool.",
+      fix: ratchet.problems.suggest(value, actions) ?? "Name one of this agent's actions, not a tool.",
     });
   }
   return { after: ratchet.get("after") ?? "", deny: ratchet.values("deny"), hold: ratchet.values("hold") };

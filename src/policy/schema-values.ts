@@ -22,16 +22,6 @@ export function name(): Value<string> {
   };
 }
 
-/** `tools: a, b` is one YAML string, which would match no tool, and as a `redact` would mask nothing. */
-export function listedName(): Value<string> {
-  const { schema, expected, fix } = name();
-  return {
-    schema: schema.refine((typed) => !typed.includes(",")),
-    expected: `${expected} or commas`,
-    fix: (typed) => (typed.includes(",") ? "Write several as a list: [first, second]." : fix(typed)),
-  };
-}
-
 export function text(): Value<string> {
   return { schema: z.string(), expected: "text", fix: () => "Write it on the key's line, in single quotes." };
 }

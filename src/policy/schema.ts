@@ -4,7 +4,6 @@ import {
   count,
   duration,
   flag,
-  listedName,
   name,
   optional,
   period,
@@ -42,7 +41,7 @@ function buildLayout() {
   const rung = word(RUNGS);
   const rate = share(0.5, 0.9999);
   const [span, positiveSpan] = [duration(0), duration(1)];
-  const [label, listed, expression] = [name(), listedName(), text()];
+  const [label, expression] = [name(), text()];
   return {
     file: {
       version: {
@@ -117,7 +116,7 @@ function buildLayout() {
         description: "What happens to a call that matches no action.",
       },
       depends_on: {
-        value: listed,
+        value: label,
         list: true,
         description: "What the agent relies on, for `rungs demote --depends-on`.",
       },
@@ -135,7 +134,7 @@ function buildLayout() {
     },
     action: {
       tools: {
-        value: listed,
+        value: label,
         list: true,
         required: "[issue_refund]",
         description: "Tool names, in which * stands for any text.",
@@ -200,7 +199,7 @@ function buildLayout() {
         description: "CEL that can also read output. A result for which this is true is bad.",
       },
       redact: {
-        value: listed,
+        value: label,
         list: true,
         description: "Fields to mask. A bare name matches at any depth, and a dotted path from the top.",
       },

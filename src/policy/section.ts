@@ -1,7 +1,7 @@
 import type { Problems } from "./problems.js";
 import type { Field, Fields } from "./schema.js";
 import { name, type Value } from "./schema-values.js";
-import { closest, type Fault, quoted } from "./wording.js";
+import { closest, type Fault, printable, quoted, shortened } from "./wording.js";
 import { type Entry, isBlank, type Node } from "./yaml-tree.js";
 
 type Output<F> = F extends { value: Value<infer Read> } ? Read : never;
@@ -13,6 +13,7 @@ export interface Placed<Item> {
 }
 
 const fallbacks = new WeakMap<Field, unknown>();
+let nameValue: Value<string> | undefined;
 
 /** One map of the file, read key by key, so that a fault in one key hides none in the others. */
 export class Section<Shape extends Fields> {
@@ -80,6 +81,13 @@ export class Section<Shape extends Fields> {
 
   /** A list's sound values. */
   list<Key extends keyof Shape & string>(key: Key): Placed<Output<Shape[Key]>>[] {
+    const whole = this.entry(key)?.node;
+    // `redact: a, b` is one string to YAML, and would mask nothing.
+    if (this.fields[key]?.list && whole?.kind === "scalar" && whole.text.includes(",")) {
+      const fix = `Put brackets around it: [${printable(shortened(whole.text, 60))}].`;
+      this.report(key, { message: `${key} has commas but is not a list`, fix });
+      return [];
+    }
     return this.items(key).flatMap((node) => {
       const value = this.#read(`Each entry of ${key}`, node, this.fields[key]?.value) as Output<Shape[Key]> | undefined;
       return value === undefined ? [] : [{ value, offset: node.offset }];
@@ -132,8 +140,8 @@ export class Section<Shape extends Fields> {
       const parsed = value.schema.safeParse(node.value);
       if (parsed.success) return parsed.data;
       // YAML reads `007` and `true` as a number and a boolean, even where only text can be meant.
-      const asText = typeof node.value !== "string" && !isBlank(node) && value.schema.safeParse(node.text);
-      if (asText && asText.success) return asText.data;
+      const asText = isBlank(node) ? parsed : value.schema.safeParse(node.text);
+      if (asText.success) return asText.data;
     }
     const fix = isBlank(node)
       ? "Give it a value, or remove it."
@@ -142,8 +150,6 @@ export class Section<Shape extends Fields> {
     return undefined;
   }
 }
-
-let nameValue: Value<string> | undefined;
 
 export function fallbackOf<F extends Field>(field: F): Defaulted<F> {
   if (field.fallback !== undefined && !fallbacks.has(field))

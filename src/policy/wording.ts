@@ -4,7 +4,7 @@ export interface Fault {
   fix?: string;
 }
 
-const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\ufffe\uffff]/gu;
+const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\u00a0\ufffe\uffff]/gu;
 
 /** Escapes whatever could move a terminal's cursor, end a line or hide text. */
 export function printable(text: string): string {

@@ -1,5 +1,5 @@
 import { Composer, type CST, type Document, Lexer, Parser, type YAMLError } from "yaml";
-import type { Problems } from "./problems.js";
+import { MAX_PROBLEMS, type Problems } from "./problems.js";
 import { shortened } from "./wording.js";
 
 export const MAX_BYTES = 8 * 1024 * 1024;
@@ -8,6 +8,10 @@ export const TOO_LARGE = {
   fix: "Cover similar tools with one pattern, such as get_*.",
 };
 export const QUOTE_IT = "Put the whole value in single quotes.";
+const SECOND_DOCUMENT = {
+  message: "The file holds a second YAML document",
+  fix: "Remove the --- line and merge the two.",
+};
 const MAX_NESTING = 64;
 /** A file of nothing but punctuation would take gigabytes to hold before it reached the limit on bytes. */
 const MAX_TOKENS = 3_000_000;
@@ -18,6 +22,7 @@ const FIXES: Partial<Record<YAMLError["code"], string>> = {
   BLOCK_AS_IMPLICIT_KEY: `Check the indentation here and on the next line. If the value holds ": ", put it in single quotes.`,
   MULTILINE_IMPLICIT_KEY: "Write each key as `key: value`, with a space after the colon.",
   MISSING_CHAR: "Look for a missing colon, comma, quote or bracket, and check the indentation.",
+  BAD_ALIAS: 'Put quotes around a pattern that starts with a star, as in "*".',
   BAD_DQ_ESCAPE: "Use single quotes around text that holds a backslash.",
   NON_STRING_KEY: "Write the key as plain text.",
 };
@@ -27,6 +32,7 @@ export function parseYaml(text: string, problems: Problems): { document: Documen
   if (Buffer.byteLength(text) > MAX_BYTES) problems.stop(0, TOO_LARGE);
   // The library's own check for repeated keys takes quadratic time.
   const composer = new Composer({ schema: "core", merge: false, stringKeys: true, uniqueKeys: false });
+  rationErrors(composer);
   const [first, ...others] = composer.compose(tokensOf(text, problems), true, text.length);
   const document = first as Document.Parsed;
   const broken = new Set<number>();
@@ -37,24 +43,45 @@ export function parseYaml(text: string, problems: Problems): { document: Documen
     const cause = code === "NON_STRING_KEY" ? "A key must be text" : shortened(message, 120);
     problems.add(pos[0], {
       message: `Invalid YAML: ${cause}`,
-      fix: FIXES[code] ?? `Check the indentation, or ${QUOTE_IT.toLowerCase()}`,
+      fix:
+        pastingFix(text.slice(problems.lines.lineStarts[line - 1], problems.lines.lineStarts[line])) ??
+        FIXES[code] ??
+        `Check the indentation, or ${QUOTE_IT.toLowerCase()}`,
     });
   }
   const second = others.find(({ contents }) => contents && contents.range[1] > contents.range[0]);
-  if (second)
-    problems.add(second.range[0], {
-      message: "The file holds a second YAML document",
-      fix: "Remove the --- line and merge the two.",
-    });
+  if (second) problems.add(second.range[0], SECOND_DOCUMENT);
   return { document, broken };
+}
+
+/** Marks of text that was pasted from a page or a chat. */
+function pastingFix(line: string): string | undefined {
+  if (line.includes("\u00a0")) return "Replace the no-break spaces on this line with plain ones.";
+  return line.startsWith("```") ? "Remove the Markdown fence." : undefined;
+}
+
+/** The composer keeps an Error for every fault, gigabytes for a file of commas, and has no option to stop. */
+function rationErrors(composer: Composer): void {
+  const hooks = composer as unknown as { onError(at: unknown, code: string, message: string, warning?: boolean): void };
+  const keep = hooks.onError;
+  let count = 0;
+  hooks.onError = (at, code, message, warning) => {
+    if (!warning && ++count <= MAX_PROBLEMS) keep(at, code, message);
+  };
 }
 
 /** Drives the parser by hand, to refuse deep nesting before anything recurses into it. */
 function* tokensOf(text: string, problems: Problems): Generator<CST.Token> {
   const parser = new Parser(problems.lines.addNewLine);
   let count = 0;
+  let documents = 0;
   for (const lexeme of new Lexer().lex(text)) {
-    yield* parser.next(lexeme);
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      // The parser has lost its place, and would report every token from here on.
+      if (token.type === "error") return;
+      if (token.type === "document" && ++documents > 2) problems.stop(token.offset, SECOND_DOCUMENT);
+    }
     if (parser.stack.length > MAX_NESTING) {
       problems.stop(parser.offset, {
         message: "The policy is nested more than 64 levels deep",

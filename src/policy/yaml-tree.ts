@@ -1,6 +1,6 @@
 import { type Alias, isAlias, isMap, isSeq, type ParsedNode, type Scalar, type YAMLMap } from "yaml";
 import type { Problems } from "./problems.js";
-import { didYouMean, quoted } from "./wording.js";
+import { quoted } from "./wording.js";
 import { MAX_BYTES, parseYaml, QUOTE_IT } from "./yaml-syntax.js";
 
 /** A YAML value with its place in the file. `broken` stands for one whose fault is reported already. */
@@ -75,7 +75,8 @@ class TreeReader {
   #alias({ source: name }: Alias, offset: number): Node {
     const node = this.#anchors.get(name);
     if (!node) {
-      const fix = didYouMean(name, this.#anchors.keys()) ?? `If it is a tool pattern, quote it: ${quoted(`*${name}`)}.`;
+      const fix =
+        this.problems.suggest(name, this.#anchors) ?? `If it is a tool pattern, quote it: ${quoted(`*${name}`)}.`;
       const message = `YAML reads ${quoted(`*${name}`)} as an alias, and no anchor above has that name`;
       if (!this.#isBroken(offset)) this.problems.add(offset, { message, fix });
       return { kind: "broken", offset, size: 1 };
