@@ -2,7 +2,7 @@ import { CsvError, type Options, Parser } from "csv-parse";
 import { type Cells, type Column, emptyCells, type RowParser, type RowSink } from "./columns.js";
 import type { Header } from "./csv-header.js";
 import { fault, refusal } from "./faults.js";
-import { MAX_LINE_LENGTH } from "./lines.js";
+import { isFence, MAX_LINE_LENGTH } from "./lines.js";
 import { foldColumn } from "./names.js";
 
 const QUOTE_FIX = 'Put the whole cell in quotes, and write each quote inside it twice ("").';
@@ -40,7 +40,7 @@ export function csvRows<Name extends string>(
 
   function take(record: string[], line: number): void {
     const last = record.findLastIndex((cell) => cell.trim() !== "");
-    if (last < 0 || isHeader(record)) return;
+    if (last < 0 || isHeader(record) || (last === 0 && isFence(record[0] ?? ""))) return;
     if (last >= names.length || record.length < shortest) {
       const message = `The row has ${record.length} cell${record.length === 1 ? "" : "s"}, and the header has ${names.length}`;
       const fix =

@@ -1,6 +1,7 @@
 import { quoted } from "../policy/wording.js";
 import { type Cells, type Column, emptyCells, nameColumns, type RowParser, type RowSink } from "./columns.js";
 import { fault, refusal } from "./faults.js";
+import { isFence } from "./lines.js";
 import { foldColumn } from "./names.js";
 
 /** One way in which the file lays out its objects. Most files have one, or a few. */
@@ -8,6 +9,8 @@ interface Layout<Name extends string> {
   keys: string[];
   wanted: { name: Name; key: string }[];
 }
+
+type JsonRow = Record<string, unknown>;
 
 const MAX_LAYOUTS = 32;
 
@@ -35,27 +38,25 @@ export function jsonRows<Name extends string>(file: string, columns: Column<Name
     return layout;
   }
 
-  function cellsOf(text: string): Cells<Name> {
-    const object = parseObject(text);
+  function take(text: string, parsed: JsonRow | undefined): void {
     const cells: Cells<Name> = { ...empty };
-    for (const { name, key } of layoutOf(Object.keys(object)).wanted) cells[name] = cellText(name, object[key]);
-    return cells;
+    try {
+      const object = parsed ?? parseLine(text.trim());
+      if (object === null) return;
+      for (const { name, key } of layoutOf(Object.keys(object)).wanted) cells[name] = cellText(name, object[key]);
+    } catch (error) {
+      sink.fault(error, line);
+      return;
+    }
+    sink.row(cells, line);
   }
 
   return {
     write(lines) {
-      for (const padded of lines) {
+      const objects = parseTogether(lines);
+      for (let index = 0; index < lines.length; index++) {
         line++;
-        const text = padded.trim();
-        if (text === "") continue;
-        let cells: Cells<Name>;
-        try {
-          cells = cellsOf(text);
-        } catch (error) {
-          sink.fault(error, line);
-          continue;
-        }
-        sink.row(cells, line);
+        take(lines[index] as string, objects[index]);
       }
     },
     // One row may leave out a field that it has no value for. If all do, the field is misnamed.
@@ -74,10 +75,23 @@ function sameKeys(a: string[], b: string[]): boolean {
   return true;
 }
 
-function parseObject(text: string): Record<string, unknown> {
-  if (text.startsWith("[")) {
-    throw fault("This is a JSON list, not JSON Lines", "Put one object on each line: jq -c '.[]' FILE");
+/** One call for many lines takes a third less time. Empty unless each line gave one object. */
+function parseTogether(lines: string[]): JsonRow[] {
+  try {
+    const values: unknown[] = JSON.parse(`[${lines.join(",\n")}]`);
+    return values.length === lines.length && values.every(isRow) ? values : [];
+  } catch {
+    return [];
   }
+}
+
+function isRow(value: unknown): value is JsonRow {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Null for a line that holds no row. */
+function parseLine(text: string): JsonRow | null {
+  if (text === "" || isFence(text)) return null;
   try {
     if (text.startsWith("{")) return JSON.parse(text);
   } catch {

@@ -39,6 +39,11 @@ export async function* readLines(
   if (unfinished !== "") yield [unfinished];
 }
 
+/** The line of backticks that comes with text copied from Markdown. */
+export function isFence(line: string): boolean {
+  return /^\s*```\w*\s*$/.test(line);
+}
+
 async function* readText(file: string, { onProgress }: ReadOptions): AsyncGenerator<string> {
   for await (const { text, done, total } of decode(file)) {
     if (text.includes("\0")) throw refusal([{ file, ...NOT_TEXT }]);

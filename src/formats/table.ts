@@ -11,7 +11,7 @@ import { csvRows } from "./csv.js";
 import { checkHeader, findHeader } from "./csv-header.js";
 import { RowFaults, refusal } from "./faults.js";
 import { jsonRows } from "./json-lines.js";
-import { MAX_LINE_LENGTH, type ReadOptions, readLines } from "./lines.js";
+import { isFence, MAX_LINE_LENGTH, type ReadOptions, readLines } from "./lines.js";
 
 /** How far down the header may stand. */
 export const MAX_HEADER_LINE = 100;
@@ -83,6 +83,11 @@ export async function* withHead(file: string, batches: AsyncIterable<string[]>):
   yield head;
 }
 
+/** The index of the first line that says anything, or -1. */
+export function firstFilled(lines: string[]): number {
+  return lines.findIndex((line) => line.trim() !== "" && !isFence(line));
+}
+
 async function start<Name extends string>(
   file: string,
   lines: string[],
@@ -90,10 +95,14 @@ async function start<Name extends string>(
   sink: RowSink<Name>,
 ): Promise<RowParser> {
   const top = lines.slice(0, MAX_HEADER_LINE);
-  const opensAsJson = /^\s*\{/.test(top.find((line) => line.trim() !== "") ?? "");
-  const header = opensAsJson ? null : findHeader(top, columns);
+  const first = top[firstFilled(top)]?.trim() ?? "";
+  if (/^\[\s*(\{|$)/.test(first)) {
+    const fix = "Put one object on each line: jq -c '.[]' FILE";
+    throw refusal([{ file, line: firstFilled(top) + 1, message: "This is a JSON list, not JSON Lines", fix }]);
+  }
+  const header = first.startsWith("{") ? null : findHeader(top, columns);
   const complete = header !== null && header.missing.length === 0;
-  if (!complete && top.some((line) => /^\s*(\[\s*)?\{|^\s*\[\s*$/.test(line))) {
+  if (!complete && top.some((line) => line.trimStart().startsWith("{"))) {
     const parser = jsonRows(file, columns, sink);
     await parser.write(lines);
     return parser;

@@ -14,6 +14,7 @@ const ISO_FIX = "Write it as 2026-03-04 or 2026-03-04T09:30:00Z.";
 const PLAIN_ISO = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d{3,9})?(?:Z|[+-]00:00)?$/;
 const EPOCH_SECONDS = /^\d{9,10}(?:\.\d+)?$/;
 const EPOCH_MILLISECONDS = /^\d{13}(?:\.\d+)?$/;
+const SPREADSHEET_DAYS = /^\d{5}(?:[.,]\d+)?$/;
 const COMPACT = /^(\d{4})(\d\d)(\d\d)(?:t(\d\d)(\d\d)(\d\d)?|$)/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
 const YEAR_FIRST = /^(\d{4})[-/.] ?(\d\d?|[a-z]{3,9})[-/.] ?(\d\d?)(?!\d)\.?/;
@@ -65,6 +66,12 @@ function anySpelling(text: string): number | Readings {
   if (text === "") throw fault("The time is empty", ISO_FIX);
   if (EPOCH_SECONDS.test(text)) return Math.round(Number(text) * 1000);
   if (EPOCH_MILLISECONDS.test(text)) return Math.floor(Number(text));
+  if (SPREADSHEET_DAYS.test(text)) {
+    throw fault(
+      `${quoted(text)} looks like a spreadsheet's count of days`,
+      "Format the column as yyyy-mm-dd hh:mm:ss.",
+    );
+  }
   const date = text.length > MAX_TIME_LENGTH ? null : readDate(tidy(text));
   const clock = date === null ? null : readClock(date.rest, text);
   if (date === null || clock === null) throw fault(`${quoted(text)} is not a time that Rungs can read`, ISO_FIX);

@@ -2,9 +2,9 @@ import { quoted } from "../policy/wording.js";
 import { listColumns } from "./columns.js";
 import { findHeader } from "./csv-header.js";
 import { fault, RowFaults, refusal } from "./faults.js";
-import { readLines } from "./lines.js";
+import { isFence, readLines } from "./lines.js";
 import { foldName } from "./names.js";
-import { MAX_HEADER_LINE, readTableFrom, withHead } from "./table.js";
+import { firstFilled, MAX_HEADER_LINE, readTableFrom, withHead } from "./table.js";
 import { parseToolList, type Tool } from "./tool-list.js";
 
 /** In characters, for a list of tools. A history may be of any length. */
@@ -42,10 +42,11 @@ export async function readTools(path: string): Promise<AgentTools[]> {
 }
 
 function kindOf(top: string[]): "json" | "history" | "names" {
-  const first = top.find((line) => line.trim() !== "")?.trim() ?? "";
+  const first = top[firstFilled(top)]?.trim() ?? "";
   if (/^[[{]/.test(first)) return isHistoryRow(first) ? "history" : "json";
   const header = findHeader(top, listColumns(HISTORY));
-  if (header === null) return "names";
+  // A comment above JSON is best explained as a fault in the JSON.
+  if (header === null) return top.some((line) => /^\s*[[{]/.test(line)) ? "json" : "names";
   // Further down a plain list, a line that says only "action" is a tool's name.
   return header.names.length > 1 || top[header.line - 1]?.trim() === first ? "history" : "names";
 }
@@ -79,7 +80,7 @@ function readNames(path: string, lines: string[], found: FoundTools): void {
       .replace(/^(?:[-*•]|\d+[.)])\s+/, "")
       .replace(/[,;]$/, "")
       .replace(/^(["'`])(.+)\1$/, "$2");
-    if (name === "" || name.startsWith("#") || name.startsWith("```")) continue;
+    if (name === "" || name.startsWith("#")) continue;
     try {
       if (/[\s,;|"\p{C}]/u.test(name)) {
         throw fault(
@@ -108,7 +109,7 @@ async function gather(file: string, batches: AsyncIterable<string[]>): Promise<s
     if (length > MAX_LIST_LENGTH) {
       throw refusal([{ file, message: "The list is longer than the limit of 16 MiB", fix: "Keep only the tools." }]);
     }
-    all.push(lines);
+    all.push(lines.map((line) => (isFence(line) ? "" : line)));
   }
   return all.flat();
 }

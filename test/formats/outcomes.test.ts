@@ -15,8 +15,8 @@ test("id is preferred to decision", async () => {
 });
 
 test("every word, boolean and number", async () => {
-  const good = ["good", "TRUE", "Pass", " yes ", "1", "1.0", true, 1];
-  const bad = ["BAD", "false", "fail", "No", "0", "0.0", false, 0];
+  const good = ["good", "TRUE", "Pass", " yes ", "1", "1.0", "1E+00", true, 1];
+  const bad = ["BAD", "false", "fail", "No", "0", "0,00", false, 0];
   const file = save(jsonLines([...good, null, undefined, ...bad].map((outcome) => ({ id: "d", outcome }))));
   expect((await readOutcomes(file)).map((row) => row.good)).toEqual([...good.map(() => true), ...bad.map(() => false)]);
 });

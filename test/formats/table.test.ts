@@ -26,6 +26,8 @@ describe("a table as people save it", () => {
     ["blank rows", "\n\ntask;human_minutes\n\na;1\n;;;\n   \n\nb;2\n;\n\n", [5, 9]],
     ["a title", 'Task list, "March\nExported;today\n\ntask,human_minutes\na,1\nb,2\n', [5, 6]],
     ["a title in brackets", "[draft]\ntask,human_minutes\na,1\nb,2\n", [3, 4]],
+    ["a code fence", "```csv\ntask,human_minutes\na,1\nb,2\n```\n", [3, 4]],
+    ["fenced JSON Lines", '```\n{"task":"a","human_minutes":1}\n{"task":"b","human_minutes":2}\n```', [2, 3]],
     ["Excel's sep line", "sep=;\ntask;human_minutes\na;1\nb;2\n", [3, 4]],
     ["padding and quotes", '"task", "human_minutes"\n " a " ,\u00a01\n"b", "2" \n', [2, 3]],
     ["a repeated header", "task,human_minutes\na,1\n\uFEFFTask,Human Minutes\nb,2\n", [2, 4]],
@@ -50,7 +52,7 @@ describe("a table as people save it", () => {
       let line = 2;
       const expected = [];
       for (let row = 1; text.length < 140_000; row++) {
-        const { note: parts, blanks } = pattern[row % pattern.length]!;
+        const { note: parts, blanks } = pattern[row % pattern.length] ?? expect.unreachable();
         const cell = parts.join("");
         text += `${"\n".repeat(blanks)}${"t".repeat(50)},${row},"${cell.replaceAll('"', '""')}"\n`;
         expected.push({ task: "t".repeat(50), human_minutes: `${row}`, note: cell.trim(), line: line + blanks, row });
@@ -87,6 +89,8 @@ describe("a refusal names the cause and the line", () => {
     ['task,human_minutes\na,1\n\n"b,2\nc,3\n', 4, /never closed/],
     ['task,human_minutes\n"a,1\n"b",2\n', 2, /out of place/],
     [`${jsonLines([good])}{"task":"b",\n`, 2, /not a whole JSON object/],
+    [`${jsonLines([good])}{"task":"b"},{"task":"c"}\n`, 2, /not a whole JSON object/],
+    [`${jsonLines([good])}[1]\n`, 2, /not a whole JSON object/],
     [`k":"b"}\n${jsonLines([good])}`, 1, /not a whole JSON object/],
     [JSON.stringify([good]), 1, /JSON list, not JSON Lines/],
     [JSON.stringify([good], null, 2), 1, /JSON list, not JSON Lines/],

@@ -63,7 +63,7 @@ describe("one time", () => {
     ["2026-03-04 10:00 CST", /zone .* is ambiguous/],
     ["", /empty/],
     ["yesterday", /not a time/],
-    ["46085.4", /not a time/],
+    ["46085.4", /spreadsheet's count of days/],
     ["202603041000", /not a time/],
     ["2026-03-04-10", /not a time/],
     ["Mar 4 10:00", /not a time/],

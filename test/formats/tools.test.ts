@@ -19,6 +19,7 @@ test.each([
   '["get_order", "issue_refund", "get_order"]',
   "get_order\r\n\r\n  issue_refund  ",
   '# Tools\n- `get_order`\n"issue_refund",\n',
+  '```json\n["get_order", "issue_refund"]\n```\n',
   "Tool\nget_order\nissue_refund\n",
 ])("names: %j", async (content) => {
   expect(await readTools(save(content))).toStrictEqual([{ name: null, tools: names }]);
@@ -52,6 +53,7 @@ test.each<[string, RegExp]>([
   ["[]", /names no tool/],
   ["time,agent,action\n", /names no tool/],
   ['[\n{"name": "a"}\n{"name": "b"}]', /:3: The file is not valid JSON/],
+  ['// Our tools\n["a"]', /not valid JSON/],
   ['{"model": "m"}', /no list of tools/],
   ['["a", {"type": "function"}]', /Tool 2 has no name/],
   ["time,agent\n2026-03-04,support\n", /:1: The header has no column tool \(or action\)/],

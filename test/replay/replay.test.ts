@@ -38,7 +38,7 @@ function csv(rows: Row[]): string {
 
 async function replay(rows: Row[], action: object = {}, bar: object = {}) {
   const report = await replayHistory(save(csv(rows)), policyWith(action, bar));
-  const first = report.actions[0]!;
+  const first = report.actions[0] ?? expect.unreachable();
   return { report, ...first, moves: first.changes.map(({ row, to, cause }) => `${row} ${to} ${cause}`) };
 }
 
@@ -146,7 +146,7 @@ test("a policy drafted from a history replays it, even where two actions share a
 2026-03-05,ops,Deploy,,good
 2026-03-05,ops,deploy,,
 `);
-  const agents = (await readTools(file)).map(({ name, tools }) => ({ name: name!, tools }));
+  const agents = (await readTools(file)).map(({ name, tools }) => ({ name: `${name}`, tools }));
   const { actions } = await replayHistory(file, parsePolicy(draftPolicy(agents)));
   expect(actions.map(({ action }) => action)).toEqual(["refund.small", "refund.large", "Deploy"]);
 });
@@ -165,6 +165,13 @@ describe("runs", () => {
   test("with unit: decision, each row counts", async () => {
     const result = await replay(dated(...runs), {}, { cycles: 0, unit: "decision" });
     expect(result).toMatchObject({ good: 38, unpicked: 19, moves: ["28 advisory evidence"] });
+  });
+
+  test("thousands of overlapping runs are each told apart", async () => {
+    const ids = Array.from({ length: 5000 }, (_, index) => index);
+    const first = ids.map((id) => ({ run: `r${id}`, outcome: id % 5 === 0 ? "bad" : "" }));
+    const second = ids.map((id) => ({ run: `r${id}`, outcome: id % 2 === 0 ? "good" : "" }));
+    expect(await replay(dated(first, second))).toMatchObject({ bad: 1000, good: 2000, unpicked: 2000 });
   });
 
   test("it is bad if any row is, unpicked if all are, and apart for each action and version", async () => {
@@ -259,9 +266,8 @@ describe("a row that cannot be replayed is refused with its line", () => {
   });
 
   test("a name that two of the policy's match but for letter case", async () => {
-    const policy = policyWith();
-    const { actions } = policy.agents[0]!;
-    actions[1]!.name = "Refund.Issue";
+    const tools = ["refund.issue", "Refund.Issue"].map((name) => ({ name }));
+    const policy = parsePolicy(draftPolicy([{ name: "support", tools }]));
     const exact = await replayHistory(save(csv(dated(good(1, { action: "Refund.Issue" })))), policy);
     expect(exact.actions).toMatchObject([{ action: "Refund.Issue" }]);
     const loose = replayHistory(save(csv(dated(good(1, { action: "REFUND.ISSUE" })))), policy);

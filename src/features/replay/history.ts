@@ -8,6 +8,7 @@ import type { ActionPolicy, Policy } from "../../policy/policy.js";
 import { quoted } from "../../policy/wording.js";
 import { Roster } from "./roster.js";
 import { NONE, OUTCOME, Rows } from "./rows.js";
+import { RunNumbers } from "./run-numbers.js";
 
 const MAX_ROWS = 10_000_000;
 const MAX_VERSIONS = 10_000;
@@ -17,7 +18,6 @@ type Column = (typeof COLUMNS)[keyof typeof COLUMNS][number];
 
 /** One version of one action. */
 export interface Track {
-  agent: string;
   action: ActionPolicy;
   version: string;
 }
@@ -42,30 +42,25 @@ export async function readHistory(path: string, policy: Policy, options: ReadOpt
   };
   await readTable(path, COLUMNS, onRow, options);
   const { rows, tracks, runs, labels } = numbering;
-  return { rows, times: times.finish(), tracks, runs, labels };
+  return { rows, times: times.finish(), tracks, runs: runs.size, labels };
 }
 
 interface AgentNames {
-  name: string;
   actions: Roster<ActionNames>;
   labels: Map<string, number>;
 }
 
 interface ActionNames {
   policy: ActionPolicy;
-  versions: Map<string, VersionNames>;
-}
-
-interface VersionNames {
-  track: number;
-  runs: Map<string, number>;
+  /** By version. */
+  tracks: Map<string, number>;
 }
 
 /** Gives each name a number, so that a row holds no text. */
 class Numbering {
   readonly rows = new Rows();
   readonly tracks: Track[] = [];
-  runs = 0;
+  readonly runs = new RunNumbers();
   labels = 0;
   readonly #agents: Roster<AgentNames>;
 
@@ -74,8 +69,8 @@ class Numbering {
       "agent",
       "The policy",
       agents.map(({ name, actions }) => {
-        const entries = actions.map((policy): [string, ActionNames] => [policy.name, { policy, versions: new Map() }]);
-        return [name, { name, actions: new Roster("action", `The agent ${quoted(name)}`, entries), labels: new Map() }];
+        const entries = actions.map((policy): [string, ActionNames] => [policy.name, { policy, tracks: new Map() }]);
+        return [name, { actions: new Roster("action", `The agent ${quoted(name)}`, entries), labels: new Map() }];
       }),
     );
   }
@@ -89,29 +84,20 @@ class Numbering {
       const message = `The row has no cycle, and the bar of ${quoted(name)} says "cycle: labelled"`;
       throw fault(message, "Name the row's round of the job in a column called cycle.");
     }
-    const version = this.#version(agent, action, cells.version || DEFAULT_VERSION);
-    const run = bar.unit === "run" && cells.run !== "" ? this.#run(version, cells.run) : NONE;
-    this.rows.add(version.track, outcome, run, cells.cycle === "" ? NONE : this.#label(agent, cells.cycle));
+    const track = this.#track(action, cells.version || DEFAULT_VERSION);
+    const run = bar.unit === "run" && cells.run !== "" ? this.runs.numberOf(track, cells.run) : NONE;
+    this.rows.add(track, outcome, run, cells.cycle === "" ? NONE : this.#label(agent, cells.cycle));
   }
 
-  #version(agent: AgentNames, { policy, versions }: ActionNames, name: string): VersionNames {
-    const known = versions.get(name);
+  #track({ policy, tracks }: ActionNames, version: string): number {
+    const known = tracks.get(version);
     if (known !== undefined) return known;
-    if (versions.size === MAX_VERSIONS) {
+    if (tracks.size === MAX_VERSIONS) {
       const message = `${quoted(policy.name)} has more than ${count(MAX_VERSIONS)} versions`;
       throw fault(message, "A version names the agent's model, prompt and tools, not a call or a run.");
     }
-    const version: VersionNames = { track: this.tracks.length, runs: new Map() };
-    this.tracks.push({ agent: agent.name, action: policy, version: name });
-    versions.set(name, version);
-    return version;
-  }
-
-  #run({ runs }: VersionNames, name: string): number {
-    const known = runs.get(name);
-    if (known !== undefined) return known;
-    runs.set(name, this.runs);
-    return this.runs++;
+    tracks.set(version, this.tracks.length);
+    return this.tracks.push({ action: policy, version }) - 1;
   }
 
   #label({ labels }: AgentNames, name: string): number {
