@@ -93,7 +93,7 @@ function doubleQuoted(text: string): string {
 }
 
 /** A small policy for a support agent, to edit into one's own. */
-export function starterPolicy(): string {
+export function starterPolicy(agent = "support"): string {
   return `${SCHEMA_COMMENT}
 #
 # Each action earns its own rung: shadow, advisory, assisted, autonomous.
@@ -106,7 +106,7 @@ bars:
     settle: 24h # how long a mistake takes to surface
 
 agents:
-  support:
+  ${scalar(agent)}:
     # owner: who answers for this agent
     # mode: observe  # records each verdict but enforces only a stop, for an agent that is already at work
     actions: # the first that matches a call wins, and a call that matches none is denied
