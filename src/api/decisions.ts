@@ -81,8 +81,9 @@ export interface DecisionResult {
   status: "succeeded" | "failed" | "unknown";
   time: string;
   output: Json;
-  /** The person who settled an unknown outcome. */
+  /** The person who settled an unknown outcome, and what they said. */
   settled_by: string | null;
+  reason: string | null;
   /** Why `failed_if` could not be evaluated on this output. */
   failed_if_error: string | null;
 }

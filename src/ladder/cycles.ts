@@ -1,4 +1,5 @@
 import type { Bar } from "../api/standings.js";
+import { isJudged, type Mark, type Range, widened } from "./marks.js";
 
 export const DAY_MS = 86_400_000;
 
@@ -31,4 +32,37 @@ export function cycleOf(kind: Bar["cycle"], time: number, label: string | null):
   if (kind === "labelled") return { label: label ?? "", ends_at: null };
   const start = cycleStart(kind, time);
   return { label: new Date(start).toISOString().slice(0, 10), ends_at: start + cycleLength(kind) };
+}
+
+/** One cycle of one stint. */
+export interface CycleCount extends Cycle {
+  /** Picked or not. */
+  units: number;
+  unpicked_bad: number;
+  /** The positions that its picked units span. */
+  picked: Range | null;
+  /** One past the latest of its positions that someone has judged. */
+  judged_through: number;
+  ended: boolean;
+}
+
+export function emptyCycle(cycle: Cycle): CycleCount {
+  return { ...cycle, units: 0, unpicked_bad: 0, picked: null, judged_through: 0, ended: false };
+}
+
+export function cycleWithUnit<Count extends CycleCount>(cycle: Count, position: number | null): Count {
+  return {
+    ...cycle,
+    units: cycle.units + 1,
+    picked: position === null ? cycle.picked : widened(cycle.picked, position),
+  };
+}
+
+export function cycleWithMark<Count extends CycleCount>(cycle: Count, position: number, mark: Mark): Count {
+  return isJudged(mark) && position >= cycle.judged_through ? { ...cycle, judged_through: position + 1 } : cycle;
+}
+
+/** The cycles that count for an attempt beginning at position `from`: ended, with a judged unit of it in them. */
+export function countedCycles(cycles: Iterable<CycleCount>, from: number): number {
+  return [...cycles].filter((cycle) => cycle.ended && cycle.judged_through > from).length;
 }

@@ -1,16 +1,11 @@
 import type { ReceiptEvidence } from "../api/standings.js";
 import { type Chart, chartFor } from "../stats/cusum.js";
-import { countMarks, isBad, isGood, MARK, type Mark, type Marks } from "./marks.js";
+import type { CycleCount } from "./cycles.js";
+import { countMarks, isBad, isGood, MARK, type Mark, type Marks, type Range } from "./marks.js";
 import { successFor } from "./rungs.js";
 import type { LadderState } from "./standing.js";
 
 type Evidence<Kind extends ReceiptEvidence["kind"]> = Extract<ReceiptEvidence, { kind: Kind }>;
-
-/** Positions `from` up to, not including, `to`. */
-export interface Range {
-  from: number;
-  to: number;
-}
 
 const COVERAGE_WINDOW = 50;
 const COVERAGE_MINIMUM = 10;
@@ -64,7 +59,11 @@ function alarm(
 
 /** An alarm at the bar of the current rung, over the whole stint. It demotes. */
 export function declineAlarm(state: LadderState, marks: Marks, changed: Range): Evidence<"cusum"> | null {
-  return alarm(state, successFor(state.stint.bar, state.step.rung), 0, marks, changed);
+  const success = successFor(state.stint.bar, state.step.rung);
+  // A receipt quotes the stint's first alarm, so that it does not depend on which outcome came last.
+  return (
+    alarm(state, success, 0, marks, changed) && alarm(state, success, 0, marks, { from: 0, to: state.stint.picked })
+  );
 }
 
 /** An alarm at the bar of the next rung, over the attempt. It starts a new attempt. */
@@ -78,19 +77,6 @@ export function declineLevel(state: LadderState, marks: Marks): { chart: Chart; 
   const { bar, judged_through: end } = state.stint;
   const chart = chartFor(successFor(bar, state.step.rung), bar.false_alarm);
   return { chart, value: runChart(chart, marks, { from: 0, to: end }, { from: end, to: end }).value };
-}
-
-/** One cycle of one stint. */
-export interface CycleCount {
-  label: string;
-  /** Picked or not. */
-  units: number;
-  unpicked_bad: number;
-  /** The positions that its picked units span. */
-  picked: Range | null;
-  /** One past the latest of its positions that someone has judged. */
-  judged_through: number;
-  ended: boolean;
 }
 
 export function incidentAlarm(state: LadderState, marks: Marks, cycle: CycleCount): Evidence<"incidents"> | null {

@@ -13,6 +13,16 @@ export type Mark = (typeof MARK)[keyof typeof MARK];
 /** The picked units of one stint, by position in decision order. */
 export type Marks = (position: number) => Mark;
 
+/** Positions `from` up to, not including, `to`. */
+export interface Range {
+  from: number;
+  to: number;
+}
+
+export function widened(range: Range | null, position: number): Range {
+  return { from: Math.min(range?.from ?? position, position), to: Math.max(range?.to ?? 0, position + 1) };
+}
+
 export function isBad(mark: Mark): boolean {
   return mark === MARK.bad || mark === MARK.badByRule;
 }

@@ -130,24 +130,33 @@ export function termsOf({ stint, attempt }: LadderState): Terms {
   return { bar: stint.bar, covers: attempt.covers, target: attempt.target };
 }
 
+// These run once for each unit. On Node 20, spreading an object that was itself spread is several times slower.
+function advanced({ id, since, bar, fallen_due }: Stint, picked: number, judged_through: number): Stint {
+  return { id, since, bar, picked, judged_through, fallen_due };
+}
+
 export function withPick<State extends LadderState>(state: State): State {
-  return { ...state, stint: { ...state.stint, picked: state.stint.picked + 1 } };
+  const { stint } = state;
+  return Object.assign({}, state, { stint: advanced(stint, stint.picked + 1, stint.judged_through) });
 }
 
 export function withMark<State extends LadderState>(state: State, position: number, was: Mark, mark: Mark): State {
-  const { stint, attempt } = state;
+  const { stint } = state;
+  const { since, from, covers, target, number, good, settling, bad } = state.attempt;
   const change = (counts: (mark: Mark) => boolean): number =>
-    position < attempt.from ? 0 : Number(counts(mark)) - Number(counts(was));
-  return {
-    ...state,
-    stint: isJudged(mark) && position >= stint.judged_through ? { ...stint, judged_through: position + 1 } : stint,
-    attempt: {
-      ...attempt,
-      good: attempt.good + change((each) => each === MARK.good),
-      settling: attempt.settling + change((each) => each === MARK.settling),
-      bad: attempt.bad + change(isBad),
-    },
+    position < from ? 0 : Number(counts(mark)) - Number(counts(was));
+  const attempt: Attempt = {
+    since,
+    from,
+    covers,
+    target,
+    number,
+    good: good + change((each) => each === MARK.good),
+    settling: settling + change((each) => each === MARK.settling),
+    bad: bad + change(isBad),
   };
+  const judged_through = isJudged(mark) ? Math.max(stint.judged_through, position + 1) : stint.judged_through;
+  return Object.assign({}, state, { stint: advanced(stint, stint.picked, judged_through), attempt });
 }
 
 export function needsNumber({ attempt }: LadderState): boolean {

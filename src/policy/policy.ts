@@ -66,3 +66,6 @@ export interface Limit {
 }
 
 export type Check = { name: string; expr: string } | { name: string; url: string; timeout_ms: number };
+
+/** An action's defaults. They also serve a call that is held with no action to take them from. */
+export const DEFAULT_TIMES = { expires_ms: 86_400_000, approval_ttl_ms: 3_600_000, result_timeout_ms: 900_000 };

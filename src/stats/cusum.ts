@@ -7,7 +7,7 @@ export interface Chart {
   readonly threshold: number;
 }
 
-const THRESHOLD_STEPS_PER_UNIT = 1000;
+const THRESHOLD_STEPS_PER_UNIT = 100_000;
 const charts = new Map<string, Chart>();
 
 /** The chart with the lowest threshold at which an action exactly at `success` alarms once in `falseAlarm` units. */

@@ -1,0 +1,104 @@
+import type { Decision, ResultInput } from "./decisions.js";
+import { messageOf, RungsError } from "./errors.js";
+import type { Agent, GuardCallOptions, GuardResult } from "./rungs.js";
+
+type Gate = Pick<Agent, "decide" | "reportResult">;
+
+/** Leaves room under the limit on a result, even if every character has to be escaped. */
+const MAX_OUTPUT_CHARACTERS = 160_000;
+
+/** Errors after which the other side may or may not have acted. */
+const UNCERTAIN =
+  /^(AbortError|\w*Timeout\w*|\w*UserAbortError|ETIMEDOUT|ECONNABORTED|ECONNRESET|EPIPE|UND_ERR_(\w*_TIMEOUT|SOCKET))$/;
+
+/** Asks the gate, runs the tool only on `execute`, and reports what became of it. */
+export async function runGuarded<Args, Value>(
+  gate: Gate,
+  tool: string,
+  run: (args: Args) => Value,
+  args: object,
+  { signal, ...options }: GuardCallOptions = {},
+): Promise<GuardResult<Awaited<Value>>> {
+  const decision = await gate.decide({ ...options, tool, args }, { signal });
+  if (decision.verdict !== "execute") {
+    const status = ({ shadow: "shadowed", hold: "held", deny: "denied" } as const)[decision.verdict];
+    return { status, decision, message: messageFor(decision) };
+  }
+
+  // If one of these reports is lost, the decision turns unknown, and the tool's own error is the one to throw.
+  const reportQuietly = (result: ResultInput): Promise<unknown> =>
+    gate.reportResult(decision.id, result).catch(() => undefined);
+  if (signal?.aborted) {
+    await reportQuietly({ status: "failed", output: "The call was aborted before the tool started." });
+    signal.throwIfAborted();
+  }
+  let value: Awaited<Value>;
+  try {
+    value = await run(decision.args as Args);
+  } catch (error) {
+    const status = signal?.aborted || isUncertain(error) ? "unknown" : "failed";
+    await reportQuietly({
+      status,
+      output: storableText(error instanceof Error ? String(error) : `Error: ${messageOf(error)}`),
+    });
+    throw error;
+  }
+
+  try {
+    const finished = await reportSuccess(gate, decision.id, value);
+    return { status: "executed", value, decision: finished, message: messageFor(finished) };
+  } catch (error) {
+    if (!(error instanceof RungsError)) throw error;
+    return { status: "executed", value, decision, message: messageFor(decision), unrecorded: error };
+  }
+}
+
+/** The tool has run, so a value that cannot be stored must not cost the record of that. */
+async function reportSuccess(gate: Gate, id: string, value: unknown): Promise<Decision> {
+  try {
+    return await gate.reportResult(id, { status: "succeeded", output: asJson(value) });
+  } catch (error) {
+    if (!(error instanceof RungsError && (error.code === "too_large" || error.code === "invalid_input"))) throw error;
+    return gate.reportResult(id, { status: "succeeded", output: `[not stored: ${error.message}]` });
+  }
+}
+
+function asJson(value: unknown): unknown {
+  if (typeof value === "string") return storableText(value);
+  try {
+    const text = JSON.stringify(value, (_, each) => (typeof each === "bigint" ? String(each) : each));
+    return text === undefined ? undefined : JSON.parse(text);
+  } catch (error) {
+    throw new RungsError("invalid_input", "the value has no JSON form", { cause: error });
+  }
+}
+
+function storableText(text: string): string {
+  const kept = text.length > MAX_OUTPUT_CHARACTERS ? `${text.slice(0, MAX_OUTPUT_CHARACTERS)} [cut short]` : text;
+  return kept.toWellFormed().replaceAll("\0", "\uFFFD");
+}
+
+function isUncertain(error: unknown, depth = 0): boolean {
+  if (!(error instanceof Error) || depth > 5) return false;
+  const labels = [error.name, error.constructor.name, "code" in error ? String(error.code) : ""];
+  return labels.some((label) => UNCERTAIN.test(label)) || isUncertain(error.cause, depth + 1);
+}
+
+/** What to tell the model. Nothing that did not run may read as a success. */
+export function messageFor(decision: Decision): string {
+  const { tool, reason, review } = decision;
+  switch (decision.verdict) {
+    case "execute":
+      return review?.edited
+        ? `${tool} ran, but a reviewer changed its arguments to ${JSON.stringify(decision.args)}${review.reason ? ` (${review.reason})` : ""}. Do not repeat the original call.`
+        : `${tool} ran.`;
+    case "shadow":
+      return `${tool} did NOT run. It was only recorded, and a person does this work. Do not say that it was done.`;
+    case "hold":
+      return `${tool} has NOT run: it is waiting for a person. ${reason} Make the same call again later to get the answer.`;
+    case "deny":
+      return decision.rule === "already_released"
+        ? `${tool} was NOT run again. ${reason}`
+        : `${tool} was denied and did NOT run. ${reason}`;
+  }
+}

@@ -1,0 +1,34 @@
+import { RungsError } from "./errors.js";
+
+/** Lets `close` wait for the work under way, so that a tool which is running can still record its result. */
+export class Lifecycle {
+  readonly #stopWaiting: () => void;
+  readonly #release: () => Promise<void>;
+  #underWay = 0;
+  #onIdle: (() => void) | null = null;
+  #closing: Promise<void> | null = null;
+
+  constructor(hooks: { stopWaiting(): void; release(): Promise<void> }) {
+    this.#stopWaiting = hooks.stopWaiting;
+    this.#release = hooks.release;
+  }
+
+  async track<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.#closing) throw new RungsError("closed", "This handle has been closed.");
+    this.#underWay++;
+    try {
+      return await work();
+    } finally {
+      if (--this.#underWay === 0) this.#onIdle?.();
+    }
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= new Promise<void>((resolve) => {
+      this.#stopWaiting();
+      this.#onIdle = resolve;
+      if (this.#underWay === 0) resolve();
+    }).then(this.#release);
+    return this.#closing;
+  }
+}

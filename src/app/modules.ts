@@ -1,0 +1,8 @@
+import { decisionsModule } from "../core/decisions/module.js";
+import { policiesModule } from "../core/policies/current.js";
+import { runsModule } from "../core/runs/module.js";
+import { standingsModule } from "../core/standings/module.js";
+import { stopsModule } from "../core/stops/table.js";
+import type { StoreModule } from "../store/module.js";
+
+export const MODULES: StoreModule[] = [policiesModule, stopsModule, standingsModule, decisionsModule, runsModule];

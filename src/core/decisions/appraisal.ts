@@ -1,0 +1,129 @@
+import type { CheckResult } from "../../api/decisions.js";
+import { type Authority, DECISION_REVIEWED, type Release } from "../../gate/events.js";
+import { type Charge, meter } from "../../gate/limits.js";
+import { asObserved, type Ruling, refusalOf, rulingOf, type Situation } from "../../gate/verdict.js";
+import { type Step, stepForRun } from "../../ladder/standing.js";
+import { joinKey } from "../../ledger/events.js";
+import type { Variables } from "../../policy/conditions.js";
+import { findAgent, matchAction } from "../../policy/match.js";
+import { type ActionPolicy, type AgentPolicy, DEFAULT_TIMES } from "../../policy/policy.js";
+import type { Transaction } from "../../store/transaction.js";
+import { currentPolicy } from "../policies/current.js";
+import { findRun, startOf } from "../runs/table.js";
+import { standingFor } from "../standings/changes.js";
+import { isRetired } from "../standings/lookup.js";
+import type { StandingRow } from "../standings/tables.js";
+import { STOPPED, stopOn } from "../stops/table.js";
+import { runChecks, type UrlAnswers, type UrlCheck } from "./checks.js";
+import { usedOf } from "./meters.js";
+import { BLOCKED, DECISIONS, REPEATS, scopedKey } from "./tables.js";
+
+export interface Candidate {
+  agent: string;
+  version: string;
+  run: string | null;
+  variables: Variables;
+  fingerprint: string;
+  /** A person has looked at this very call, so what was said of others like it no longer holds it back. */
+  approved?: boolean;
+  /** A call that is only waiting uses nothing up, so limits are left for its release. */
+  waiting?: boolean;
+}
+
+/** A call held against the policy, the ladder and the run as they stand now. */
+export interface Appraisal {
+  agent: AgentPolicy | undefined;
+  policy_version: number | null;
+  matched: { action: ActionPolicy; standing: StandingRow; step: Step } | null;
+  /** What enforcement says, even in observe mode. It is provisional while any check is `pending`. */
+  ruling: Ruling;
+  checks: CheckResult[];
+  pending: UrlCheck[];
+  charges: Charge[];
+  earlier: string | null;
+}
+
+export async function appraise(tx: Transaction, call: Candidate, answers: UrlAnswers): Promise<Appraisal> {
+  const { variables } = call;
+  const current = await currentPolicy(tx);
+  const agent = current ? findAgent(current.policy, call.agent) : undefined;
+  const match = agent ? matchAction(agent, variables) : { action: null, error: null };
+  const run = await findRun(tx, call);
+  let matched: Appraisal["matched"] = null;
+  if (current && agent && match.action) {
+    const standing = await standingFor(
+      tx,
+      { agent, action: match.action, policy_version: current.policy_version },
+      call.version,
+    );
+    matched = { action: match.action, standing, step: stepForRun(standing, startOf(run)) };
+  }
+
+  const used = matched ? await usedOf(tx, call.agent, matched.action, run) : [];
+  const { charges, breach } = meter(matched?.action.limits ?? [], used, variables);
+  const repeat = call.run === null ? undefined : await tx.rows.get(REPEATS, scopedKey(call, call.fingerprint));
+  const situation: Situation = {
+    variables,
+    agent,
+    matched: matched && { action: matched.action, rung: matched.step.rung },
+    match_error: match.action ? null : match.error,
+    stop: await describeStop(tx, call.agent, match.action?.name ?? null),
+    rejection: repeat?.rejected && !call.approved ? await describeRejection(tx, repeat.rejected) : null,
+    breach: call.waiting ? null : breach,
+    retired: await isRetired(tx, call),
+    unknown: (await tx.rows.get(BLOCKED, joinKey(call.agent, call.fingerprint)))?.ids[0] ?? null,
+    edited_before: Boolean(repeat?.edited),
+    run,
+  };
+  const refusal = refusalOf(situation);
+  const { results: checks, pending } =
+    matched && !refusal ? runChecks(call.agent, matched.action, variables, answers) : { results: [], pending: [] };
+  const earlier = situation.unknown ?? repeat?.rejected ?? repeat?.edited ?? repeat?.latest ?? null;
+  const ruling = refusal ?? rulingOf(situation, checks);
+  return { agent, policy_version: current?.policy_version ?? null, matched, ruling, checks, pending, charges, earlier };
+}
+
+async function describeStop(tx: Transaction, agent: string, action: string | null): Promise<string | null> {
+  const stop = await stopOn(tx, { agent, action });
+  if (!stop) return null;
+  const reason = (await tx.content(STOPPED, stop.seq))?.reason;
+  return `Stopped by ${stop.by}${reason ? `: ${reason}` : "."}`;
+}
+
+async function describeRejection(tx: Transaction, id: string): Promise<string> {
+  const { review } = await tx.rows.require(DECISIONS, id);
+  const reason = (await tx.content(DECISION_REVIEWED, review?.seq ?? null))?.reason;
+  return `This call was already rejected by ${review?.by}${reason ? `: ${reason}` : "."}`;
+}
+
+/** The verdict that is given, once the agent's mode has had its say, with all that it rests on. */
+export function conclude(
+  appraisal: Appraisal,
+  enforced: Ruling,
+  now: number,
+): { ruling: Ruling; authority: Authority; release: Release | null } {
+  const { agent, matched, policy_version, checks, charges } = appraisal;
+  const mode = agent?.mode ?? "enforce";
+  const ruling = mode === "observe" ? asObserved(enforced) : enforced;
+  const { rung = null, basis = null, receipt = null } = matched?.step ?? {};
+  const would = mode === "observe" ? { verdict: enforced.verdict, rule: enforced.rule } : null;
+  const authority = {
+    verdict: ruling.verdict,
+    rule: ruling.rule,
+    mode,
+    would,
+    rung,
+    basis,
+    receipt,
+    policy_version,
+    checks,
+  };
+  if (ruling.verdict !== "execute") return { ruling, authority, release: null };
+  const action = matched?.action;
+  const repeatable = action !== undefined && (action.idempotent || action.effect === "read");
+  return {
+    ruling,
+    authority,
+    release: { result_due_at: now + (action ?? DEFAULT_TIMES).result_timeout_ms, charges, repeatable },
+  };
+}

@@ -1,0 +1,83 @@
+import { DECISION_REFUSED, DECISION_RESUMED } from "../../gate/events.js";
+import { denial, type Leave, type Ruling, rulingOnResume } from "../../gate/verdict.js";
+import { DEFAULT_TIMES } from "../../policy/policy.js";
+import type { Transaction } from "../../store/transaction.js";
+import { governing } from "../policies/current.js";
+import { lowerRunIfDue } from "../runs/lowering.js";
+import { findRun } from "../runs/table.js";
+import { type Appraisal, appraise, conclude } from "./appraisal.js";
+import type { UrlAnswers } from "./checks.js";
+import type { Answer } from "./first-ask.js";
+import { judgeFailedChecks } from "./judging.js";
+import { callInTheClear, forgetSecrets } from "./secrets.js";
+import { DECISIONS, type DecisionRow, isWaiting, refOfDecision } from "./tables.js";
+import { decisionView } from "./view.js";
+
+export async function askAgain(tx: Transaction, row: DecisionRow, answers: UrlAnswers): Promise<Answer> {
+  if (isWaiting(row)) return resume(tx, row, answers);
+  if (row.state === "rejected" || row.state === "expired" || row.state === "lapsed") await countRefusal(tx, row);
+  const reply = await decisionView(tx, row);
+  if (row.released_at === null) return { reply };
+  const reason = `This call was already released, and is not released twice. Its state is ${row.state}.`;
+  return { reply: { ...reply, verdict: "deny", rule: "already_released", reason } };
+}
+
+/** A model that repeats a rejected call without end lowers its run, and after that adds nothing to the ledger. */
+async function countRefusal(tx: Transaction, row: DecisionRow): Promise<void> {
+  const run = await findRun(tx, row);
+  if (row.state === "rejected" && (!run || run.lowered)) return;
+  await tx.record(DECISION_REFUSED, refOfDecision(row));
+  await lowerRunIfDue(tx, row);
+}
+
+/** Puts a waiting call through the gate again, since a stop, a demotion or a new policy may have come meanwhile. */
+async function resume(tx: Transaction, row: DecisionRow, answers: UrlAnswers): Promise<Answer> {
+  const leave = await leaveOf(tx, row);
+  const call = await callInTheClear(tx, row);
+  const candidate = {
+    ...row,
+    variables: { tool: row.tool, ...(call ?? { args: {}, context: {} }) },
+    fingerprint: row.review?.fingerprint ?? row.fingerprint,
+    approved: row.state === "approved",
+    waiting: leave === null,
+  };
+  const appraisal = await appraise(tx, candidate, answers);
+  if (leave !== null && call && appraisal.pending.length > 0) return { pending: appraisal.pending };
+
+  const enforced = rulingOnResume(sameAction(row, appraisal), leave);
+  const lost = denial("condition_error", "The stored arguments are no longer those that were asked for.");
+  const { ruling, authority, release } = conclude(
+    call ? appraisal : { ...appraisal, agent: undefined },
+    call ? enforced : lost,
+    tx.now,
+  );
+  if (ruling.verdict === "hold") {
+    const reply = await decisionView(tx, row);
+    const stillVetoed = row.proceeds_at !== null && row.proceeds_at > tx.now;
+    return { reply: stillVetoed ? reply : { ...reply, proceeds_at: null } };
+  }
+
+  await tx.record(DECISION_RESUMED, { ...refOfDecision(row), authority, release }, { reason: ruling.reason });
+  await forgetSecrets(tx, row.id);
+  if (call && !row.review?.fingerprint && !row.judgments.rule) await judgeFailedChecks(tx, row.id, appraisal.checks);
+  await lowerRunIfDue(tx, row);
+  const reply = await decisionView(tx, await tx.rows.require(DECISIONS, row.id));
+  return { reply: release && call ? { ...reply, args: call.args } : reply };
+}
+
+async function leaveOf(tx: Transaction, row: DecisionRow): Promise<Leave> {
+  if (row.review) return { approved_by: row.review.by, edited: row.review.fingerprint !== null };
+  if (row.proceeds_at === null || tx.now < row.proceeds_at) return null;
+  const { approval_ttl_ms } = (await governing(tx, row))?.action ?? DEFAULT_TIMES;
+  return tx.now < row.proceeds_at + approval_ttl_ms ? "silence" : null;
+}
+
+/** An answer is about a call of one action, with that action's effect and rollback in view. It does not carry over. */
+export function sameAction(row: DecisionRow, { matched, ruling }: Appraisal): Ruling {
+  const action = matched?.action.name ?? null;
+  if (action === row.action || ruling.verdict === "deny") return ruling;
+  return denial(
+    "unmatched",
+    `It was held as ${row.action ?? "an unmatched call"}, and now belongs to ${action ?? "no action"}.`,
+  );
+}

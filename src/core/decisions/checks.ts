@@ -1,0 +1,75 @@
+import type { CheckResult } from "../../api/decisions.js";
+import { Redaction } from "../../gate/redaction.js";
+import { canonical, isJsonObject } from "../../ledger/json.js";
+import { evaluateCondition, type Variables } from "../../policy/conditions.js";
+import type { ActionPolicy } from "../../policy/policy.js";
+
+const MAX_REPLY_BYTES = 64 * 1024;
+
+export interface UrlCheck {
+  url: string;
+  body: string;
+  timeout_ms: number;
+}
+
+/** Replies so far, each good only for the very request that got it. */
+export type UrlAnswers = Map<string, CheckResult["status"]>;
+
+function requestKey({ url, body }: UrlCheck): string {
+  return `${url}\n${body}`;
+}
+
+/** Nothing under the write lock may call out, so a URL that has not been asked yet comes back as `pending`. */
+export function runChecks(
+  agent: string,
+  action: ActionPolicy,
+  variables: Variables,
+  answers: UrlAnswers,
+): { results: CheckResult[]; pending: UrlCheck[] } {
+  const results: CheckResult[] = [];
+  const pending: UrlCheck[] = [];
+  for (const check of action.checks) {
+    if ("expr" in check) {
+      const evaluated = evaluateCondition(check.expr, variables);
+      results.push({ name: check.name, status: evaluated.ok && evaluated.value ? "passed" : "failed" });
+      continue;
+    }
+    const redaction = new Redaction(action.redact);
+    const call = {
+      tool: variables.tool,
+      args: redaction.mask(variables.args),
+      context: redaction.mask(variables.context),
+    };
+    const request = { ...check, body: canonical({ agent, action: action.name, check: check.name, ...call }) };
+    const status = answers.get(requestKey(request));
+    if (status) results.push({ name: check.name, status });
+    else pending.push(request);
+  }
+  return { results, pending };
+}
+
+export async function askUrls(checks: readonly UrlCheck[], answers: UrlAnswers): Promise<void> {
+  await Promise.all(
+    checks.map(async (check) => answers.set(requestKey(check), await ask(check).catch(() => "unavailable" as const))),
+  );
+}
+
+async function ask({ url, body, timeout_ms }: UrlCheck): Promise<CheckResult["status"]> {
+  const response = await fetch(url, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body,
+    redirect: "error",
+    signal: AbortSignal.timeout(timeout_ms),
+  });
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    size += chunk.length;
+    if (size > MAX_REPLY_BYTES) return "unavailable";
+    chunks.push(chunk);
+  }
+  const reply = response.ok ? JSON.parse(Buffer.concat(chunks).toString()) : null;
+  if (!isJsonObject(reply) || typeof reply.pass !== "boolean") return "unavailable";
+  return reply.pass ? "passed" : "failed";
+}

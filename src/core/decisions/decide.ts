@@ -1,0 +1,96 @@
+import type { Call, Decision } from "../../api/decisions.js";
+import { RungsError } from "../../api/errors.js";
+import { DEFAULT_TIMES } from "../../policy/policy.js";
+import type { Store } from "../../store/store.js";
+import type { Transaction } from "../../store/transaction.js";
+import { authorize } from "../access/roles.js";
+import { agentPolicy, governing } from "../policies/current.js";
+import { findRun, startOf } from "../runs/table.js";
+import type { Session } from "../session.js";
+import { askAgain } from "./ask-again.js";
+import { askUrls, type UrlAnswers } from "./checks.js";
+import { type Answer, decideNewCall } from "./first-ask.js";
+import { fingerprintsOf } from "./repeat-folds.js";
+import { type CallRequest, prepareCall } from "./request.js";
+import { fingerprintOf } from "./secrets.js";
+import { DECISIONS, type DecisionRow, isWaiting, KEYS, REPEATS, scopedKey } from "./tables.js";
+import { waitingRoomOf } from "./waiting.js";
+
+export async function decide(
+  { store, identity }: Session,
+  agent: string,
+  call: Call,
+  signal?: AbortSignal,
+): Promise<Decision> {
+  authorize(identity, "put calls to the gate", agent);
+  const request = prepareCall(agent, identity.name, call);
+  signal?.throwIfAborted();
+  const first = (): Promise<Decision> => untilAnswered(store, (tx, answers) => answerCall(tx, request, answers));
+  if (request.wait === 0) return first();
+
+  const room = waitingRoomOf(store);
+  const deadline = performance.now() + request.wait * 1000;
+  return room.admit(async () => {
+    let reply = await first();
+    while (reply.verdict === "hold" && performance.now() < deadline && (await room.wait(reply, deadline, signal))) {
+      const { id } = reply;
+      reply = await untilAnswered(store, async (tx, answers) =>
+        askAgain(tx, await tx.rows.require(DECISIONS, id), answers),
+      );
+    }
+    return reply;
+  });
+}
+
+async function untilAnswered(
+  store: Store,
+  ask: (tx: Transaction, answers: UrlAnswers) => Promise<Answer>,
+): Promise<Decision> {
+  const answers: UrlAnswers = new Map();
+  for (;;) {
+    const answer = await store.write((tx) => ask(tx, answers));
+    if ("reply" in answer) return answer.reply;
+    await askUrls(answer.pending, answers);
+  }
+}
+
+async function answerCall(tx: Transaction, request: CallRequest, answers: UrlAnswers): Promise<Answer> {
+  const fingerprint = fingerprintOf(tx, request.text);
+  const key = request.key === null ? null : tx.keyed.fingerprint("key", request.key);
+  const prior =
+    key === null ? await priorByCall(tx, request, fingerprint) : await priorByKey(tx, request, key, fingerprint);
+  return prior ? askAgain(tx, prior, answers) : decideNewCall(tx, request, { fingerprint, key }, answers);
+}
+
+async function priorByKey(
+  tx: Transaction,
+  request: CallRequest,
+  key: string,
+  fingerprint: string,
+): Promise<DecisionRow | null> {
+  const known = await tx.rows.get(KEYS, scopedKey(request, key));
+  if (!known) return null;
+  const prior = await tx.rows.require(DECISIONS, known.id);
+  if (fingerprintsOf(prior).includes(fingerprint)) return prior;
+  throw new RungsError(
+    "conflict",
+    `This key already names ${prior.id}, which has another tool or other arguments. A new call needs a new key.`,
+  );
+}
+
+/** Without a key, the decision that an identical call still belongs to, if any. */
+async function priorByCall(tx: Transaction, request: CallRequest, fingerprint: string): Promise<DecisionRow | null> {
+  const repeat = await tx.rows.get(REPEATS, scopedKey(request, fingerprint));
+  if (!repeat?.latest || (await agentPolicy(tx, request.agent))?.mode === "observe") return null;
+  const prior = await tx.rows.require(DECISIONS, repeat.latest);
+  if (isWaiting(prior) || prior.state === "expired" || prior.state === "lapsed") return prior;
+  if (request.run === null) {
+    // No run can end here, so a rejection binds for as long as the question could have stayed open.
+    const { expires_ms } = (await governing(tx, prior))?.action ?? DEFAULT_TIMES;
+    return prior.state === "rejected" && tx.now < (prior.review?.time ?? 0) + expires_ms ? prior : null;
+  }
+  if (prior.state === "rejected") return prior;
+  if (prior.effect === "read") return null;
+  if (prior.state === "shadowed") return prior.seq >= startOf(await findRun(tx, request)) ? prior : null;
+  return prior.state === "released" ? prior : null;
+}

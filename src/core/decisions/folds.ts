@@ -1,0 +1,109 @@
+import type { DecisionState, Verdict } from "../../api/decisions.js";
+import {
+  DECISION_EXPIRED,
+  DECISION_FINISHED,
+  DECISION_MADE,
+  DECISION_RESUMED,
+  DECISION_REVIEWED,
+  type Release,
+} from "../../gate/events.js";
+import { CALL_JUDGED } from "../../ladder/events.js";
+import type { LedgerEvent } from "../../ledger/events.js";
+import { type Fold, fold } from "../../store/module.js";
+import type { Rows } from "../../store/rows.js";
+import { DECISIONS, type DecisionRow, refOfDecision } from "./tables.js";
+
+const STATE_AFTER: Record<Verdict, DecisionState> = {
+  execute: "released",
+  shadow: "shadowed",
+  hold: "held",
+  deny: "denied",
+};
+
+function releasedAt(time: number, release: Release | null): Pick<DecisionRow, "due" | "released_at" | "repeatable"> {
+  return {
+    due: release?.result_due_at ?? null,
+    released_at: release && time,
+    repeatable: release?.repeatable ?? false,
+  };
+}
+
+function update(
+  rows: Rows,
+  { seq, facts }: LedgerEvent<{ id: string }>,
+  change: (row: DecisionRow) => Partial<DecisionRow>,
+): Promise<void> {
+  return rows.update(DECISIONS, facts.id, (row) => ({ ...row, ...change(row), contents: [...row.contents, seq] }));
+}
+
+export const DECISION_FOLDS: Fold[] = [
+  fold(DECISION_MADE, (rows, { seq, time, facts }) => {
+    const { version, tool, effect, by, verdict, rule, fingerprint, earlier, hold, unit } = facts;
+    const released = releasedAt(time, facts.release);
+    rows.put(DECISIONS, {
+      ...refOfDecision(facts),
+      ...facts.authority,
+      ...released,
+      seq,
+      time,
+      version,
+      tool,
+      effect,
+      by,
+      verdict,
+      rule,
+      state: rule === "missed" ? "missed" : STATE_AFTER[verdict],
+      fingerprint,
+      earlier,
+      due: hold?.expires_at ?? released.due,
+      proceeds_at: hold?.proceeds_at ?? null,
+      resumed_seq: null,
+      review: null,
+      result: null,
+      unit: unit && { name: unit.name, stint: unit.stint, position: unit.position, cycle: unit.cycle },
+      judgments: {},
+      contents: [],
+    });
+  }),
+
+  fold(DECISION_REVIEWED, (rows, event) => {
+    const { answer, by, fingerprint, lapses_at } = event.facts;
+    return update(rows, event, () => ({
+      ...(answer === "approve" ? { state: "approved" } : { state: "rejected", verdict: "deny", rule: "rejected" }),
+      review: { answer, by, fingerprint, time: event.time, seq: event.seq },
+      due: lapses_at,
+      proceeds_at: null,
+    }));
+  }),
+
+  fold(DECISION_RESUMED, (rows, event) => {
+    const { authority, release } = event.facts;
+    return update(rows, event, () => ({
+      ...authority,
+      ...releasedAt(event.time, release),
+      state: STATE_AFTER[authority.verdict],
+      resumed_seq: event.seq,
+      proceeds_at: null,
+    }));
+  }),
+
+  fold(DECISION_EXPIRED, (rows, event) => {
+    const { state } = event.facts;
+    return update(rows, event, () => ({ state, verdict: "deny", rule: state, due: null, proceeds_at: null }));
+  }),
+
+  fold(DECISION_FINISHED, (rows, event) => {
+    const { status, source, by } = event.facts;
+    return update(rows, event, () => ({
+      state: status,
+      due: null,
+      result: { status, source, by, time: event.time, seq: event.seq },
+    }));
+  }),
+
+  fold(CALL_JUDGED, (rows, event) => {
+    const { source, good, critical, by, scores } = event.facts;
+    const judgment = { good, critical, by, scores, time: event.time, seq: event.seq };
+    return update(rows, event, (row) => ({ judgments: { ...row.judgments, [source]: judgment } }));
+  }),
+];

@@ -1,0 +1,89 @@
+import * as z from "zod";
+import type { Identity, Page } from "../../api/common.js";
+import { DECISION_STATES, type Decision, type DecisionQuery } from "../../api/decisions.js";
+import { RungsError } from "../../api/errors.js";
+import { idFloor } from "../../ledger/ids.js";
+import { conditionProblems, evaluateCondition } from "../../policy/conditions.js";
+import { cursorFor, DEFAULT_PAGE_SIZE, type Filter, findPage } from "../../store/paging.js";
+import type { View } from "../../store/transaction.js";
+import { authorize, maySee, visibleTo } from "../access/roles.js";
+import { name, paging, parseInput, prose } from "../input.js";
+import type { Session } from "../session.js";
+import { DECISIONS, type DecisionRow, QUEUES } from "./tables.js";
+import { decisionViewFor } from "./view.js";
+
+/** A page ends early once this much has been read for it, so that no listing holds up the gate or fills memory. */
+const ROWS_PER_SEARCH = 1000;
+const CHARACTERS_PER_PAGE = 16 * 1024 * 1024;
+
+const time = z.union([z.iso.datetime({ offset: true, local: true }), z.iso.date()], "must be an ISO 8601 time");
+
+export const decisionQuery = z.strictObject({
+  agent: name.optional(),
+  action: name.optional(),
+  version: name.optional(),
+  run: name.optional(),
+  state: z.enum(DECISION_STATES).optional(),
+  awaiting: z.literal("outcome").optional(),
+  since: time.optional(),
+  until: time.optional(),
+  where: prose.optional(),
+  order: z.enum(["oldest", "newest"]).optional(),
+  ...paging,
+});
+
+/** Another agent's decision is not found, rather than forbidden, so that ids cannot be probed. */
+export async function requireDecision(view: View, identity: Identity, id: string): Promise<DecisionRow> {
+  const row = await view.rows.get(DECISIONS, parseInput(name, id, "id"));
+  if (row && maySee(identity, row.agent)) return row;
+  throw new RungsError("not_found", `There is no decision ${id}.`);
+}
+
+export async function getDecision({ store, identity }: Session, id: string): Promise<Decision> {
+  return store.read(async (view) => decisionViewFor(view, await requireDecision(view, identity, id), identity));
+}
+
+export async function listDecisions({ store, identity }: Session, input: DecisionQuery = {}): Promise<Page<Decision>> {
+  const query = parseInput(decisionQuery, input);
+  authorize(identity, "read evidence", query.agent);
+  const { where, after, limit = DEFAULT_PAGE_SIZE } = query;
+  const [problem] = where === undefined ? [] : conditionProblems(where, ["tool", "args", "context", "output"]);
+  if (problem)
+    throw new RungsError("invalid_input", `where: ${problem.message}${problem.fix ? `. ${problem.fix}` : ""}`);
+
+  const filters = [...filtersFor(query), visibleTo(identity)];
+  const page = { after, limit: where === undefined ? limit : ROWS_PER_SEARCH, descending: query.order === "newest" };
+  return store.read(async (view) => {
+    const found = await findPage(view.rows, DECISIONS, filters, page);
+    const items: Decision[] = [];
+    for (const row of found.items) {
+      const decision = await decisionViewFor(view, row, identity);
+      if (where === undefined || matches(decision, where)) items.push(decision);
+      const full = items.length === limit || view.rows.charactersRead > CHARACTERS_PER_PAGE;
+      if (full && row !== found.items.at(-1)) return { items, next: cursorFor(row.id) };
+    }
+    return { items, next: found.next };
+  });
+}
+
+function filtersFor({ agent, action, version, run, state, awaiting, since, until }: DecisionQuery): Filter[] {
+  return [
+    ["agent = ?", agent],
+    ["action = ?", action],
+    ["version = ?", version],
+    ["run = ?", run],
+    [state && QUEUES.includes(state) ? "queue = ?" : "state = ?", state],
+    awaiting && ["awaiting IN (SELECT stint FROM standings)"],
+    ["key >= ?", since && idFloor("dec", parseUtc(since))],
+    ["key < ?", until && idFloor("dec", parseUtc(until))],
+  ];
+}
+
+function parseUtc(time: string): number {
+  return Date.parse(/T[\d:.]+$/.test(time) ? `${time}Z` : time);
+}
+
+function matches({ tool, args, context, result }: Decision, where: string): boolean {
+  const evaluated = evaluateCondition(where, { tool, args, context, output: result?.output ?? null });
+  return evaluated.ok && evaluated.value;
+}

@@ -1,0 +1,60 @@
+import { DECISION_FINISHED, DECISION_MADE, DECISION_REFUSED, DECISION_REVIEWED } from "../../gate/events.js";
+import { joinKey } from "../../ledger/events.js";
+import { type Fold, fold } from "../../store/module.js";
+import type { Rows } from "../../store/rows.js";
+import { BLOCKED, DECISIONS, type DecisionRow, KEYS, REPEATS, type RepeatRow, scopedKey } from "./tables.js";
+
+async function updateRepeat(rows: Rows, key: string, change: (row: RepeatRow) => Partial<RepeatRow>): Promise<void> {
+  const row = (await rows.get(REPEATS, key)) ?? { key, latest: null, rejected: null, edited: null };
+  rows.put(REPEATS, { ...row, ...change(row) });
+}
+
+/** After an edit, a decision answers to the original arguments and to the edited ones. */
+export function fingerprintsOf({ fingerprint, review }: DecisionRow): string[] {
+  return review?.fingerprint ? [fingerprint, review.fingerprint] : [fingerprint];
+}
+
+/** The indexes by which a call that is asked for again finds what became of it. */
+export const REPEAT_FOLDS: Fold[] = [
+  fold(DECISION_MADE, async (rows, { facts }) => {
+    if (facts.key !== null) rows.put(KEYS, { key: scopedKey(facts, facts.key), id: facts.id });
+    const isWriteInRun = facts.verdict !== "deny" && facts.run !== null && facts.effect !== "read";
+    if (facts.verdict === "hold" || isWriteInRun) {
+      await updateRepeat(rows, scopedKey(facts, facts.fingerprint), () => ({ latest: facts.id }));
+    }
+  }),
+
+  fold(DECISION_REVIEWED, async (rows, { facts }) => {
+    const original = scopedKey(facts, (await rows.require(DECISIONS, facts.id)).fingerprint);
+    if (facts.answer === "reject") await updateRepeat(rows, original, () => ({ rejected: facts.id }));
+    if (facts.fingerprint === null) return;
+    await updateRepeat(rows, original, () => ({ edited: facts.id }));
+    await updateRepeat(rows, scopedKey(facts, facts.fingerprint), () => ({ latest: facts.id }));
+  }),
+
+  // A caller without a key hears once that time ran out. The same call after that is a new question.
+  fold(DECISION_REFUSED, async (rows, { facts }) => {
+    const decision = await rows.require(DECISIONS, facts.id);
+    if (decision.state === "rejected") return;
+    for (const fingerprint of fingerprintsOf(decision)) {
+      await updateRepeat(rows, scopedKey(facts, fingerprint), ({ latest }) => ({
+        latest: latest === facts.id ? null : latest,
+      }));
+    }
+  }),
+
+  fold(DECISION_FINISHED, async (rows, { facts }) => {
+    const decision = await rows.require(DECISIONS, facts.id);
+    if (decision.repeatable) return;
+    for (const fingerprint of fingerprintsOf(decision)) {
+      const key = joinKey(facts.agent, fingerprint);
+      const before = await rows.get(BLOCKED, key);
+      const ids = [
+        ...(before?.ids.filter((id) => id !== facts.id) ?? []),
+        ...(facts.status === "unknown" ? [facts.id] : []),
+      ];
+      if (ids.length > 0) rows.put(BLOCKED, { key, ids });
+      else if (before) rows.delete(BLOCKED, key);
+    }
+  }),
+];

@@ -1,0 +1,46 @@
+import * as z from "zod";
+import type { JsonObject } from "../../api/common.js";
+import type { Call } from "../../api/decisions.js";
+import { DEFAULT_VERSION } from "../../ladder/events.js";
+import { snapshotObject } from "../../ledger/json.js";
+import { name, parseInput } from "../input.js";
+import { callText } from "./secrets.js";
+
+export const callInput = z.strictObject({
+  tool: name,
+  args: z.unknown(),
+  context: z.unknown().optional(),
+  run: name.optional(),
+  key: name.optional(),
+  version: name.optional(),
+  cycle: name.optional(),
+  wait: z.number().min(0).max(300).optional(),
+});
+
+/** A call that has been checked, copied and put in canonical form, all before it joins a batch. */
+export interface CallRequest {
+  agent: string;
+  by: string;
+  version: string;
+  run: string | null;
+  key: string | null;
+  cycle: string | null;
+  wait: number;
+  variables: { tool: string; args: JsonObject; context: JsonObject };
+  text: string;
+}
+
+export function prepareCall(agent: string, by: string, call: Call): CallRequest {
+  const {
+    tool,
+    run = null,
+    key = null,
+    cycle = null,
+    version = DEFAULT_VERSION,
+    wait = 0,
+    ...given
+  } = parseInput(callInput, call);
+  const args = snapshotObject(given.args, "args");
+  const context = snapshotObject(given.context ?? {}, "context");
+  return { agent, by, version, run, key, cycle, wait, variables: { tool, args, context }, text: callText(tool, args) };
+}

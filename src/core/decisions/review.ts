@@ -1,0 +1,99 @@
+import * as z from "zod";
+import type { JsonObject } from "../../api/common.js";
+import type { Decision, ReviewInput } from "../../api/decisions.js";
+import { RungsError } from "../../api/errors.js";
+import { DECISION_REVIEWED } from "../../gate/events.js";
+import { MASK, Redaction, unmask } from "../../gate/redaction.js";
+import { isJsonObject, snapshotObject } from "../../ledger/json.js";
+import { DEFAULT_TIMES } from "../../policy/policy.js";
+import type { Transaction } from "../../store/transaction.js";
+import { authorize } from "../access/roles.js";
+import { amount, parseInput, prose } from "../input.js";
+import { governing } from "../policies/current.js";
+import type { Session } from "../session.js";
+import { appraise } from "./appraisal.js";
+import { sameAction } from "./ask-again.js";
+import { judgeCalls } from "./judging.js";
+import { requireDecision } from "./read.js";
+import { callInTheClear, callText, fieldsToRedact, fingerprintOf, forgetSecrets } from "./secrets.js";
+import { DECISIONS, type DecisionRow, refOfDecision, SECRETS } from "./tables.js";
+import { decisionViewFor } from "./view.js";
+
+export const reviewInput = z
+  .strictObject({
+    answer: z.enum(["approve", "reject"]),
+    args: z.unknown().optional(),
+    reason: prose.optional(),
+    review_seconds: amount.optional(),
+  })
+  .refine(
+    ({ answer, args }) => answer === "approve" || args === undefined,
+    "Edited `args` go with an approval, not a rejection",
+  );
+
+export async function review({ store, identity }: Session, id: string, input: ReviewInput): Promise<Decision> {
+  authorize(identity, "answer or settle calls");
+  const { answer, args, reason, review_seconds = Infinity } = parseInput(reviewInput, input);
+  const proposed = args === undefined ? null : snapshotObject(args, "args");
+  const by = identity.name;
+  return store.write(async (tx) => {
+    const row = await requireDecision(tx, identity, id);
+    if (row.state !== "held") throw notHeld(row);
+    const action = (await governing(tx, row))?.action;
+    const edit = proposed && (await acceptEdit(tx, row, proposed));
+    const review_ms = Math.round(Math.min(tx.now - row.time, review_seconds * 1000));
+    const lapses_at = answer === "approve" ? tx.now + (action ?? DEFAULT_TIMES).approval_ttl_ms : null;
+    const facts = { ...refOfDecision(row), answer, by, review_ms, fingerprint: edit?.fingerprint ?? null, lapses_at };
+    await tx.record(DECISION_REVIEWED, facts, edit || reason ? { args: edit?.masked, reason } : undefined);
+    if (answer === "reject") await forgetSecrets(tx, id);
+
+    const good = answer === "approve" && !edit;
+    const byReflex = good && review_ms < (action?.bar.min_review_ms ?? 0);
+    if (row.action !== null && !byReflex) await judgeCalls(tx, [{ id, source: "review", good, by }]);
+    return decisionViewFor(tx, await tx.rows.require(DECISIONS, id), identity);
+  });
+}
+
+function notHeld({ id, state, review }: DecisionRow): RungsError {
+  if (review)
+    return new RungsError(
+      "conflict",
+      `${review.by} has already ${review.answer === "approve" ? "approved" : "rejected"} ${id}.`,
+    );
+  return new RungsError("conflict", `${id} is ${state}, and waits for no answer. It can still be given an outcome.`);
+}
+
+/** Null if the edit changes nothing. One that the gate would deny is refused now, while the reviewer can mend it. */
+async function acceptEdit(
+  tx: Transaction,
+  row: DecisionRow,
+  proposed: JsonObject,
+): Promise<{ fingerprint: string; masked: JsonObject } | null> {
+  const call = await callInTheClear(tx, row);
+  if (!call)
+    throw new RungsError("conflict", `The arguments of ${row.id} are no longer stored, so it can only be rejected.`);
+  const args = unmask(proposed, call.args)?.value;
+  if (!isJsonObject(args)) {
+    throw new RungsError(
+      "invalid_input",
+      `The edit has ${MASK} where it is not clear which value is meant. Leave it in place, or type the value.`,
+    );
+  }
+  const fingerprint = fingerprintOf(tx, callText(row.tool, args));
+  if (fingerprint === row.fingerprint) return null;
+
+  const variables = { tool: row.tool, args, context: call.context };
+  const appraisal = await appraise(tx, { ...row, variables, fingerprint, approved: true }, new Map());
+  const { verdict, rule, reason } = sameAction(row, appraisal);
+  // A stop may be lifted before the agent asks again, and the edit is not at fault for it.
+  if (verdict === "deny" && rule !== "stopped")
+    throw new RungsError("invalid_input", `The edit would be denied. ${reason}`);
+
+  const hiddenSoFar = (await tx.rows.get(SECRETS, row.id))?.fields ?? [];
+  const fields = [...new Set([...hiddenSoFar, ...fieldsToRedact(appraisal.agent, appraisal.matched?.action)])];
+  const redaction = new Redaction(fields);
+  const masked = redaction.maskObject(args);
+  if (redaction.hidAnything || hiddenSoFar.length > 0)
+    tx.rows.put(SECRETS, { id: row.id, fields, args, context: call.context });
+  return { fingerprint, masked };
+}

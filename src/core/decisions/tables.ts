@@ -1,0 +1,143 @@
+import type { Effect, JsonObject } from "../../api/common.js";
+import type { DecisionState } from "../../api/decisions.js";
+import type { Authority, DecisionFinished, DecisionRef, RunRef } from "../../gate/events.js";
+import type { UnitRef } from "../../ladder/events.js";
+import type { Source } from "../../ladder/judgments.js";
+import { joinKey } from "../../ledger/events.js";
+import { createDocumentTables } from "../../store/schema.js";
+import { documentTable } from "../../store/table.js";
+import type { View } from "../../store/transaction.js";
+
+export interface JudgmentRow {
+  good: boolean;
+  critical: boolean;
+  by: string | null;
+  scores: Record<string, number> | null;
+  time: number;
+  seq: number;
+}
+
+/** Facts only. Each `seq` points at an event whose content has the rest, for as long as that is not erased. */
+export interface DecisionRow extends DecisionRef, Authority {
+  seq: number;
+  time: number;
+  version: string;
+  tool: string;
+  effect: Effect | null;
+  by: string;
+  state: DecisionState;
+  fingerprint: string;
+  earlier: string | null;
+  /** When the present state times out. */
+  due: number | null;
+  proceeds_at: number | null;
+  released_at: number | null;
+  repeatable: boolean;
+  /** Where a waiting call got its last verdict. */
+  resumed_seq: number | null;
+  review: { answer: "approve" | "reject"; by: string; time: number; seq: number; fingerprint: string | null } | null;
+  result: (Pick<DecisionFinished, "status" | "source" | "by"> & { time: number; seq: number }) | null;
+  unit: UnitRef | null;
+  judgments: Partial<Record<Source, JudgmentRow>>;
+  /** Every later event of it that may hold content. */
+  contents: number[];
+}
+
+export function refOfDecision({ id, agent, action, run }: DecisionRef): DecisionRef {
+  return { id, agent, action, run };
+}
+
+export function isWaiting({ state }: DecisionRow): boolean {
+  return state === "held" || state === "approved";
+}
+
+export function isPicked({ unit }: DecisionRow): boolean {
+  return unit !== null && unit.position !== null;
+}
+
+/** The states that people work through. Only these are indexed, so the calls that just run pay nothing for it. */
+export const QUEUES: readonly DecisionState[] = ["held", "approved", "unknown"];
+
+export const DECISIONS = documentTable<DecisionRow>("decisions", (row) => row.id, {
+  agent: (row) => row.agent,
+  action: (row) => row.action,
+  version: (row) => row.version,
+  run: (row) => row.run,
+  state: (row) => row.state,
+  queue: (row) => (QUEUES.includes(row.state) ? row.state : null),
+  /** The stint that waits for this call to be judged. */
+  awaiting: (row) =>
+    isPicked(row) && row.state !== "held" && Object.keys(row.judgments).length === 0 ? (row.unit?.stint ?? null) : null,
+  due: (row) => row.due,
+});
+
+export function decisionsOfRun(view: View, { agent, run }: RunRef): Promise<DecisionRow[]> {
+  return view.rows.find(DECISIONS, "run = ? AND agent = ? ORDER BY key", [run, agent]);
+}
+
+type Scope = Pick<DecisionRef, "agent" | "run">;
+
+/** A caller's key, or a call's fingerprint, is scoped to its agent and run. */
+export function scopedKey({ agent, run }: Scope, hash: string): string {
+  return joinKey(agent, run ?? "", hash);
+}
+
+export const KEYS = documentTable<{ key: string; id: string }>("call_keys", (row) => row.key);
+
+/** What has become of one call, by its fingerprint, in one run. */
+export interface RepeatRow {
+  key: string;
+  latest: string | null;
+  rejected: string | null;
+  edited: string | null;
+}
+
+export const REPEATS = documentTable<RepeatRow>("repeats", (row) => row.key);
+
+/** The unsettled decisions that block a call, by agent and fingerprint, in every run. */
+export const BLOCKED = documentTable<{ key: string; ids: string[] }>("blocked_calls", (row) => row.key);
+
+/** A running total, as of now in `METERS` and as of each release in `METER_HISTORY`. */
+export type TotalRow = { key: string; total: string };
+export const METERS = documentTable<TotalRow>("meters", (row) => row.key);
+export const METER_HISTORY = documentTable<TotalRow>("meter_history", (row) => row.key);
+
+/** A waiting call with its redacted fields in the clear. It is no projection, and no event ever holds it. */
+export interface SecretRow {
+  id: string;
+  fields: string[];
+  args: JsonObject;
+  context: JsonObject;
+}
+
+export const SECRETS = documentTable<SecretRow>("secrets", (row) => row.id);
+
+export const DECISIONS_MIGRATIONS = [
+  createDocumentTables("decisions-1", {
+    decisions: {
+      columns: {
+        agent: "text",
+        action: "text",
+        version: "text",
+        run: "text",
+        state: "text",
+        queue: "text",
+        awaiting: "integer",
+        due: "integer",
+      },
+      indexes: [
+        ["action", "key"],
+        ["run", "key"],
+        ["queue", "key"],
+        ["awaiting", "key"],
+        ["due", "key"],
+      ],
+    },
+    call_keys: {},
+    repeats: {},
+    blocked_calls: {},
+    meters: {},
+    meter_history: {},
+    secrets: {},
+  }),
+];

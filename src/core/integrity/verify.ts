@@ -1,0 +1,54 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { ProgressOptions, Verification } from "../../api/administration.js";
+import { RungsError } from "../../api/errors.js";
+import { eventsWithContent } from "../../store/log.js";
+import type { View } from "../../store/transaction.js";
+import { authorize } from "../access/roles.js";
+import type { Session } from "../session.js";
+import { STANDINGS, standingKey } from "../standings/tables.js";
+import { LedgerCheck } from "./ledger-check.js";
+
+/** Reads a page at a time, so that the gate goes on working, until it has caught up with the head. */
+export async function verify(
+  { store, identity }: Session,
+  { onProgress }: ProgressOptions = {},
+): Promise<Verification> {
+  authorize(identity, "verify the ledger", null);
+  const check = new LedgerCheck();
+  const readPage = async (view: View): Promise<boolean> => {
+    const page = await eventsWithContent(view.connection, check.last.seq);
+    for (const { event, content } of page) check.take(event, content);
+    onProgress?.(check.last.seq, view.head.seq);
+    if (check.fault) return true;
+    if (page.length > 0 && check.last.seq !== view.head.seq) return false;
+    await checkEnd(view, check);
+    return true;
+  };
+  try {
+    while (!(await store.inspect(readPage))) await nextTurn();
+  } catch (error) {
+    if (!(error instanceof RungsError && error.code === "store_corrupt")) throw error;
+    check.fail(check.last.seq + 1, `the file cannot be read from here on: ${error.message}`);
+  }
+  return check.conclude();
+}
+
+/** The gate acts on the head record and on the stored rungs, so both must be what the events come to. */
+async function checkEnd(view: View, check: LedgerCheck): Promise<void> {
+  const { head } = view;
+  const { last } = check;
+  if (last.seq < head.seq) check.fail(last.seq + 1, `it is missing: the ledger should run to event ${head.seq}`);
+  if (last.seq > head.seq) check.fail(head.seq + 1, "it was added behind the ledger's back");
+  if (last.hash !== head.hash) check.fail(last.seq, "its hash is not the one that the ledger last recorded");
+
+  const rungs = check.auditor.rungs();
+  for (const standing of await view.rows.find(STANDINGS, "1 = 1")) {
+    const key = standingKey(standing);
+    if (rungs.get(key) === standing.step.rung) continue;
+    const what = `${standing.agent} ${standing.action} is stored as ${standing.step.rung}`;
+    check.fail(
+      last.seq,
+      `${what}, but the events up to this one give ${rungs.get(key) ?? "no rung"}. Run \`rungs rebuild\``,
+    );
+  }
+}

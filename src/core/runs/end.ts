@@ -1,0 +1,40 @@
+import * as z from "zod";
+import type { Run } from "../../api/runs.js";
+import { RUN_ENDED } from "../../gate/events.js";
+import { RUN_IDLE_MS } from "../../gate/run.js";
+import type { Transaction } from "../../store/transaction.js";
+import { authorize } from "../access/roles.js";
+import { amount, name, parseInput } from "../input.js";
+import { requireAgent } from "../policies/current.js";
+import type { Session } from "../session.js";
+import { settleUnitsOfRun } from "../standings/reading.js";
+import { runView } from "./read.js";
+import { findRun, RUNS, type RunRow, runKey } from "./table.js";
+
+export const endRunInput = z.strictObject({ cost: amount.optional() });
+
+/** Ending a run again changes nothing but its cost. A run that made no call can be ended too. */
+export async function endRun(
+  { store, identity }: Session,
+  agent: string,
+  run: string,
+  input: { cost?: number } = {},
+): Promise<Run> {
+  authorize(identity, "put calls to the gate", agent);
+  const ref = { agent, run: parseInput(name, run, "run") };
+  const { cost = null } = parseInput(endRunInput, input);
+  return store.write(async (tx) => {
+    const before = await findRun(tx, ref);
+    if (!before) await requireAgent(tx, agent);
+    if (!before || before.ended_at === null || (cost !== null && cost !== before.cost)) {
+      await tx.record(RUN_ENDED, { ...ref, ended_at: before?.ended_at ?? tx.now, idle: false, cost });
+      await settleUnitsOfRun(tx, agent, run);
+    }
+    return runView(tx, await tx.rows.require(RUNS, runKey(ref)), identity);
+  });
+}
+
+export async function endIdleRun(tx: Transaction, { agent, run, last_at }: RunRow): Promise<void> {
+  await tx.record(RUN_ENDED, { agent, run, ended_at: last_at + RUN_IDLE_MS, idle: true, cost: null });
+  await settleUnitsOfRun(tx, agent, run);
+}

@@ -1,0 +1,10 @@
+import type { StoreModule } from "../../store/module.js";
+import { endIdleRun } from "./end.js";
+import { RUN_FOLDS, RUNS, RUNS_MIGRATIONS } from "./table.js";
+
+export const runsModule: StoreModule = {
+  migrations: RUNS_MIGRATIONS,
+  projections: [RUNS],
+  folds: RUN_FOLDS,
+  deadlines: [{ table: RUNS, meet: endIdleRun }],
+};

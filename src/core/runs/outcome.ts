@@ -1,0 +1,85 @@
+import * as z from "zod";
+import type { Run, RunOutcomeInput } from "../../api/runs.js";
+import { DECISION_MADE, RUN_JUDGED, type RunRef } from "../../gate/events.js";
+import { DEFAULT_VERSION } from "../../ladder/events.js";
+import { stepForRun } from "../../ladder/standing.js";
+import type { Transaction } from "../../store/transaction.js";
+import { authorize } from "../access/roles.js";
+import { judgeCalls } from "../decisions/judging.js";
+import { DECISIONS, type DecisionRow, decisionsOfRun, isPicked } from "../decisions/tables.js";
+import { amount, name, parseInput, prose, withReason } from "../input.js";
+import { type Governed, requireAction, requireAgent } from "../policies/current.js";
+import type { Session } from "../session.js";
+import { standingFor } from "../standings/changes.js";
+import { versionsOf } from "../standings/lookup.js";
+import { placeCall } from "../standings/placement.js";
+import { requireRun, runView } from "./read.js";
+import { findRun } from "./table.js";
+
+export const runOutcomeInput = z.strictObject({
+  agent: name,
+  good: z.boolean(),
+  action: name.optional(),
+  cost: amount.optional(),
+  human_minutes: amount.optional(),
+  reason: prose.optional(),
+});
+
+export async function recordRunOutcome(
+  { store, identity }: Session,
+  run: string,
+  input: RunOutcomeInput,
+): Promise<Run> {
+  const { agent, good, action = null, cost = null, human_minutes = null, reason } = parseInput(runOutcomeInput, input);
+  authorize(identity, "record outcomes", agent);
+  const ref = { agent, run: parseInput(name, run, "run") };
+  const by = identity.name;
+  return store.write(async (tx) => {
+    await requireAgent(tx, agent);
+    const governed = action === null ? null : await requireAction(tx, { agent, action });
+    // Only a call that was owed can explain an outcome for a run that the gate never saw. Otherwise it is a typo.
+    if (!governed || good) await requireRun(tx, ref);
+    await tx.record(RUN_JUDGED, { ...ref, good, action, by, cost, human_minutes }, withReason(reason));
+
+    const calls = (await decisionsOfRun(tx, ref)).filter((row) =>
+      action === null ? bearsOnRun(row) : row.action === action,
+    );
+    if (governed && !good && calls.length === 0) calls.push(await recordMissedCall(tx, governed, ref, by));
+    const source = identity.role === "evaluator" ? "run_judge" : "run_person";
+    await judgeCalls(
+      tx,
+      calls.map((row) => ({ id: row.id, source, good, by, reason })),
+    );
+    return runView(tx, await requireRun(tx, ref), identity);
+  });
+}
+
+/** A run that went wrong says nothing against its look-ups, unless the policy has them audited. */
+function bearsOnRun(row: DecisionRow): boolean {
+  return row.action !== null && row.state !== "missed" && (row.effect !== "read" || isPicked(row));
+}
+
+/** Stands in for the call that was never made, so that it is picked, or is an incident, as that call would have been. */
+async function recordMissedCall(tx: Transaction, governed: Governed, ref: RunRef, by: string): Promise<DecisionRow> {
+  const { agent, action, policy_version } = governed;
+  const run = await findRun(tx, ref);
+  const [latest] = (await versionsOf(tx, { agent: agent.name, action: action.name })).sort(
+    (a, b) => b.used_at - a.used_at,
+  );
+  const version = run?.version ?? latest?.version ?? DEFAULT_VERSION;
+  const standing = await standingFor(tx, governed, version);
+  const step = stepForRun(standing, run?.calls ? run.started_seq : Infinity);
+  const id = tx.newId("dec");
+  const unit = step === standing.step ? await placeCall(tx, action, standing, { id, run: ref.run, cycle: null }) : null;
+  const { rung, basis, receipt } = step;
+  await tx.record(
+    DECISION_MADE,
+    {
+      ...{ id, ...ref, action: action.name, version, tool: "", effect: action.effect, by, unit },
+      ...{ verdict: "deny", rule: "missed", key: null, fingerprint: "", earlier: null, hold: null, release: null },
+      authority: { mode: agent.mode, would: null, rung, basis, receipt, policy_version, checks: [] },
+    },
+    { args: {}, context: {}, reason: `${action.name} was owed in this run, and never called.` },
+  );
+  return tx.rows.require(DECISIONS, id);
+}

@@ -1,0 +1,68 @@
+import * as z from "zod";
+import type { Identity, Page } from "../../api/common.js";
+import { RungsError } from "../../api/errors.js";
+import type { Handoff, Run, RunQuery } from "../../api/runs.js";
+import type { RunRef } from "../../gate/events.js";
+import { describeLowering } from "../../gate/run.js";
+import { type Filter, findPage, keyPrefix } from "../../store/paging.js";
+import type { View } from "../../store/transaction.js";
+import { authorize, visibleTo } from "../access/roles.js";
+import { DECISIONS } from "../decisions/tables.js";
+import { isoTime, name, paging, parseInput } from "../input.js";
+import type { Session } from "../session.js";
+import { findRun, RUNS, type RunRow } from "./table.js";
+
+const HANDOFF_CALLS = 100;
+
+export const runRef = z.strictObject({ agent: name, run: name });
+export const runQuery = z.strictObject({ agent: name.optional(), handoff: z.boolean().optional(), ...paging });
+
+export async function requireRun(view: View, ref: RunRef): Promise<RunRow> {
+  const row = await findRun(view, ref);
+  if (row) return row;
+  throw new RungsError("not_found", `${ref.agent} has no run ${ref.run}.`);
+}
+
+export async function getRun({ store, identity }: Session, agent: string, run: string): Promise<Run> {
+  const ref = parseInput(runRef, { agent, run });
+  authorize(identity, "read evidence", agent);
+  return store.read(async (view) => runView(view, await requireRun(view, ref), identity));
+}
+
+export async function listRuns({ store, identity }: Session, input: RunQuery = {}): Promise<Page<Run>> {
+  const { agent, handoff, ...page } = parseInput(runQuery, input);
+  authorize(identity, "read evidence", agent);
+  const filters: Filter[] = [
+    agent ? keyPrefix(agent) : undefined,
+    handoff ? ["lowered = 1"] : undefined,
+    visibleTo(identity),
+  ];
+  return store.read(async (view) => {
+    const found = await findPage(view.rows, RUNS, filters, page);
+    const items: Run[] = [];
+    for (const row of found.items) items.push(await runView(view, row, identity));
+    return { items, next: found.next };
+  });
+}
+
+export async function runView(view: View, row: RunRow, identity: Identity): Promise<Run> {
+  const { agent, run, calls, denials, cost, outcome } = row;
+  const times = { started_at: isoTime(row.started_at), ended_at: isoTime(row.ended_at) };
+  const shown = { agent, run, ...times, calls, denials, cost, handoff: await handoffOf(view, row) };
+  return identity.role === "agent"
+    ? shown
+    : { ...shown, outcome: outcome && { ...outcome, time: isoTime(outcome.time) } };
+}
+
+async function handoffOf(view: View, { agent, run, lowered }: RunRow): Promise<Handoff | null> {
+  if (!lowered) return null;
+  const clause = "run = ? AND agent = ? AND state <> 'missed' ORDER BY key DESC LIMIT ?";
+  const latest = await view.rows.find(DECISIONS, clause, [run, agent, HANDOFF_CALLS]);
+  return {
+    time: isoTime(lowered.time),
+    cause: lowered.cause,
+    reason: describeLowering(lowered.cause),
+    evidence: [...lowered.evidence],
+    state: latest.reverse().map(({ id, action, tool, state }) => ({ id, action, tool, state })),
+  };
+}

@@ -1,0 +1,108 @@
+import type { Rung } from "../../api/common.js";
+import { RungsError } from "../../api/errors.js";
+import type { ChangeCause, ReceiptEvidence } from "../../api/standings.js";
+import { DAY_MS } from "../../ladder/cycles.js";
+import {
+  ATTEMPT_STARTED,
+  type AttemptStarted,
+  DEFAULT_VERSION,
+  RUNG_CHANGED,
+  STANDING_NAMED,
+} from "../../ladder/events.js";
+import { isAbove, rungAbove } from "../../ladder/rungs.js";
+import { basisAfterDemotion, type Terms } from "../../ladder/standing.js";
+import { inheritedRung } from "../../ladder/versions.js";
+import { sha256 } from "../../ledger/chain.js";
+import { canonical } from "../../ledger/json.js";
+import { coverageOf } from "../../policy/match.js";
+import type { Transaction } from "../../store/transaction.js";
+import { withReason } from "../input.js";
+import type { Governed } from "../policies/current.js";
+import { isRegistered, versionsOf } from "./lookup.js";
+import { refOf, STANDINGS, type StandingRow, standingKey } from "./tables.js";
+
+const VERSIONS_PER_WEEK = 500;
+
+export interface Change {
+  to: Rung;
+  cause: ChangeCause;
+  evidence?: ReceiptEvidence;
+  by?: string;
+  reason?: string;
+}
+
+export function termsFor({ agent, action }: Governed, rung: Rung): Terms {
+  return { bar: action.bar, covers: sha256(canonical(coverageOf(agent, action))), target: rungAbove(action, rung) };
+}
+
+/** The one place where a rung changes. Returns the receipt's id. */
+export async function recordChange(
+  tx: Transaction,
+  governed: Governed,
+  version: string,
+  change: Change,
+): Promise<string> {
+  const { to, cause, evidence = null, by = null, reason } = change;
+  const ref = { agent: governed.agent.name, action: governed.action.name, version };
+  const standing = await tx.rows.get(STANDINGS, standingKey(ref));
+  const lowers = standing !== undefined && isAbove(standing.step.rung, to);
+  const basis = cause === "evidence" ? "earned" : lowers ? basisAfterDemotion(standing, to) : "granted";
+  const receipt = tx.newId("rcp");
+  const from = standing?.step.rung ?? null;
+  const { policy_version } = governed;
+  const terms = termsFor(governed, to);
+  await tx.record(
+    RUNG_CHANGED,
+    { ...ref, receipt, from, to, basis, cause, by, policy_version, evidence, terms },
+    withReason(reason),
+  );
+  return receipt;
+}
+
+/** Demotes one version, and with it every version above that rung which no admin has registered. */
+export async function recordDemotion(
+  tx: Transaction,
+  governed: Governed,
+  standing: StandingRow,
+  change: Change,
+): Promise<string[]> {
+  const receipts = [await recordChange(tx, governed, standing.version, change)];
+  const evidence = { kind: "other_version", version: standing.version, rung: change.to } as const;
+  for (const other of await versionsOf(tx, standing)) {
+    if (!isAbove(other.step.rung, change.to) || (await isRegistered(tx, other))) continue;
+    receipts.push(await recordChange(tx, governed, other.version, { to: change.to, cause: "other_version", evidence }));
+  }
+  return receipts;
+}
+
+export async function startAttempt(
+  tx: Transaction,
+  governed: Governed,
+  standing: StandingRow,
+  cause: AttemptStarted["cause"],
+): Promise<void> {
+  await tx.record(ATTEMPT_STARTED, { ...refOf(standing), cause, terms: termsFor(governed, standing.step.rung) });
+}
+
+/** The standing of a version, opened now if this is its first use. */
+export async function standingFor(tx: Transaction, governed: Governed, version: string): Promise<StandingRow> {
+  const ref = { agent: governed.agent.name, action: governed.action.name, version };
+  const known = await tx.rows.get(STANDINGS, standingKey(ref));
+  if (known) return known;
+
+  const others = await versionsOf(tx, ref);
+  if (others.filter((other) => other.used_at > tx.now - 7 * DAY_MS).length >= VERSIONS_PER_WEEK) {
+    const advice = "A version names the model, prompt and tools, not a run.";
+    throw new RungsError("too_large", `${ref.action} has had ${VERSIONS_PER_WEEK} versions in a week. ${advice}`);
+  }
+  if (others.length === 1 && others[0]?.version === DEFAULT_VERSION && others[0].lifetime.calls.total === 0) {
+    await tx.record(STANDING_NAMED, ref);
+  } else {
+    const used = others.map(({ step, used_at }) => ({ rung: step.rung, used_at }));
+    await recordChange(tx, governed, version, {
+      to: inheritedRung(governed.action, used, tx.now),
+      cause: "new_version",
+    });
+  }
+  return tx.rows.require(STANDINGS, standingKey(ref));
+}

@@ -1,0 +1,8 @@
+import type { Reason } from "../../ladder/events.js";
+import { eventType } from "../../ledger/events.js";
+
+type VersionFacts = { agent: string; version: string; by: string };
+
+export const VERSION_ADDED = eventType<VersionFacts, Reason>("version.added");
+export const VERSION_RETIRED = eventType<VersionFacts, Reason>("version.retired");
+export const CYCLE_CLOSED = eventType<{ agent: string; label: string; by: string }>("cycle.closed");

@@ -1,0 +1,64 @@
+import * as z from "zod";
+import type { Page } from "../../api/common.js";
+import type { Standing, StandingQuery } from "../../api/standings.js";
+import { demotionOutlook, nextRung, unjudgedUnits } from "../../ladder/outlook.js";
+import { describeStanding } from "../../ladder/wording.js";
+import { joinKey } from "../../ledger/events.js";
+import { findPage, keyPrefix } from "../../store/paging.js";
+import type { View } from "../../store/transaction.js";
+import { authorize, visibleTo } from "../access/roles.js";
+import { isoTime, name, paging, parseInput } from "../input.js";
+import { type Governed, governing } from "../policies/current.js";
+import type { Session } from "../session.js";
+import { stopOn } from "../stops/table.js";
+import { cyclesOfAttempt, isRegistered, isRetired, numberOfAttempt } from "./lookup.js";
+import { loadMarks } from "./mark-pages.js";
+import { refOf, STANDINGS, type StandingRow } from "./tables.js";
+
+export const standingQuery = z.strictObject({ agent: name.optional(), action: name.optional(), ...paging });
+
+/** The standings of the actions in the policy, by agent, action and version. */
+export async function listStandings({ store, identity }: Session, input: StandingQuery = {}): Promise<Page<Standing>> {
+  const { agent, action, ...page } = parseInput(standingQuery, input);
+  authorize(identity, "read evidence", agent);
+  const prefix = agent === undefined ? undefined : keyPrefix(action === undefined ? agent : joinKey(agent, action));
+  return store.read(async (view) => {
+    const found = await findPage(view.rows, STANDINGS, [prefix, ["action = ?", action], visibleTo(identity)], page);
+    const items: Standing[] = [];
+    for (const row of found.items) {
+      const governed = await governing(view, row);
+      if (governed) items.push(await standingView(view, governed, row));
+    }
+    return { items, next: found.next };
+  });
+}
+
+export async function standingView(view: View, { agent, action }: Governed, row: StandingRow): Promise<Standing> {
+  const { rung, basis, receipt } = row.step;
+  const { since, good, bad, settling } = row.attempt;
+  const number = await numberOfAttempt(view, row);
+  const marks = await loadMarks(view.rows, row.stint.id, row.stint.picked);
+  const position = { action, state: row, marks, number, cycles: await cyclesOfAttempt(view, row), now: view.now };
+  const outlook = {
+    attempt: { number, since: isoTime(since), good, bad, settling, unjudged: unjudgedUnits(row) },
+    next: nextRung(position),
+    demotion: demotionOutlook(position),
+  };
+  return {
+    ...refOf(row),
+    rung,
+    basis,
+    receipt,
+    since: isoTime(row.rung_since),
+    effect: action.effect,
+    mode: agent.mode,
+    owner: agent.owner,
+    registered: await isRegistered(view, row),
+    retired: await isRetired(view, row),
+    stopped: (await stopOn(view, row)) !== undefined,
+    stale: rung === "assisted" && view.now - row.rung_since >= row.stint.bar.stale_ms,
+    ...structuredClone({ contradicted: row.contradicted, bar: row.stint.bar, lifetime: row.lifetime }),
+    ...outlook,
+    summary: describeStanding(outlook),
+  };
+}

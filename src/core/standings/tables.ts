@@ -1,0 +1,118 @@
+import type { Bar, Tally } from "../../api/standings.js";
+import type { CycleCount } from "../../ladder/cycles.js";
+import type { RungChanged, StandingRef, UnitRef } from "../../ladder/events.js";
+import type { Group } from "../../ladder/judgments.js";
+import { MARK, type Mark } from "../../ladder/marks.js";
+import type { LadderState } from "../../ladder/standing.js";
+import { joinKey } from "../../ledger/events.js";
+import { createDocumentTables } from "../../store/schema.js";
+import { documentTable } from "../../store/table.js";
+
+export interface StandingRow extends LadderState, StandingRef {
+  /** The action's first version, which counts as registered. */
+  first: boolean;
+  used_at: number;
+  lifetime: { calls: Tally; runs: Tally; denied: number };
+  contradicted: string[];
+}
+
+export function standingKey({ agent, action, version }: StandingRef): string {
+  return joinKey(agent, action, version);
+}
+
+export function refOf({ agent, action, version }: StandingRef): StandingRef {
+  return { agent, action, version };
+}
+
+export const STANDINGS = documentTable<StandingRow>("standings", standingKey, {
+  agent: (row) => row.agent,
+  action: (row) => row.action,
+  stint: (row) => row.stint.id,
+});
+
+export interface UnitRow extends StandingRef {
+  unit: UnitRef;
+  run: string | null;
+  group: Group;
+  /** As last recorded. A unit that was not picked stays unjudged. */
+  mark: Mark;
+  settle_ms: number;
+  /** When its last call was made or approved. */
+  touched_at: number;
+  settles_at: number | null;
+  audit_due_at: number | null;
+}
+
+export function unitKey({ stint, name }: Pick<UnitRef, "stint" | "name">): string {
+  return joinKey(stint, name);
+}
+
+export const UNITS = documentTable<UnitRow>("units", (row) => unitKey(row.unit), {
+  due: ({ settles_at, audit_due_at }) =>
+    settles_at === null ? audit_due_at : Math.min(settles_at, audit_due_at ?? Infinity),
+  awaits_run: ({ agent, run, mark, settles_at }) =>
+    run !== null && mark === MARK.settling && settles_at === null ? joinKey(agent, run) : null,
+});
+
+/** All of one standing's calls in one run, for the lifetime counts. */
+export const RUN_TALLIES = documentTable<{ key: string; group: Group }>("run_tallies", (row) => row.key);
+
+/** A stint's marks, in pages. Positions that no page reaches are unjudged. */
+export const MARK_PAGES = documentTable<{ key: string; marks: string }>("mark_pages", (row) => row.key);
+
+export interface CycleRow extends CycleCount, StandingRef {
+  stint: number;
+}
+
+export const CYCLES = documentTable<CycleRow>("cycles", (row) => joinKey(row.stint, row.label), {
+  due: (row) => (row.ended ? null : row.ends_at),
+  awaits_close: (row) => (row.ended || row.ends_at !== null ? null : joinKey(row.agent, row.label)),
+});
+
+export const CLOSED_CYCLES = documentTable<{ agent: string; label: string }>("closed_cycles", (row) =>
+  joinKey(row.agent, row.label),
+);
+
+export interface ReceiptRow extends Omit<RungChanged, "terms"> {
+  seq: number;
+  time: number;
+  bar: Bar;
+  bar_frozen_at: number;
+  /** For a promotion on evidence: the stint that earned it, and where in it the attempt began. */
+  earned_in: { stint: number; from: number } | null;
+  contradicted: { time: number; decision: string } | null;
+}
+
+export const RECEIPTS = documentTable<ReceiptRow>("receipts", (row) => row.receipt, {
+  agent: (row) => row.agent,
+  action: (row) => row.action,
+  version: (row) => row.version,
+  stint: (row) => row.earned_in?.stint ?? null,
+});
+
+export interface VersionRow {
+  agent: string;
+  version: string;
+  registered: boolean;
+  retired: boolean;
+}
+
+export const VERSIONS = documentTable<VersionRow>("versions", (row) => joinKey(row.agent, row.version), {
+  agent: (row) => row.agent,
+});
+
+export const STANDINGS_MIGRATIONS = [
+  createDocumentTables("standings-1", {
+    standings: { columns: { agent: "text", action: "text", stint: "integer" } },
+    units: { columns: { due: "integer", awaits_run: "text" }, indexes: [["due", "key"], ["awaits_run"]] },
+    run_tallies: {},
+    mark_pages: {},
+    cycles: { columns: { due: "integer", awaits_close: "text" }, indexes: [["due", "key"], ["awaits_close"]] },
+    closed_cycles: {},
+    receipts: {
+      columns: { agent: "text", action: "text", version: "text", stint: "integer" },
+      indexes: [["agent", "action", "key"], ["stint"]],
+    },
+    versions: { columns: { agent: "text" } },
+  }),
+];

@@ -1,0 +1,128 @@
+import type { Rung } from "../api/common.js";
+import type { ReceiptEvidence } from "../api/standings.js";
+import { canonical } from "../ledger/json.js";
+import type { ActionPolicy } from "../policy/policy.js";
+import { countedCycles } from "./cycles.js";
+import { coverageAlarm, declineAlarm, incidentAlarm } from "./demotion.js";
+import type { RungChanged } from "./events.js";
+import { earnedPromotion } from "./promotion.js";
+import { isAbove, rungAbove, rungBelow } from "./rungs.js";
+import { basisAfterDemotion } from "./standing.js";
+import type { StintRecord } from "./stint-record.js";
+import { CRITICAL_CAP, inheritedRung } from "./versions.js";
+
+export interface AuditedVersion {
+  record: StintRecord;
+  used_at: number;
+  /** Set when the current attempt took a number, and so a share of the error allowance, that was not its due. */
+  misnumbered: boolean;
+}
+
+/** One action as the ledger stood just before a rung change. */
+export interface AuditedAction {
+  versions: Map<string, AuditedVersion>;
+  critical: Set<string>;
+}
+
+export interface ReceiptCheck {
+  evidence: ReceiptEvidence | null;
+  problems: string[];
+}
+
+/** Works out what the rules would have done, and lists every way in which the receipt differs from that. */
+export function checkReceipt(
+  change: RungChanged,
+  time: number,
+  audited: AuditedAction,
+  action: ActionPolicy | undefined,
+): ReceiptCheck {
+  if (!action) return { evidence: null, problems: ["the policy in force has no such action"] };
+  const version = audited.versions.get(change.version);
+  const state = version?.record.state;
+  const evidence = version ? recomputeEvidence(change, audited, version.record) : null;
+  const to = expectedRung(change, time, audited, action);
+  const lowers = state !== undefined && isAbove(state.step.rung, change.to);
+  const basis = change.cause === "evidence" ? "earned" : lowers ? basisAfterDemotion(state, change.to) : "granted";
+  const needsEvidence = !["start", "new_version", "grant", "order", "ceiling"].includes(change.cause);
+
+  const problems = [
+    change.from !== (state?.step.rung ?? null) && `the action stood at ${state?.step.rung}, not ${change.from}`,
+    change.to !== to && `the rules give ${to ?? "no change"}, not ${change.to}`,
+    change.basis !== basis && `the rung is ${basis}, not ${change.basis}`,
+    isAbove(change.to, action.ceiling) && `${change.to} is above the ceiling`,
+    canonical(change.terms.bar) !== canonical(action.bar) && "the bar that it froze is not the policy's",
+    change.terms.target !== rungAbove(action, change.to) && "the next rung that it froze is not the policy's",
+    needsEvidence && evidence === null && "the recorded calls and outcomes do not meet the rule",
+    evidence !== null && !sameFigures(evidence, change.evidence) && "its figures differ from the recomputed ones",
+    change.cause === "evidence" && version?.misnumbered === true && "its attempt had the wrong number",
+    needsSignature(change, action) && change.by === null && "nobody signed it",
+  ];
+  return { evidence, problems: problems.filter((problem) => problem !== false) };
+}
+
+function needsSignature({ cause }: RungChanged, action: ActionPolicy): boolean {
+  return cause === "grant" || cause === "order" || (cause === "evidence" && action.promotion === "signoff");
+}
+
+function recomputeEvidence(change: RungChanged, audited: AuditedAction, record: StintRecord): ReceiptEvidence | null {
+  const { state, marks, cycles } = record;
+  const claimed = change.evidence;
+  if (change.cause === "evidence")
+    return earnedPromotion(state, marks, countedCycles(cycles.values(), state.attempt.from));
+  if (claimed?.kind !== change.cause) return null;
+  switch (claimed.kind) {
+    case "cusum":
+      return declineAlarm(state, marks, { from: 0, to: state.stint.picked });
+    case "coverage":
+      return coverageAlarm(state, marks);
+    case "incidents": {
+      const cycle = cycles.get(claimed.cycle);
+      return cycle ? incidentAlarm(state, marks, cycle) : null;
+    }
+    case "critical":
+      return audited.critical.has(claimed.decision) ? claimed : null;
+    case "other_version":
+      return audited.versions.get(claimed.version)?.record.state.step.rung === claimed.rung ? claimed : null;
+  }
+}
+
+function expectedRung(change: RungChanged, time: number, audited: AuditedAction, action: ActionPolicy): Rung | null {
+  const state = audited.versions.get(change.version)?.record.state;
+  if (!state) {
+    const others = [...audited.versions.values()].map(({ record, used_at }) => ({
+      rung: record.state.step.rung,
+      used_at,
+    }));
+    return others.length === 0 ? action.start : inheritedRung(action, others, time);
+  }
+  const ifLower = (to: Rung): Rung | null => (isAbove(state.step.rung, to) ? to : null);
+  switch (change.cause) {
+    case "evidence":
+      return state.attempt.target;
+    case "grant":
+      return isAbove(change.to, state.step.rung) ? change.to : null;
+    case "order":
+      return ifLower(change.to);
+    case "ceiling":
+      return ifLower(action.ceiling);
+    case "critical":
+      return ifLower(CRITICAL_CAP);
+    case "other_version":
+      return change.evidence?.kind === "other_version" ? ifLower(change.evidence.rung) : null;
+    case "cusum":
+    case "incidents":
+    case "coverage":
+      return rungBelow(action, state.step.rung);
+    default:
+      return null;
+  }
+}
+
+/** Logarithms may differ in their last digits from one machine to another. */
+function sameFigures(recomputed: ReceiptEvidence, claimed: ReceiptEvidence | null): boolean {
+  const figures = new Map<string, unknown>(Object.entries(claimed ?? {}));
+  return Object.entries(recomputed).every(([name, value]) => {
+    const other = figures.get(name);
+    return typeof value === "number" && typeof other === "number" ? Math.abs(value - other) < 1e-6 : value === other;
+  });
+}

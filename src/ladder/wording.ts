@@ -1,0 +1,62 @@
+import type { Receipt, Standing } from "../api/standings.js";
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+function percent(rate: number): string {
+  return `${Number((rate * 100).toFixed(2))}%`;
+}
+
+/** What happens next to a standing, in a sentence. */
+export function describeStanding({ next, demotion, attempt }: Pick<Standing, "next" | "demotion" | "attempt">): string {
+  const down = demotion && describeRisk(demotion);
+  const sentence = [next ? describeClimb(next, attempt.unjudged) : "At its ceiling", down].filter(Boolean).join("; ");
+  return `${sentence}.`;
+}
+
+function describeRisk({ detection, bad_in_a_row }: NonNullable<Standing["demotion"]>): string {
+  return detection.total === null
+    ? "not audited, so only incidents would demote"
+    : `${bad_in_a_row} bad in a row would demote`;
+}
+
+function describeClimb(next: NonNullable<Standing["next"]>, unjudged: number): string {
+  if (next.ready) return `Ready to sign for ${next.rung}`;
+  const days = next.days_needed === null ? "" : `, about ${counted(Math.max(1, Math.round(next.days_needed)), "day")}`;
+  if (next.reviews_needed > 0) {
+    const waiting = unjudged > 0 ? ` (${unjudged} waiting to be judged)` : "";
+    return `${counted(next.reviews_needed, "more clean review")}${waiting} to ${next.rung}${days}`;
+  }
+  const cyclesLeft = next.cycles_needed - next.cycles;
+  const wait = cyclesLeft > 0 ? `${counted(cyclesLeft, "more cycle")} must end` : "they must settle";
+  return `Enough reviews for ${next.rung}, but ${wait}${days}`;
+}
+
+export function describeReceipt(receipt: Omit<Receipt, "summary">): string {
+  const move = receipt.from === null ? `Opened at ${receipt.to}` : `${receipt.from} → ${receipt.to}`;
+  return `${move}: ${describeCause(receipt)}.`;
+}
+
+function describeCause({ cause, evidence, by }: Omit<Receipt, "summary">): string {
+  switch (evidence?.kind) {
+    case "test": {
+      const read = `${evidence.good} good of ${evidence.good + evidence.bad + evidence.unjudged} units`;
+      return `${read} passed the bar of ${percent(evidence.success)}, ${by === null ? "automatically" : `signed by ${by}`}`;
+    }
+    case "cusum":
+      return `${evidence.bad} bad of ${evidence.good + evidence.bad} judged units, a decline from the bar of ${percent(evidence.success)}`;
+    case "incidents":
+      return `${counted(evidence.incidents, "incident")} in ${evidence.units} units of one cycle`;
+    case "coverage":
+      return `only ${evidence.judged} of the last ${evidence.due} audits that fell due were judged`;
+    case "critical":
+      return `a critical outcome on ${evidence.decision}`;
+    case "other_version":
+      return `it is not registered, and version ${evidence.version} was demoted`;
+  }
+  if (cause === "start") return "granted by the policy's `start`";
+  if (cause === "new_version") return "granted to a new version, from the earlier ones";
+  if (cause === "ceiling") return "the policy's ceiling was lowered";
+  return cause === "grant" ? `granted by ${by}, without evidence` : `ordered by ${by}`;
+}

@@ -1,0 +1,210 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { ProgressOptions } from "../api/administration.js";
+import { RungsError } from "../api/errors.js";
+import { KeyedHash } from "../ledger/keyed.js";
+import { earliestDeadline, meetDeadlines } from "./deadlines.js";
+import { type Connection, type Driver, isStoreFailure } from "./driver.js";
+import { eventsAfter, readHead, unseal } from "./log.js";
+import { type Deadline, type Project, projector, type StoreModule } from "./module.js";
+import { RowCache, Rows } from "./rows.js";
+import { migrate } from "./schema.js";
+import { Transaction, View } from "./transaction.js";
+
+const BATCH_SIZE = 256;
+const QUEUE_LIMIT = 100_000;
+const REBUILD_PAGE = 2000;
+
+/** `work` may run more than once, so it must touch nothing but the transaction. */
+interface Request {
+  work(tx: Transaction): Promise<unknown>;
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
+}
+
+/** What one commit leaves for the next, if no other process writes in between. */
+interface Warmth {
+  revision: number;
+  cache: RowCache;
+  keyed: KeyedHash;
+  nextDue: number;
+}
+
+/** A request threw after it had recorded something, so the batch must be undone and run again without it. */
+class Spoiled {
+  constructor(
+    readonly request: Request,
+    readonly error: unknown,
+  ) {}
+}
+
+/** The one write path: queue, lock, meet deadlines, apply in order, commit, and only then answer. */
+export class Store {
+  readonly #driver: Driver;
+  readonly #modules: readonly StoreModule[];
+  readonly #migrations: number;
+  readonly #project: Project;
+  readonly #deadlines: Deadline[];
+  readonly #queue: Request[] = [];
+  #warmth: Warmth | null = null;
+  #draining: Promise<void> | null = null;
+  #closing: Promise<void> | null = null;
+
+  static async open(driver: Driver, modules: readonly StoreModule[]): Promise<Store> {
+    try {
+      const migrations = modules.flatMap((module) => module.migrations);
+      return new Store(driver, modules, await migrate(driver, migrations));
+    } catch (error) {
+      await driver.close();
+      throw error;
+    }
+  }
+
+  private constructor(driver: Driver, modules: readonly StoreModule[], migrations: number) {
+    this.#driver = driver;
+    this.#modules = modules;
+    this.#migrations = migrations;
+    this.#project = projector(modules);
+    this.#deadlines = modules.flatMap((module) => module.deadlines ?? []);
+  }
+
+  /** Resolves once all that `work` recorded is durable. If it throws, nothing of it is stored. */
+  write<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+    return new Promise<Result>((resolve, reject) => {
+      this.#refuseIfClosed();
+      if (this.#queue.length >= QUEUE_LIMIT) {
+        throw new RungsError("overloaded", `${QUEUE_LIMIT} requests are already waiting for the ledger. Try again.`);
+      }
+      this.#queue.push({ work, resolve, reject });
+      this.#draining ??= this.#drain();
+    });
+  }
+
+  /** Reads a snapshot in which every deadline that had passed has been met. */
+  async read<Result>(work: (view: View) => Promise<Result>): Promise<Result> {
+    const current = await this.inspect(async (view) =>
+      (await earliestDeadline(view.connection, this.#deadlines)) > view.now ? { result: await work(view) } : null,
+    );
+    if (current) return current.result;
+    // A full disk must not hide what is stored: the reader then sees it with its deadlines unmet.
+    await this.write(async () => undefined).catch((error: unknown) => {
+      if (!(error instanceof RungsError && error.code === "store_unavailable")) throw error;
+    });
+    return this.inspect(work);
+  }
+
+  /** Reads a snapshot exactly as it is stored. It never writes. */
+  async inspect<Result>(work: (view: View) => Promise<Result>): Promise<Result> {
+    this.#refuseIfClosed();
+    return this.#driver.read(async (connection, time) => {
+      const head = await readHead(connection, this.#migrations);
+      return work(new View(connection, new Rows(connection, new RowCache()), head, time));
+    });
+  }
+
+  async rebuild({ onProgress }: ProgressOptions = {}): Promise<{ events: number }> {
+    this.#refuseIfClosed();
+    return this.#driver.write(async (connection) => {
+      const head = await readHead(connection, this.#migrations);
+      const rows = new Rows(connection, new RowCache());
+      for (const table of this.#modules.flatMap((module) => module.projections)) {
+        await connection.query(`DELETE FROM ${table.name}`);
+      }
+      for (let done = 0; done < head.seq; ) {
+        const page = await eventsAfter(connection, done, REBUILD_PAGE);
+        if (page.length === 0 || page.at(-1)?.seq !== done + page.length) {
+          throw new RungsError(
+            "store_corrupt",
+            "The ledger has lost events, so nothing was rebuilt. Run `rungs verify`.",
+          );
+        }
+        for (const event of page) await this.#project(rows, unseal(event));
+        await rows.flush();
+        done += page.length;
+        onProgress?.(done, head.seq);
+      }
+      await connection.query("UPDATE head SET revision = revision + 1");
+      return { events: head.seq };
+    });
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= Promise.resolve(this.#draining).then(() => this.#driver.close());
+    return this.#closing;
+  }
+
+  #refuseIfClosed(): void {
+    if (this.#closing) throw new RungsError("closed", "This ledger has been closed.");
+  }
+
+  async #drain(): Promise<void> {
+    do {
+      await nextTurn();
+      await this.#commit(this.#queue.splice(0, BATCH_SIZE));
+    } while (this.#queue.length > 0);
+    this.#draining = null;
+  }
+
+  async #commit(batch: Request[]): Promise<void> {
+    try {
+      const { answers, warmth, scrub } = await this.#driver.write((connection, time) =>
+        this.#apply(batch, connection, time),
+      );
+      this.#warmth = warmth;
+      // The commit stands whether or not the files could be cleaned just now.
+      if (scrub) await this.#driver.scrub().catch(() => undefined);
+      if (answers === null) this.#queue.unshift(...batch);
+      else for (const answer of answers) answer();
+    } catch (error) {
+      if (error instanceof Spoiled) {
+        error.request.reject(error.error);
+        this.#queue.unshift(...batch.filter((request) => request !== error.request));
+        return;
+      }
+      // Those still queued would each wait out the same failure in turn, so they are told at once.
+      for (const request of [...batch, ...this.#queue.splice(0)]) request.reject(error);
+    }
+  }
+
+  /** `answers` is null when the batch went wholly on deadlines, and its requests must wait for the next. */
+  async #apply(
+    batch: readonly Request[],
+    connection: Connection,
+    time: number,
+  ): Promise<{ answers: (() => void)[] | null; warmth: Warmth; scrub: boolean }> {
+    const head = await readHead(connection, this.#migrations);
+    const warm = this.#warmth?.revision === head.revision ? this.#warmth : null;
+    // Given back only by a commit that is known to have succeeded.
+    this.#warmth = null;
+    const cache = warm?.cache ?? new RowCache();
+    const keyed = warm?.keyed ?? new KeyedHash(head.secret);
+    const tx = new Transaction(connection, new Rows(connection, cache), head, time, keyed, this.#project);
+
+    let nextDue = warm?.nextDue ?? (await earliestDeadline(connection, this.#deadlines));
+    if (nextDue <= tx.now) {
+      await meetDeadlines(tx, this.#deadlines);
+      await tx.rows.flush();
+      nextDue = await earliestDeadline(connection, this.#deadlines);
+      tx.rows.earliestDue = Infinity;
+    }
+    const answers = nextDue <= tx.now ? null : await applyInOrder(batch, tx);
+    await tx.flush();
+    const warmth = { revision: tx.head.revision, cache, keyed, nextDue: Math.min(nextDue, tx.rows.earliestDue) };
+    return { answers, warmth, scrub: tx.scrub };
+  }
+}
+
+async function applyInOrder(batch: readonly Request[], tx: Transaction): Promise<(() => void)[]> {
+  const answers: (() => void)[] = [];
+  for (const request of batch) {
+    const before = tx.changes;
+    try {
+      const result = await request.work(tx);
+      answers.push(() => request.resolve(result));
+    } catch (error) {
+      if (isStoreFailure(error) && error.code !== "store_corrupt") throw error;
+      if (tx.changes !== before || isStoreFailure(error)) throw new Spoiled(request, error);
+      answers.push(() => request.reject(error));
+    }
+  }
+  return answers;
+}
