@@ -59,6 +59,7 @@ export function createProgram(): Command {
     // Otherwise the program would take the `--version` that belongs to a command.
     .enablePositionalOptions()
     .exitOverride()
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: (message) => print(message.trimEnd().split("\n"), process.stderr) })
     .hook("preAction", (_, command) => inheritOptions(command));
   for (const [heading, commands] of Object.entries(COMMANDS)) {

@@ -6,7 +6,7 @@ import { report } from "../terminal/print.js";
 export function apply(program: Command): void {
   program
     .command("apply")
-    .description("record a policy in the ledger, creating the ledger if there is none")
+    .description("record a policy, creating the ledger if there is none")
     .argument("[file]", "the policy", POLICY_FILE)
     .action(async (path: string, options: GlobalOptions) => {
       const { readPolicy } = await import("../../policy/load.js");

@@ -8,7 +8,7 @@ import { count } from "../terminal/words.js";
 export function rebuild(program: Command): void {
   program
     .command("rebuild")
-    .description("work out standings, limits and queues again from the ledger's events")
+    .description("work out standings, limits and queues again from the events")
     .action(async (options: GlobalOptions) => {
       const rebuilt = await withEmbedded(options, (rungs) =>
         withProgress("Rebuilding", (onProgress) => rungs.rebuild({ onProgress })),

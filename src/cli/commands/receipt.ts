@@ -13,7 +13,7 @@ interface Options extends GlobalOptions {
 export function receipt(program: Command): void {
   program
     .command("receipt")
-    .description("list the rung changes, or print one and recompute it from the ledger")
+    .description("list the rung changes, or print one and recompute it")
     .argument("[id]", "the receipt")
     .option("--agent <name>", "list only this agent's")
     .option("--action <name>", "list only this action's")

@@ -6,7 +6,7 @@ import { withProgress } from "../terminal/progress.js";
 export function replay(program: Command): void {
   program
     .command("replay")
-    .description("show what a policy would have done with your history; stores nothing")
+    .description("show what a policy would have done with your history")
     .argument("<file>", "CSV or JSON Lines with time, agent, action and outcome")
     .option("--policy <file>", "the policy to try", POLICY_FILE)
     .action(async (file: string, options: GlobalOptions & { policy: string }) => {

@@ -11,7 +11,7 @@ interface Options extends GlobalOptions {
 export function stop(program: Command): void {
   program
     .command("stop")
-    .description("deny every call, or those of one agent or action, until resumed")
+    .description("deny every call, or those of one agent or action")
     .argument("[agent]", "only this agent")
     .option("--action <name>", "only this action")
     .addOption(reasonOption())

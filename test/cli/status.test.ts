@@ -1,0 +1,51 @@
+import { expect, test } from "vitest";
+import { POLICY, shop } from "./shop.js";
+
+test("shows rung, basis, progress and evidence with denominators", async () => {
+  const cli = await shop();
+  await cli.goodNotes(10);
+  await cli.call("add_note", { unjudged: true });
+  const shown = await cli.text("status");
+  expect(shown).toContain("support  owner lead@example.com");
+  expect(shown).toMatch(/note\.add +shadow \(granted\) +█+░+ +\d+% +10\/10 good +11 calls, 10\/10 good/);
+  expect(shown.split("\n").filter((line) => line.length > 100)).toEqual([]);
+  expect((await cli.json("status")).items).toContainEqual(
+    expect.objectContaining({ agent: "support", action: "note.add", version: "default", rung: "shadow" }),
+  );
+});
+
+test("one action is shown with its bar, blockers and demotion outlook", async () => {
+  const cli = await shop();
+  await cli.goodNotes(10);
+  await cli.call("cancel_order", { order: 1 });
+  const climbing = await cli.text("status", "support", "note.add");
+  expect(climbing).toMatch(/Needs +9 more clean reviews/);
+  expect(climbing).toMatch(/Blocked by +\S/);
+  expect(climbing).toContain("advisory 80%, assisted 90%, autonomous 95%, at 95% confidence");
+  expect(await cli.text("status", "support", "order.cancel")).toContain("to assisted after 4 bad runs in a row");
+  expect(await cli.refusal("status", "support", "note.ad")).toContain("note.ad");
+});
+
+test("warns of observe mode, stops, and retired and unregistered versions", async () => {
+  const cli = await shop(POLICY.replace("    actions:", "    mode: observe\n    actions:"));
+  await cli.call("add_note", {});
+  await cli.rungs.agent("support", { version: "v2" }).decide({ tool: "add_note", args: {} });
+  await cli.rungs.retireVersion({ agent: "support", version: "default" });
+  await cli.rungs.stop({ agent: "support", action: "note.add", reason: "incident 7" });
+  const shown = await cli.text("status");
+  expect(shown).toContain("unprotected");
+  expect(shown).toMatch(/STOPPED note.add of support, by .*incident 7/);
+  expect(shown).toContain("Version default is retired");
+  expect(shown).toContain("Version v2 is unregistered");
+});
+
+test("names a contradicted receipt and the owner", async () => {
+  const cli = await shop();
+  const [first] = await cli.goodNotes(19);
+  const receipt = await cli.rungs.promote({ agent: "support", action: "note.add" });
+  await cli.rungs.recordOutcome(first?.id ?? "", { good: false });
+  expect(await cli.text("status")).toMatch(
+    new RegExp(`Receipt ${receipt.id} is contradicted[\\s\\S]*lead@example.com`),
+  );
+  expect(await cli.text("receipt", receipt.id)).toMatch(new RegExp(`Contradicted .*\\s+${first?.id}`));
+});
