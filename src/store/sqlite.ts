@@ -1,10 +1,9 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-// The `node:sqlite` API. This is the only file that imports it, so the built-in module can take its place.
-import { DatabaseSync } from "@photostructure/sqlite";
 import { messageOf, RungsError } from "../api/errors.js";
 import type { Connection, Driver, Shape, SqlRecord, SqlValue } from "./driver.js";
+import { DatabaseSync } from "./sqlite-binding.js";
 
 type Database = InstanceType<typeof DatabaseSync>;
 type Statement = ReturnType<Database["prepare"]>;
