@@ -4,6 +4,7 @@ import { apply } from "./commands/apply.js";
 import { check } from "./commands/check.js";
 import { cycle } from "./commands/cycle.js";
 import { decisions } from "./commands/decisions.js";
+import { demo } from "./commands/demo.js";
 import { demote } from "./commands/demote.js";
 import { handoffs } from "./commands/handoffs.js";
 import { init } from "./commands/init.js";
@@ -23,6 +24,7 @@ import { print } from "./terminal/print.js";
 
 /** In the order of `rungs --help`. */
 const COMMANDS: Record<string, ((program: Command) => void)[]> = {
+  "Try it:": [demo],
   "Write a policy:": [init, check, replay, apply],
   "See what is happening:": [status, decisions, handoffs, receipt],
   "Answer and judge calls:": [review, outcome, settle, cycle],
