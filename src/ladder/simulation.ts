@@ -71,7 +71,8 @@ export class Simulation {
     this.#latest = version;
 
     const { rung } = version.state.step;
-    const changes = step.outcome === "critical" ? this.#capAll() : this.#judge(version, step);
+    if (step.outcome !== null) this.#mark(version, step);
+    const changes = step.outcome === "critical" ? this.#capAll() : this.#read(version, step);
     if (known || previous === undefined || previous === rung) return changes;
     const own = changes.find((change) => change.version === version.name);
     const others = changes.filter((change) => change !== own);
@@ -105,15 +106,16 @@ export class Simulation {
     return version;
   }
 
-  #judge(version: Version, step: SimulatedStep): SimulatedChange[] {
-    if (step.outcome !== null) {
-      const position = version.state.stint.picked;
-      const mark = step.outcome === "good" ? MARK.good : MARK.bad;
-      version.record.push(mark);
-      version.cycles.add(step.cycle);
-      version.state = withMark(withPick(version.state), position, MARK.unjudged, mark);
-      if (needsNumber(version.state)) version.state = withNumber(version.state, attemptNumber(version.state, []));
-    }
+  #mark(version: Version, step: SimulatedStep): void {
+    const position = version.state.stint.picked;
+    const mark = step.outcome === "good" ? MARK.good : MARK.bad;
+    version.record.push(mark);
+    version.cycles.add(step.cycle);
+    version.state = withMark(withPick(version.state), position, MARK.unjudged, mark);
+    if (needsNumber(version.state)) version.state = withNumber(version.state, attemptNumber(version.state, []));
+  }
+
+  #read(version: Version, step: SimulatedStep): SimulatedChange[] {
     if (step.outcome === "bad") {
       const changed = { from: version.record.length - 1, to: version.record.length };
       const below = rungBelow(this.#action, version.state.step.rung);

@@ -1,4 +1,6 @@
 import { RUNGS } from "../api/common.js";
+import { formatDuration } from "./duration.js";
+import { DEFAULT_TIMES } from "./policy.js";
 import {
   amount,
   count,
@@ -178,15 +180,19 @@ function buildLayout() {
         value: optional(positiveSpan),
         description: "At assisted, a held call proceeds after this long unless it is stopped.",
       },
-      expires: { value: positiveSpan, fallback: "24h", description: "An unanswered hold is denied after this long." },
+      expires: {
+        value: positiveSpan,
+        fallback: formatDuration(DEFAULT_TIMES.expires_ms),
+        description: "An unanswered hold is denied after this long.",
+      },
       approval_ttl: {
         value: positiveSpan,
-        fallback: "1h",
+        fallback: formatDuration(DEFAULT_TIMES.approval_ttl_ms),
         description: "An approval that is not claimed lapses after this long.",
       },
       result_timeout: {
         value: positiveSpan,
-        fallback: "15m",
+        fallback: formatDuration(DEFAULT_TIMES.result_timeout_ms),
         description: "A released call with no result is unknown after this long.",
       },
       idempotent: {

@@ -2,7 +2,7 @@ import type { EventType, LedgerEvent } from "../ledger/events.js";
 import type { Rows } from "./rows.js";
 import type { Migration } from "./schema.js";
 import type { Table } from "./table.js";
-import type { Transaction } from "./transaction.js";
+import type { Project, Transaction } from "./transaction.js";
 
 /** Folds one kind of event into rows. It sees facts alone, never content, policy or the clock. */
 export interface Fold {
@@ -31,8 +31,6 @@ export interface StoreModule {
   folds: Fold[];
   deadlines?: Deadline[];
 }
-
-export type Project = (rows: Rows, event: LedgerEvent) => Promise<void>;
 
 export function projector(modules: readonly StoreModule[]): Project {
   const byType = new Map<string, Fold[]>();

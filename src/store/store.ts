@@ -5,10 +5,10 @@ import { KeyedHash } from "../ledger/keyed.js";
 import { earliestDeadline, meetDeadlines } from "./deadlines.js";
 import { type Connection, type Driver, isStoreFailure } from "./driver.js";
 import { eventsAfter, readHead, unseal } from "./log.js";
-import { type Deadline, type Project, projector, type StoreModule } from "./module.js";
+import { type Deadline, projector, type StoreModule } from "./module.js";
 import { RowCache, Rows } from "./rows.js";
 import { migrate } from "./schema.js";
-import { Transaction, View } from "./transaction.js";
+import { type Project, Transaction, View } from "./transaction.js";
 
 const BATCH_SIZE = 256;
 const QUEUE_LIMIT = 100_000;

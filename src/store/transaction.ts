@@ -1,15 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { RungsError } from "../api/errors.js";
 import { chainHash, contentDigest, type SealedEvent } from "../ledger/chain.js";
-import type { EventType } from "../ledger/events.js";
+import type { EventType, LedgerEvent } from "../ledger/events.js";
 import { makeId } from "../ledger/ids.js";
 import { canonical } from "../ledger/json.js";
 import type { KeyedHash } from "../ledger/keyed.js";
 import type { Connection } from "./driver.js";
 import { CONTENTS, EVENTS, type Head } from "./log.js";
-import type { Project } from "./module.js";
 import type { RowReader, Rows } from "./rows.js";
 import { parseStored } from "./table.js";
+
+export type Project = (rows: Rows, event: LedgerEvent) => Promise<void>;
 
 /** The store as of one moment. */
 export class View<Reader extends RowReader = RowReader> {

@@ -9,10 +9,14 @@ import {
 import { changeRung, openLadder, refreeze, restartAttempt, withNumber } from "../../ladder/standing.js";
 import { joinKey } from "../../ledger/events.js";
 import { type Fold, fold } from "../../store/module.js";
-import { CYCLE_CLOSED, VERSION_ADDED, VERSION_RETIRED } from "./events.js";
+import { CAP_DEFERRED, CYCLE_CLOSED, VERSION_ADDED, VERSION_RETIRED } from "./events.js";
 import { CLOSED_CYCLES, RECEIPTS, refOf, STANDINGS, type StandingRow, standingKey, VERSIONS } from "./tables.js";
 
 const NO_TALLY = { total: 0, good: 0, bad: 0 };
+
+function afterCause(standing: StandingRow, cause: string): StandingRow {
+  return cause === "critical" ? { ...standing, owes_cap: undefined } : standing;
+}
 
 /** Rungs, attempts, receipts and versions. */
 export const LADDER_FOLDS: Fold[] = [
@@ -27,7 +31,7 @@ export const LADDER_FOLDS: Fold[] = [
       lifetime: { calls: NO_TALLY, runs: NO_TALLY, denied: 0 },
       contradicted: [],
     });
-    rows.put(STANDINGS, before ? changeRung(before, event.facts, event) : opened());
+    rows.put(STANDINGS, before ? changeRung(afterCause(before, change.cause), event.facts, event) : opened());
     const earned = before && change.cause === "evidence";
     rows.put(RECEIPTS, {
       ...change,
@@ -48,8 +52,14 @@ export const LADDER_FOLDS: Fold[] = [
 
   fold(ATTEMPT_STARTED, (rows, event) => {
     const start = event.facts.cause === "bar" ? refreeze : restartAttempt;
-    return rows.update(STANDINGS, standingKey(event.facts), (standing) => start(standing, event.facts.terms, event));
+    return rows.update(STANDINGS, standingKey(event.facts), (standing) =>
+      start(afterCause(standing, event.facts.cause), event.facts.terms, event),
+    );
   }),
+
+  fold(CAP_DEFERRED, (rows, { facts }) =>
+    rows.update(STANDINGS, standingKey(facts), (standing) => ({ ...standing, owes_cap: facts.decision })),
+  ),
 
   fold(ATTEMPT_NUMBERED, (rows, { facts }) =>
     rows.update(STANDINGS, standingKey(facts), (standing) => withNumber(standing, facts.number)),

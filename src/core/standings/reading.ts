@@ -3,16 +3,16 @@ import { attemptAlarm, declineAlarm, incidentAlarm } from "../../ladder/demotion
 import { ATTEMPT_NUMBERED, RECEIPT_CONTRADICTED, type StandingRef, type UnitRef } from "../../ladder/events.js";
 import { isBad, type Marks, type Range, widened } from "../../ladder/marks.js";
 import { stillPasses } from "../../ladder/promotion.js";
-import { isAbove, rungBelow } from "../../ladder/rungs.js";
+import { rungBelow } from "../../ladder/rungs.js";
 import { needsNumber } from "../../ladder/standing.js";
-import { CRITICAL_CAP } from "../../ladder/versions.js";
 import { joinKey } from "../../ledger/events.js";
 import type { Transaction } from "../../store/transaction.js";
 import { agentPolicy, governing } from "../policies/current.js";
-import { recordChange, recordDemotion, startAttempt } from "./changes.js";
+import { recordDemotion, startAttempt } from "./changes.js";
+import { capAction } from "./critical.js";
 import { promoteIfAutomatic } from "./earning.js";
 import { cycleKey } from "./evidence-folds.js";
-import { isRegistered, numberOfAttempt, versionsOf } from "./lookup.js";
+import { isRegistered, numberOfAttempt } from "./lookup.js";
 import { loadMarks } from "./mark-pages.js";
 import { CYCLES, RECEIPTS, refOf, STANDINGS, type StandingRow, standingKey, UNITS, unitKey } from "./tables.js";
 import { updateMark } from "./units.js";
@@ -66,17 +66,6 @@ async function numberAttempt(tx: Transaction, ref: StandingRef): Promise<void> {
   if (!needsNumber(standing)) return;
   const number = await numberOfAttempt(tx, standing);
   await tx.record(ATTEMPT_NUMBERED, { ...ref, number, registered: await isRegistered(tx, standing) });
-}
-
-async function capAction(tx: Transaction, ref: StandingRef, decision: string): Promise<void> {
-  const governed = await governing(tx, ref);
-  if (!governed) return;
-  for (const standing of await versionsOf(tx, ref)) {
-    if (isAbove(standing.step.rung, CRITICAL_CAP)) {
-      const evidence = { kind: "critical", decision } as const;
-      await recordChange(tx, governed, standing.version, { to: CRITICAL_CAP, cause: "critical", evidence });
-    } else await startAttempt(tx, governed, standing, "critical");
-  }
 }
 
 async function readDecline(tx: Transaction, id: number, news: StintNews): Promise<void> {

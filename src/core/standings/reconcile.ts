@@ -6,6 +6,7 @@ import type { Policy } from "../../policy/policy.js";
 import type { Transaction } from "../../store/transaction.js";
 import type { Governed } from "../policies/current.js";
 import { recordChange, startAttempt, termsFor } from "./changes.js";
+import { capAction } from "./critical.js";
 import { promoteIfAutomatic } from "./earning.js";
 import { versionsOf } from "./lookup.js";
 import { refOf, type StandingRow } from "./tables.js";
@@ -33,6 +34,8 @@ export async function reconcileStandings(
         const effect = await reconcile(tx, governed, standing, by);
         if (effect) effects.push({ ...refOf(standing), effect });
       }
+      const owing = standings.find((standing) => standing.owes_cap);
+      if (owing?.owes_cap) await capAction(tx, owing, owing.owes_cap);
     }
   }
   return effects;

@@ -14,6 +14,8 @@ export interface StandingRow extends LadderState, StandingRef {
   used_at: number;
   lifetime: { calls: Tally; runs: Tally; denied: number };
   contradicted: string[];
+  /** The decision whose critical outcome has yet to cap the action. */
+  owes_cap?: string;
 }
 
 export function standingKey({ agent, action, version }: StandingRef): string {
