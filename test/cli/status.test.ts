@@ -21,7 +21,8 @@ test("one action is shown with its bar, blockers and demotion outlook", async ()
   const climbing = await cli.text("status", "support", "note.add");
   expect(climbing).toMatch(/Needs +9 more clean reviews/);
   expect(climbing).toMatch(/Blocked by +\S/);
-  expect(climbing).toContain("advisory 80%, assisted 90%, autonomous 95%, at 95% confidence");
+  expect(climbing).toContain("advisory 80%, assisted 90%, autonomous 95%");
+  expect(climbing).toContain("at 95% confidence");
   expect(await cli.text("status", "support", "order.cancel")).toContain("to assisted after 4 bad runs in a row");
   expect(await cli.refusal("status", "support", "note.ad")).toContain("note.ad");
 });

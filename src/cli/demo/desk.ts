@@ -48,7 +48,7 @@ export class SupportDesk {
   async workDay(day: number): Promise<void> {
     const midnight = this.#firstMidnight + (day - 1) * DAY;
     this.#clock.now = midnight + 9 * HOUR;
-    // After the regression, the next signature is left to the user.
+    // The story has one climb, so nothing is signed after the regression.
     if (!this.#moments.has("regressed")) await this.#staff.signIfEarned(REFUND);
     const rung = await this.#refundRung();
     this.#days.push({ day, rung });

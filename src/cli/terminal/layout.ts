@@ -9,20 +9,41 @@ export interface Row {
   notes?: Text[];
 }
 
+/** Columns that a terminal has no room for go beneath their row. In a pipe, a row is always one line. */
 export function table(headings: string[], rows: Row[]): Text[] {
-  const all: Row[] = [{ cells: headings.map((heading) => toned("dim", heading)) }, ...rows];
-  const widths = headings.map((_, column) =>
-    all.reduce((widest, row) => Math.max(widest, widthOf(row.cells[column] ?? "")), 0),
+  const widths = headings.map((heading, column) =>
+    rows.reduce((widest, row) => Math.max(widest, widthOf(row.cells[column] ?? "")), widthOf(heading)),
   );
-  return all.flatMap(({ cells, notes = [] }) => {
-    const last = cells.findLastIndex((cell) => widthOf(cell) > 0);
-    const line = cells
+  const kept = columnsThatFit(widths, process.stdout.columns || Number.POSITIVE_INFINITY);
+  const aligned = (cells: Text[]): Text => {
+    const last = cells.slice(0, kept).findLastIndex((cell) => widthOf(cell) > 0);
+    return cells
       .slice(0, last + 1)
       .map((cell, column) =>
         column === last ? cell : [cell, " ".repeat((widths[column] ?? 0) - widthOf(cell) + GAP)],
       );
-    return [line, ...notes.flatMap((note) => indent(note))];
+  };
+  const moved = (cells: Text[]): Text[] =>
+    cells
+      .map((cell, column): Text => [toned("dim", `${headings[column]?.toLowerCase()}: `), cell])
+      .slice(kept)
+      .map((cell, index) => (index === 0 ? cell : ["   ", cell]));
+  return [
+    aligned(headings.map((heading) => toned("dim", heading))),
+    ...rows.flatMap(({ cells, notes = [] }) => [
+      aligned(cells),
+      ...(cells.length > kept ? [moved(cells), ...notes] : notes).flatMap((note) => indent(note)),
+    ]),
+  ];
+}
+
+function columnsThatFit(widths: number[], room: number): number {
+  let used = -GAP;
+  const firstTooWide = widths.findIndex((width) => {
+    used += GAP + width;
+    return used > room;
   });
+  return firstTooWide === -1 ? widths.length : Math.max(1, firstTooWide);
 }
 
 /** A label and its lines. Null lines are left out, and so is a field with none. */

@@ -8,11 +8,12 @@ export function barLines(bar: Bar): string[] {
   const rates = (["advisory", "assisted", "autonomous"] as const).map(
     (rung) => `${rung} ${percent(bar.success[rung])}`,
   );
+  const over = bar.cycles === 0 ? "" : `, over ${count(bar.cycles, CYCLES[bar.cycle])}`;
   return [
-    `${bar.name}: ${rates.join(", ")}, at ${percent(bar.confidence)} confidence`,
-    `one unit per ${bar.unit}, over ${count(bar.cycles, CYCLES[bar.cycle])}; ` +
-      `settle ${formatDuration(bar.settle_ms)}, min_review ${formatDuration(bar.min_review_ms)}`,
-    `false_alarm 1 in ${number(bar.false_alarm)}, incidents ${bar.incidents}, ` +
-      `coverage ${percent(bar.coverage)} of audits due in ${formatDuration(bar.due_ms)}`,
+    `${bar.name}: ${rates.join(", ")}`,
+    `at ${percent(bar.confidence)} confidence, one unit per ${bar.unit}${over}`,
+    `settle ${formatDuration(bar.settle_ms)}, min_review ${formatDuration(bar.min_review_ms)}, ` +
+      `false_alarm 1 in ${number(bar.false_alarm)}`,
+    `incidents ${bar.incidents}, coverage ${percent(bar.coverage)} of audits due in ${formatDuration(bar.due_ms)}`,
   ];
 }

@@ -9,7 +9,7 @@ import { judgmentLabel, stateLabel, UNPROTECTED } from "./labels.js";
 export function decisionsView({ items, next }: Page<Decision>, whenEmpty: string): Text[] {
   if (items.length === 0) return [whenEmpty];
   return paragraphs(
-    table(["ID", "TIME", "AGENT", "ACTION", "STATE"], items.map(rowOf)),
+    table(["ID", "STATE", "ACTION", "AGENT", "TIME"], items.map(rowOf)),
     next === null ? [] : [`For more, add --after ${shellWord(next)}`],
   );
 }
@@ -28,7 +28,7 @@ function rowOf(decision: Decision): Row {
   if (decision.mode === "observe")
     notes.push([UNPROTECTED, would ? `; enforced, the verdict would be ${would.verdict}` : ""]);
   if (state === "denied") notes.push(toned("dim", decision.reason));
-  if (rollback !== null) notes.push(toned("dim", `Rollback: ${rollback}`));
+  else if (rollback !== null) notes.push(toned("dim", `Rollback: ${rollback}`));
   const judged = typeof evidence?.good === "boolean" ? [", ", judgmentLabel(evidence.good)] : "";
-  return { cells: [id, time(decision.time), agent, action ?? "(none)", [stateLabel(state), judged]], notes };
+  return { cells: [id, [stateLabel(state), judged], action ?? "(none)", agent, time(decision.time)], notes };
 }

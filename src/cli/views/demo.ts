@@ -101,13 +101,11 @@ function chart(days: Story["days"]): Text[] {
 }
 
 /** Never wrapped, so that each can be pasted. */
-function nextSteps({ waiting, standings }: Story, rungs: string): Text[] {
-  const ready = standings.filter(({ next }) => next?.ready);
+function nextSteps({ waiting }: Story, rungs: string): Text[] {
   const steps = [
     [`status ${AGENT} ${REFUND}`],
     ["review", count(waiting.held, "held refund")],
     ["settle", `${count(waiting.unknown, "refund")} timed out`],
-    ...ready.map(({ agent, action }) => [`promote ${agent} ${action}`]),
     ["decisions --state denied"],
     ["receipt"],
     ["verify"],

@@ -3,14 +3,17 @@ import type { Problem, RungsError } from "../../api/errors.js";
 import { paragraphs } from "../terminal/layout.js";
 import { type Text, toned } from "../terminal/text.js";
 import { count } from "../terminal/words.js";
-import { widthOf } from "../terminal/wrap.js";
+import { widthOf, wrap } from "../terminal/wrap.js";
 
 const LONGEST_SOURCE_LINE = 300;
 
-/** Never wrapped, so that a message can be searched for whole. */
 export async function errorView({ code, message, problems }: RungsError): Promise<Text[]> {
   const file = problems[0]?.file;
-  if (problems.length === 0) return [[toned("red", "error:"), " ", message]];
+  if (problems.length === 0) {
+    const line = [toned("red", "error:"), " ", message];
+    // In a log it stays on one line, so that it can be searched for whole.
+    return process.stderr.isTTY ? wrap(line) : [line];
+  }
   // Only a policy is read again: a history may be gigabytes long.
   const source = code === "invalid_policy" && file !== undefined ? await sourceLines(file) : [];
   return paragraphs(

@@ -19,7 +19,7 @@ export function receiptView(receipt: Receipt, recomputation: Recomputation): Tex
       ["Evidence", ...(evidence === null ? [] : evidenceLines(evidence))],
       ["Bar", ...barLines(receipt.bar), `frozen at ${time(receipt.bar_frozen_at)}`],
       ["Policy", `version ${receipt.policy_version}`],
-      ["Ledger", `event ${number(receipt.event)}, hash ${receipt.hash}`],
+      ["Ledger", `event ${number(receipt.event)}, with the hash`, receipt.hash],
       [
         "Contradicted",
         contradicted && toned("red", `at ${time(contradicted.time)}, by a late outcome for ${contradicted.decision}`),

@@ -47,7 +47,9 @@ function versionView(standing: Standing): Text[] {
 
 function nextFields(next: NextRung | null): Field[] {
   if (next === null) return [["Next rung", "none: it is at its ceiling"]];
-  const days = next.days_needed ? `, about ${count(Math.ceil(next.days_needed), "day")} at this pace` : "";
+  const days = next.days_needed
+    ? `, about ${count(Math.max(1, Math.round(next.days_needed)), "day")} at this pace`
+    : "";
   return [
     [
       "Next rung",
@@ -55,7 +57,7 @@ function nextFields(next: NextRung | null): Field[] {
       [progressBar(next.progress, 30), next.ready ? toned("green", "  earned, ready to sign") : ""],
     ],
     ["Needs", next.ready ? null : `${count(next.reviews_needed, "more clean review")}${days}`],
-    ["Cycles", next.cycles_needed > 0 ? `${number(next.cycles)} of ${number(next.cycles_needed)} needed` : null],
+    ["Cycles", next.cycles_needed > 0 ? `${number(next.cycles)} ended, ${number(next.cycles_needed)} needed` : null],
     ["Blocked by", ...next.blockers.map(({ message }) => message)],
   ];
 }
