@@ -1,0 +1,34 @@
+import { table } from "../src/cli/terminal/layout.js";
+import { print } from "../src/cli/terminal/print.js";
+import { toned } from "../src/cli/terminal/text.js";
+import type { Finding } from "./finding.js";
+import { benchLedgerSize } from "./ledger-size.js";
+import { benchReplay } from "./replay.js";
+
+const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
+  ["replay", benchReplay],
+  ["ledger-size", benchLedgerSize],
+]);
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !BENCHMARKS.has(name));
+if (unknown !== undefined) {
+  print(
+    [`error: There is no benchmark "${unknown}". There are: ${[...BENCHMARKS.keys()].join(", ")}.`],
+    process.stderr,
+  );
+  process.exit(2);
+}
+
+const findings: Finding[] = [];
+for (const [name, run] of BENCHMARKS) {
+  if (asked.length > 0 && !asked.includes(name)) continue;
+  print([`Running ${name}...`], process.stderr);
+  findings.push(...(await run()));
+}
+
+const rows = findings.map(({ name, measured, target, met }) => ({
+  cells: [met ? toned("green", "met") : toned("red", "MISSED"), name, measured, target],
+}));
+print(table(["", "FINDING", "MEASURED", "TARGET"], rows));
+if (findings.some(({ met }) => !met)) process.exitCode = 1;

@@ -1,0 +1,111 @@
+import { createHash } from "node:crypto";
+import { type Agent, type Call, type EmbeddedRungs, open } from "../src/index.js";
+import { DatabaseSync } from "../src/store/sqlite-binding.js";
+
+const POLICY = `version: 1
+agents:
+  support:
+    actions:
+      order.lookup: { tools: [get_order], effect: read }
+      refund.issue:
+        tools: [issue_refund]
+        effect: irreversible
+        start: autonomous
+        scope: args.currency == "USD"
+        limits:
+          - { sum: args.amount, max: 10000000, per: 24h }
+          - { max: 3, per: run }
+        checks: [{ name: within-total, expr: args.amount <= context.order_total }]
+      email.send: { tools: [send_email], effect: irreversible }
+`;
+
+const MS_PER_RUN = 20_000;
+const RUNS_AT_ONCE = 128;
+
+/** A simulated support agent on a durable ledger. Each run is a look-up, a refund, and an email in shadow. */
+export class Traffic {
+  readonly #path: string;
+  readonly #rungs: EmbeddedRungs;
+  readonly #agent: Agent;
+  readonly #clock: { now: number };
+  #runs = 0;
+
+  private constructor(path: string, rungs: EmbeddedRungs, clock: { now: number }) {
+    this.#path = path;
+    this.#rungs = rungs;
+    this.#agent = rungs.agent("support");
+    this.#clock = clock;
+  }
+
+  static async start(path: string): Promise<Traffic> {
+    const clock = { now: Date.UTC(2026, 0, 1) };
+    const rungs = await open({ db: path, clock: () => clock.now });
+    await rungs.applyPolicy({ text: POLICY });
+    return new Traffic(path, rungs, clock);
+  }
+
+  async growTo(events: number, onProgress: (done: number, total: number) => void): Promise<void> {
+    const reader = new DatabaseSync(this.#path, { readOnly: true });
+    try {
+      const head = reader.prepare("SELECT max(seq) AS seq FROM events");
+      for (let done = 0; done < events; done = Number(head.get().seq)) {
+        onProgress(done, events);
+        // Fewer at once near the end, so as not to overshoot.
+        await this.serve(Math.min(RUNS_AT_ONCE, Math.ceil((events - done) / 20)));
+      }
+    } finally {
+      reader.close();
+    }
+  }
+
+  /** Takes that many runs from start to end, side by side. Returns the milliseconds spent deciding, per decision. */
+  async serve(runs: number): Promise<number> {
+    this.#clock.now += runs * MS_PER_RUN;
+    const numbers = Array.from({ length: runs }, () => this.#runs++);
+    let deciding = 0;
+    for (const { verdict, callOf } of STEPS) {
+      const calls = numbers.map((order) => ({ ...callOf(order), run: runName(order) }));
+      const started = performance.now();
+      const decisions = await Promise.all(calls.map((call) => this.#agent.decide(call)));
+      deciding += performance.now() - started;
+
+      const stray = decisions.find((decision) => decision.verdict !== verdict);
+      if (stray) throw new Error(`Expected ${verdict}, and got ${stray.verdict}: ${stray.reason}`);
+      await Promise.all(decisions.map(({ id }) => this.#followUp(id, verdict)));
+    }
+    await Promise.all(numbers.map((order) => this.#agent.endRun(runName(order))));
+    return deciding / (runs * STEPS.length);
+  }
+
+  async #followUp(id: string, verdict: string): Promise<void> {
+    if (verdict === "execute") await this.#agent.reportResult(id, { status: "succeeded", output: { ok: true } });
+    const { evidence } = await this.#rungs.getDecision(id);
+    if (evidence?.picked) await this.#rungs.recordOutcome(id, { good: true });
+  }
+
+  close(): Promise<void> {
+    return this.#rungs.close();
+  }
+}
+
+const STEPS: { verdict: string; callOf: (order: number) => Call }[] = [
+  { verdict: "execute", callOf: (order) => ({ tool: "get_order", key: "call-1", args: { order } }) },
+  {
+    verdict: "execute",
+    callOf: (order) => ({
+      tool: "issue_refund",
+      key: "call-2",
+      args: { order, amount: 10 + (order % 90), currency: "USD" },
+      context: { order_total: 100 },
+    }),
+  },
+  {
+    verdict: "shadow",
+    callOf: (order) => ({ tool: "send_email", key: "call-3", args: { order, text: "Your refund is on its way." } }),
+  },
+];
+
+/** Unordered, as conversation ids are: names in order would touch only the end of each index. */
+function runName(order: number): string {
+  return createHash("sha256").update(String(order)).digest("hex").slice(0, 32);
+}
