@@ -7,6 +7,7 @@ import { readPages } from "./pages.js";
 import { print } from "./terminal/print.js";
 import { openPrompt, type Prompt } from "./terminal/prompt.js";
 import { toned } from "./terminal/text.js";
+import { wrap } from "./terminal/wrap.js";
 import { answeredView, holdView, noLongerHeld, type Step, sessionSummary } from "./views/review.js";
 
 type Choice = "approve" | "edit" | "reject" | "skip" | "quit";
@@ -64,7 +65,7 @@ async function reviewOne(rungs: Rungs, prompt: Prompt, id: string, place: string
       if (decision.state !== "held") break;
       // Piped answers were written for questions that will now not come, and one could approve the wrong thing.
       if (!prompt.typed) throw error;
-      print([toned("red", error.message)]);
+      print(wrap(toned("red", error.message)));
     }
   }
   print([toned("yellow", noLongerHeld(decision))]);

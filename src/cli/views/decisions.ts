@@ -9,7 +9,7 @@ import { judgmentLabel, stateLabel, UNPROTECTED } from "./labels.js";
 export function decisionsView({ items, next }: Page<Decision>, whenEmpty: string): Text[] {
   if (items.length === 0) return [whenEmpty];
   return paragraphs(
-    table(["ID", "STATE", "ACTION", "AGENT", "TIME"], items.map(rowOf)),
+    table(["ID", "STATE", "ACTION", "TIME", "AGENT"], items.map(rowOf)),
     next === null ? [] : [`For more, add --after ${shellWord(next)}`],
   );
 }
@@ -30,5 +30,5 @@ function rowOf(decision: Decision): Row {
   if (state === "denied") notes.push(toned("dim", decision.reason));
   else if (rollback !== null) notes.push(toned("dim", `Rollback: ${rollback}`));
   const judged = typeof evidence?.good === "boolean" ? [", ", judgmentLabel(evidence.good)] : "";
-  return { cells: [id, [stateLabel(state), judged], action ?? "(none)", agent, time(decision.time)], notes };
+  return { cells: [id, [stateLabel(state), judged], action ?? "(none)", time(decision.time), agent], notes };
 }

@@ -65,7 +65,7 @@ function timeline({ moments, receipts, shop }: Story): Field[] {
 function tell(moment: Moment): Text {
   if (!("decision" in moment)) {
     return moment.kind === "regressed"
-      ? [toned("red", "The model regresses"), " and keeps back a fifth of each refund. No rule notices."]
+      ? [toned("red", "The model regresses"), " and keeps back a fifth of each refund. No check catches that."]
       : "The model is mended, and must earn the rung again from nothing.";
   }
   const { args, original_args, reason } = moment.decision;
