@@ -37,10 +37,7 @@ export async function runGuarded<Args, Value>(
     value = await run(decision.args as Args);
   } catch (error) {
     const status = signal?.aborted || isUncertain(error) ? "unknown" : "failed";
-    await reportQuietly({
-      status,
-      output: storableText(error instanceof Error ? String(error) : `Error: ${messageOf(error)}`),
-    });
+    await reportQuietly({ status, output: storableText(describeThrown(error)) });
     throw error;
   }
 
@@ -78,20 +75,33 @@ function storableText(text: string): string {
   return kept.toWellFormed().replaceAll("\0", "\uFFFD");
 }
 
+function describeThrown(error: unknown): string {
+  try {
+    return error instanceof Error ? String(error) : `Error: ${messageOf(error)}`;
+  } catch {
+    return "Error: the tool threw a value that has no text.";
+  }
+}
+
+/** Goes by shape, since a client may throw a plain object, or an error from another realm. */
 function isUncertain(error: unknown, depth = 0): boolean {
-  if (!(error instanceof Error) || depth > 5) return false;
-  const labels = [error.name, error.constructor.name, "code" in error ? String(error.code) : ""];
-  return labels.some((label) => UNCERTAIN.test(label)) || isUncertain(error.cause, depth + 1);
+  if (typeof error !== "object" || error === null || depth > 5) return false;
+  const { name, code, cause, errors }: Record<string, unknown> = Object(error);
+  const labels = [name, code, error.constructor?.name];
+  if (labels.some((label) => typeof label === "string" && UNCERTAIN.test(label))) return true;
+  return [cause, ...(Array.isArray(errors) ? errors : [])].some((inner) => isUncertain(inner, depth + 1));
 }
 
 /** What to tell the model. Nothing that did not run may read as a success. */
 export function messageFor(decision: Decision): string {
   const { tool, reason, review } = decision;
   switch (decision.verdict) {
-    case "execute":
+    case "execute": {
+      const ran = decision.state === "failed" ? `${tool} ran and failed` : `${tool} ran`;
       return review?.edited
-        ? `${tool} ran, but a reviewer changed its arguments to ${JSON.stringify(decision.args)}${review.reason ? ` (${review.reason})` : ""}. Do not repeat the original call.`
-        : `${tool} ran.`;
+        ? `${ran}, but a reviewer changed its arguments to ${JSON.stringify(decision.args)}${review.reason ? ` (${review.reason})` : ""}. Do not repeat the original call.`
+        : `${ran}.`;
+    }
     case "shadow":
       return `${tool} did NOT run. It was only recorded, and a person does this work. Do not say that it was done.`;
     case "hold":

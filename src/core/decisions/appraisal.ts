@@ -9,11 +9,12 @@ import { findAgent, matchAction } from "../../policy/match.js";
 import { type ActionPolicy, type AgentPolicy, DEFAULT_TIMES } from "../../policy/policy.js";
 import type { Transaction } from "../../store/transaction.js";
 import { currentPolicy } from "../policies/current.js";
+import { lowerRunIfDue } from "../runs/lowering.js";
 import { findRun, startOf } from "../runs/table.js";
 import { standingFor } from "../standings/changes.js";
 import { isRetired } from "../standings/lookup.js";
 import type { StandingRow } from "../standings/tables.js";
-import { STOPPED, stopOn } from "../stops/table.js";
+import { STOPPED, type StopRow, stopOn } from "../stops/table.js";
 import { runChecks, type UrlAnswers, type UrlCheck } from "./checks.js";
 import { usedOf } from "./meters.js";
 import { BLOCKED, DECISIONS, REPEATS, scopedKey } from "./tables.js";
@@ -48,6 +49,8 @@ export async function appraise(tx: Transaction, call: Candidate, answers: UrlAns
   const current = await currentPolicy(tx);
   const agent = current ? findAgent(current.policy, call.agent) : undefined;
   const match = agent ? matchAction(agent, variables) : { action: null, error: null };
+  // A policy applied since the run's last call may have a ratchet that the run has already set off.
+  await lowerRunIfDue(tx, call);
   const run = await findRun(tx, call);
   let matched: Appraisal["matched"] = null;
   if (current && agent && match.action) {
@@ -62,12 +65,16 @@ export async function appraise(tx: Transaction, call: Candidate, answers: UrlAns
   const used = matched ? await usedOf(tx, call.agent, matched.action, run) : [];
   const { charges, breach } = meter(matched?.action.limits ?? [], used, variables);
   const repeat = call.run === null ? undefined : await tx.rows.get(REPEATS, scopedKey(call, call.fingerprint));
+  const stop =
+    agent && !match.action && match.error !== null
+      ? await stopOnTool(tx, agent, variables)
+      : await stopOn(tx, { agent: call.agent, action: match.action?.name ?? null });
   const situation: Situation = {
     variables,
     agent,
     matched: matched && { action: matched.action, rung: matched.step.rung },
     match_error: match.action ? null : match.error,
-    stop: await describeStop(tx, call.agent, match.action?.name ?? null),
+    stop: await describeStop(tx, stop),
     rejection: repeat?.rejected && !call.approved ? await describeRejection(tx, repeat.rejected) : null,
     breach: call.waiting ? null : breach,
     retired: await isRetired(tx, call),
@@ -83,8 +90,16 @@ export async function appraise(tx: Transaction, call: Candidate, answers: UrlAns
   return { agent, policy_version: current?.policy_version ?? null, matched, ruling, checks, pending, charges, earlier };
 }
 
-async function describeStop(tx: Transaction, agent: string, action: string | null): Promise<string | null> {
-  const stop = await stopOn(tx, { agent, action });
+/** When a `when` breaks, the call may belong to any action that lists its tool. Observe mode would let it run. */
+async function stopOnTool(tx: Transaction, agent: AgentPolicy, variables: Variables): Promise<StopRow | undefined> {
+  for (const action of agent.actions) {
+    const stop = await stopOn(tx, { agent: agent.name, action: action.name });
+    if (stop && matchAction({ ...agent, actions: [{ ...action, when: null }] }, variables).action) return stop;
+  }
+  return undefined;
+}
+
+async function describeStop(tx: Transaction, stop: StopRow | undefined): Promise<string | null> {
   if (!stop) return null;
   const reason = (await tx.content(STOPPED, stop.seq))?.reason;
   return `Stopped by ${stop.by}${reason ? `: ${reason}` : "."}`;

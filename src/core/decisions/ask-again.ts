@@ -1,3 +1,4 @@
+import type { Decision } from "../../api/decisions.js";
 import { DECISION_REFUSED, DECISION_RESUMED } from "../../gate/events.js";
 import { denial, type Leave, type Ruling, rulingOnResume } from "../../gate/verdict.js";
 import { DEFAULT_TIMES } from "../../policy/policy.js";
@@ -51,11 +52,7 @@ async function resume(tx: Transaction, row: DecisionRow, answers: UrlAnswers): P
     call ? enforced : lost,
     tx.now,
   );
-  if (ruling.verdict === "hold") {
-    const reply = await decisionView(tx, row);
-    const stillVetoed = row.proceeds_at !== null && row.proceeds_at > tx.now;
-    return { reply: stillVetoed ? reply : { ...reply, proceeds_at: null } };
-  }
+  if (ruling.verdict === "hold") return { reply: await stillHeld(tx, row, appraisal.ruling) };
 
   await tx.record(DECISION_RESUMED, { ...refOfDecision(row), authority, release }, { reason: ruling.reason });
   await forgetSecrets(tx, row.id);
@@ -63,6 +60,20 @@ async function resume(tx: Transaction, row: DecisionRow, answers: UrlAnswers): P
   await lowerRunIfDue(tx, row);
   const reply = await decisionView(tx, await tx.rows.require(DECISIONS, row.id));
   return { reply: release && call ? { ...reply, args: call.args } : reply };
+}
+
+/** A hold that will no longer proceed on silence must stop saying that it will. */
+async function stillHeld(tx: Transaction, row: DecisionRow, fresh: Ruling): Promise<Decision> {
+  const reply = await decisionView(tx, row);
+  if (row.proceeds_at === null) return reply;
+  if (fresh.verdict === "hold" && fresh.veto_ms === null)
+    return { ...reply, rule: fresh.rule, reason: fresh.reason, proceeds_at: null };
+  if (tx.now < row.proceeds_at) return reply;
+  return {
+    ...reply,
+    reason: "It was not claimed in time after its veto window, so a person must answer.",
+    proceeds_at: null,
+  };
 }
 
 async function leaveOf(tx: Transaction, row: DecisionRow): Promise<Leave> {

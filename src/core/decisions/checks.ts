@@ -48,19 +48,29 @@ export function runChecks(
   return { results, pending };
 }
 
-export async function askUrls(checks: readonly UrlCheck[], answers: UrlAnswers): Promise<void> {
-  await Promise.all(
-    checks.map(async (check) => answers.set(requestKey(check), await ask(check).catch(() => "unavailable" as const))),
-  );
+export async function askUrls(checks: readonly UrlCheck[], answers: UrlAnswers, caller?: AbortSignal): Promise<void> {
+  caller?.throwIfAborted();
+  await Promise.all(checks.map(async (check) => answers.set(requestKey(check), await askInTime(check, caller))));
 }
 
-async function ask({ url, body, timeout_ms }: UrlCheck): Promise<CheckResult["status"]> {
+async function askInTime(check: UrlCheck, caller: AbortSignal | undefined): Promise<CheckResult["status"]> {
+  const request = new AbortController();
+  const giveUp = (): void => request.abort();
+  const timer = setTimeout(giveUp, check.timeout_ms);
+  caller?.addEventListener("abort", giveUp);
+  const status = await ask(check, request.signal).catch(() => "unavailable" as const);
+  clearTimeout(timer);
+  caller?.removeEventListener("abort", giveUp);
+  return status;
+}
+
+async function ask({ url, body }: UrlCheck, signal: AbortSignal): Promise<CheckResult["status"]> {
   const response = await fetch(url, {
     method: "POST",
     headers: { "content-type": "application/json" },
     body,
     redirect: "error",
-    signal: AbortSignal.timeout(timeout_ms),
+    signal,
   });
   const chunks: Uint8Array[] = [];
   let size = 0;

@@ -25,7 +25,8 @@ export async function decide(
   authorize(identity, "put calls to the gate", agent);
   const request = prepareCall(agent, identity.name, call);
   signal?.throwIfAborted();
-  const first = (): Promise<Decision> => untilAnswered(store, (tx, answers) => answerCall(tx, request, answers));
+  const first = (): Promise<Decision> =>
+    untilAnswered(store, signal, (tx, answers) => answerCall(tx, request, answers));
   if (request.wait === 0) return first();
 
   const room = waitingRoomOf(store);
@@ -33,10 +34,10 @@ export async function decide(
   return room.admit(async () => {
     let reply = await first();
     while (reply.verdict === "hold" && performance.now() < deadline && (await room.wait(reply, deadline, signal))) {
-      const { id } = reply;
-      reply = await untilAnswered(store, async (tx, answers) =>
-        askAgain(tx, await tx.rows.require(DECISIONS, id), answers),
-      );
+      const hold = reply;
+      reply = await untilAnswered(store, signal, async (tx, answers) =>
+        askAgain(tx, await tx.rows.require(DECISIONS, hold.id), answers),
+      ).catch((error: unknown) => (signal?.aborted ? hold : Promise.reject(error)));
     }
     return reply;
   });
@@ -44,13 +45,18 @@ export async function decide(
 
 async function untilAnswered(
   store: Store,
+  signal: AbortSignal | undefined,
   ask: (tx: Transaction, answers: UrlAnswers) => Promise<Answer>,
 ): Promise<Decision> {
   const answers: UrlAnswers = new Map();
   for (;;) {
-    const answer = await store.write((tx) => ask(tx, answers));
+    const answer = await store.write(async (tx) => {
+      // Leave to run is given once, so none is spent on a caller that went away while it was queued.
+      signal?.throwIfAborted();
+      return ask(tx, answers);
+    });
     if ("reply" in answer) return answer.reply;
-    await askUrls(answer.pending, answers);
+    await askUrls(answer.pending, answers, signal);
   }
 }
 

@@ -2,7 +2,7 @@ import { DECISION_FINISHED, DECISION_MADE, DECISION_REFUSED, DECISION_REVIEWED }
 import { joinKey } from "../../ledger/events.js";
 import { type Fold, fold } from "../../store/module.js";
 import type { Rows } from "../../store/rows.js";
-import { BLOCKED, DECISIONS, type DecisionRow, KEYS, REPEATS, type RepeatRow, scopedKey } from "./tables.js";
+import { BLOCKED, DECISIONS, type DecisionRow, isWaiting, KEYS, REPEATS, type RepeatRow, scopedKey } from "./tables.js";
 
 async function updateRepeat(rows: Rows, key: string, change: (row: RepeatRow) => Partial<RepeatRow>): Promise<void> {
   const row = (await rows.get(REPEATS, key)) ?? { key, latest: null, rejected: null, edited: null };
@@ -29,7 +29,11 @@ export const REPEAT_FOLDS: Fold[] = [
     if (facts.answer === "reject") await updateRepeat(rows, original, () => ({ rejected: facts.id }));
     if (facts.fingerprint === null) return;
     await updateRepeat(rows, original, () => ({ edited: facts.id }));
-    await updateRepeat(rows, scopedKey(facts, facts.fingerprint), () => ({ latest: facts.id }));
+    // Another call may be waiting with these very arguments, and its caller has no other way to reach it.
+    const edited = scopedKey(facts, facts.fingerprint);
+    const other = (await rows.get(REPEATS, edited))?.latest;
+    if (other && isWaiting(await rows.require(DECISIONS, other))) return;
+    await updateRepeat(rows, edited, () => ({ latest: facts.id }));
   }),
 
   // A caller without a key hears once that time ran out. The same call after that is a new question.

@@ -5,7 +5,7 @@ import type { UnitRef } from "../../ladder/events.js";
 import type { Source } from "../../ladder/judgments.js";
 import { joinKey } from "../../ledger/events.js";
 import { createDocumentTables } from "../../store/schema.js";
-import { documentTable } from "../../store/table.js";
+import { documentTable, type Table } from "../../store/table.js";
 import type { View } from "../../store/transaction.js";
 
 export interface JudgmentRow {
@@ -110,7 +110,16 @@ export interface SecretRow {
   context: JsonObject;
 }
 
-export const SECRETS = documentTable<SecretRow>("secrets", (row) => row.id);
+/**
+ * SQLite keeps a row's first 1,002 bytes in its b-tree, where rebalancing leaves copies that `secure_delete` misses.
+ * Behind this much padding, the secret lies in overflow pages, which never move and are zeroed when freed.
+ */
+const SECRET_PADDING = " ".repeat(1024);
+
+export const SECRETS: Table<SecretRow> = {
+  ...documentTable<SecretRow>("secrets", (row) => row.id),
+  encode: (row) => [row.id, SECRET_PADDING + JSON.stringify(row)],
+};
 
 export const DECISIONS_MIGRATIONS = [
   createDocumentTables("decisions-1", {
