@@ -28,6 +28,16 @@ export const CONTENTS: Table<StoredContent & { seq: number }> = {
   decode: (record) => ({ seq: Number(record.seq), salt: String(record.salt), body: String(record.body) }),
 };
 
+/**
+ * Erasure blanks a row and never deletes it. Deleting makes SQLite move the neighbouring rows between pages, which
+ * leaves copies of them that even `secure_delete` misses when their own turn comes.
+ */
+export const BLANK_CONTENT: StoredContent = { salt: "", body: "" };
+
+export function isBlank({ salt, body }: StoredContent): boolean {
+  return salt === "" && body === "";
+}
+
 export async function readHead(connection: Connection, knownMigrations: number): Promise<Head> {
   const [head] = await connection.query<Head>("SELECT * FROM head");
   if (!head) throw new RungsError("store_corrupt", "The ledger has lost its head record. Restore it from a backup.");
@@ -65,8 +75,8 @@ export async function eventsWithContent(
      WHERE e.seq > ? AND e.seq <= ? ORDER BY e.seq LIMIT ?`,
     [after, overflow?.seq ?? Number.MAX_SAFE_INTEGER, PAGE_EVENTS],
   );
-  return rows.map((event) => ({
-    event,
-    content: event.salt === null || event.body === null ? null : { salt: event.salt, body: event.body },
-  }));
+  return rows.map((event) => {
+    const content = { salt: event.salt ?? "", body: event.body ?? "" };
+    return { event, content: isBlank(content) ? null : content };
+  });
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, RungsError } from "../api/errors.js";
@@ -12,7 +12,7 @@ type Work<Result> = (connection: Connection, time: number) => Promise<Result>;
 /** "Rung" in ASCII. It tells a ledger from another program's database. */
 const APPLICATION_ID = 0x52756e67;
 const LOCK_TIMEOUT_MS = 15_000;
-const SQLITE = { busy: 5, locked: 6, corrupt: 11, full: 13, notADatabase: 26 };
+const SQLITE = { busy: 5, locked: 6, corrupt: 11, full: 13, constraint: 19, notADatabase: 26 };
 
 export async function openSqlite(path: string, options: { create: boolean; clock: () => number }): Promise<Driver> {
   if (path !== ":memory:" && !options.create && !existsSync(path)) {
@@ -20,7 +20,7 @@ export async function openSqlite(path: string, options: { create: boolean; clock
   }
   let database: Database | undefined;
   try {
-    if (path !== ":memory:") mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    if (path !== ":memory:") makeRoomFor(path);
     const opened = new DatabaseSync(path);
     database = opened;
     await whileBusy(() => configure(opened, path));
@@ -29,6 +29,13 @@ export async function openSqlite(path: string, options: { create: boolean; clock
     database?.close();
     throw explain(error, path);
   }
+}
+
+function makeRoomFor(path: string): void {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new RungsError("store_unavailable", `${path} is a folder. Name a file in it, such as rungs.db.`);
+  }
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
 }
 
 function configure(database: Database, path: string): void {
@@ -69,7 +76,9 @@ function explain(error: unknown, path: string): RungsError {
   if (error instanceof RungsError) return error;
   const code = resultCode(error);
   const detail = messageOf(error);
-  if (code === SQLITE.corrupt || code === SQLITE.notADatabase) {
+  // Under the write lock, a key can clash only with a row that Rungs did not write.
+  const damaged = [SQLITE.corrupt, SQLITE.notADatabase, SQLITE.constraint].includes(code);
+  if (damaged || /^no such (table|column)/.test(detail)) {
     const message = `${path} is damaged or is not a ledger (${detail}). Restore it from a backup.`;
     return new RungsError("store_corrupt", message, { cause: error });
   }
@@ -120,7 +129,17 @@ class SqliteDriver implements Driver, Connection {
   }
 
   close(): Promise<void> {
-    return this.#inTurn(async () => this.#guarded(() => this.#database.close()));
+    return this.#inTurn(async () => {
+      // The driver puts the real close off until its statements are collected, and SQLite's last checkpoint with it.
+      // Without this one, a copy of the file made after `close` would lack the latest commits.
+      try {
+        this.#database.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+      } catch {
+        // On a full disk the commits stay in the WAL, where they are safe.
+      }
+      this.#statements.clear();
+      this.#guarded(() => this.#database.close());
+    });
   }
 
   async query<Result>(sql: string, parameters: readonly SqlValue[] = []): Promise<Result[]> {

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { ProgressOptions } from "../api/administration.js";
 import { RungsError } from "../api/errors.js";
+import { GENESIS, linkFault } from "../ledger/chain.js";
 import { KeyedHash } from "../ledger/keyed.js";
 import { earliestDeadline, meetDeadlines } from "./deadlines.js";
 import { type Connection, type Driver, isStoreFailure } from "./driver.js";
@@ -109,18 +110,18 @@ export class Store {
       for (const table of this.#modules.flatMap((module) => module.projections)) {
         await connection.query(`DELETE FROM ${table.name}`);
       }
-      for (let done = 0; done < head.seq; ) {
-        const page = await eventsAfter(connection, done, REBUILD_PAGE);
-        if (page.length === 0 || page.at(-1)?.seq !== done + page.length) {
-          throw new RungsError(
-            "store_corrupt",
-            "The ledger has lost events, so nothing was rebuilt. Run `rungs verify`.",
-          );
+      for (let last = GENESIS; last.seq < head.seq; ) {
+        const page = await eventsAfter(connection, last.seq, Math.min(REBUILD_PAGE, head.seq - last.seq));
+        if (page.length === 0) throw notRebuilt(last.seq + 1, "it is missing");
+        for (const event of page) {
+          // Folding an edited event would put the edit into force.
+          const fault = linkFault(last, event, null);
+          if (fault !== null) throw notRebuilt(last.seq + 1, fault);
+          await this.#project(rows, unseal(event));
+          last = event;
         }
-        for (const event of page) await this.#project(rows, unseal(event));
         await rows.flush();
-        done += page.length;
-        onProgress?.(done, head.seq);
+        onProgress?.(last.seq, head.seq);
       }
       await connection.query("UPDATE head SET revision = revision + 1");
       return { events: head.seq };
@@ -191,6 +192,10 @@ export class Store {
     const warmth = { revision: tx.head.revision, cache, keyed, nextDue: Math.min(nextDue, tx.rows.earliestDue) };
     return { answers, warmth, scrub: tx.scrub };
   }
+}
+
+function notRebuilt(seq: number, fault: string): RungsError {
+  return new RungsError("store_corrupt", `Event ${seq} is bad (${fault}), so nothing was rebuilt. Restore a backup.`);
 }
 
 async function applyInOrder(batch: readonly Request[], tx: Transaction): Promise<(() => void)[]> {

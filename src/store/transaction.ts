@@ -6,7 +6,7 @@ import { makeId } from "../ledger/ids.js";
 import { canonical } from "../ledger/json.js";
 import type { KeyedHash } from "../ledger/keyed.js";
 import type { Connection } from "./driver.js";
-import { CONTENTS, EVENTS, type Head } from "./log.js";
+import { CONTENTS, EVENTS, type Head, isBlank } from "./log.js";
 import type { RowReader, Rows } from "./rows.js";
 import { parseStored } from "./table.js";
 
@@ -29,7 +29,7 @@ export class View<Reader extends RowReader = RowReader> {
   /** A fresh copy of an event's content, or null if it has none or it was erased. */
   async content<Content>(_type: EventType<never, Content>, seq: number | null): Promise<Content | null> {
     const stored = seq === null ? undefined : await this.rows.get(CONTENTS, seq);
-    return stored ? parseStored<Content>(stored.body, `The content of event ${seq}`) : null;
+    return stored && !isBlank(stored) ? parseStored<Content>(stored.body, `The content of event ${seq}`) : null;
   }
 
   async event(seq: number): Promise<SealedEvent> {

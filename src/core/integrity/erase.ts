@@ -1,6 +1,6 @@
 import { RungsError } from "../../api/errors.js";
 import { CONTENT_ERASED } from "../../ledger/events.js";
-import { CONTENTS } from "../../store/log.js";
+import { BLANK_CONTENT, CONTENTS, isBlank } from "../../store/log.js";
 import { authorize } from "../access/roles.js";
 import { decisionsOfRun, isWaiting } from "../decisions/tables.js";
 import { parseInput } from "../input.js";
@@ -24,9 +24,11 @@ export async function erase(
       );
 
     const candidates = [...run.contents, ...decisions.flatMap((row) => [row.seq, ...row.contents])];
-    const events = (await tx.rows.getMany(CONTENTS, candidates)).flatMap((content) => (content ? [content.seq] : []));
+    const events = (await tx.rows.getMany(CONTENTS, candidates)).flatMap((content) =>
+      content && !isBlank(content) ? [content.seq] : [],
+    );
     if (events.length === 0) return { erased: 0 };
-    for (const seq of events) tx.rows.delete(CONTENTS, seq);
+    for (const seq of events) tx.rows.put(CONTENTS, { seq, ...BLANK_CONTENT });
     await tx.record(CONTENT_ERASED, { events, by: identity.name });
     tx.scrub = true;
     return { erased: events.length };

@@ -10,8 +10,9 @@ export class LedgerCheck {
   readonly auditor = new Auditor();
   last: Link = GENESIS;
   fault: Verification["first_bad"] = null;
-  /** Events without their content, until an erasure accounts for it. */
-  readonly #bare = new Set<number>();
+  /** Events without their content, until an erasure accounts for it, each with the hash before it. */
+  readonly #bare = new Map<number, string>();
+  #beforeLast: Link = GENESIS;
   #receipts = 0;
   #erased = 0;
 
@@ -22,7 +23,8 @@ export class LedgerCheck {
       this.fail(this.last.seq + 1, problem);
       return;
     }
-    if (event.digest !== null && content === null) this.#bare.add(event.seq);
+    if (event.digest !== null && content === null) this.#bare.set(event.seq, this.last.hash);
+    this.#beforeLast = this.last;
     this.last = event;
   }
 
@@ -31,16 +33,17 @@ export class LedgerCheck {
   }
 
   conclude(): Verification {
-    const [bare] = this.#bare;
+    const [bare] = this.#bare.keys();
     if (bare !== undefined) this.fail(bare, "its content is gone, and no erasure is on record");
     const { fault } = this;
     const events = Math.min(this.last.seq, fault ? fault.event - 1 : Infinity);
+    const head = this.#bare.get(events + 1) ?? (events < this.last.seq ? this.#beforeLast : this.last).hash;
     return {
       ok: !fault,
       events,
       receipts: this.#receipts,
       erased: this.#erased,
-      head: this.last.hash,
+      head,
       first_bad: fault,
     };
   }

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { ProgressOptions, Verification } from "../../api/administration.js";
 import { RungsError } from "../../api/errors.js";
-import { eventsWithContent } from "../../store/log.js";
+import { eventsAfter, eventsWithContent } from "../../store/log.js";
 import type { View } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
 import type { Session } from "../session.js";
@@ -17,10 +17,10 @@ export async function verify(
   const check = new LedgerCheck();
   const readPage = async (view: View): Promise<boolean> => {
     const page = await eventsWithContent(view.connection, check.last.seq);
-    for (const { event, content } of page) check.take(event, content);
+    for (const { event, content } of page) if (event.seq <= view.head.seq) check.take(event, content);
     onProgress?.(check.last.seq, view.head.seq);
     if (check.fault) return true;
-    if (page.length > 0 && check.last.seq !== view.head.seq) return false;
+    if ((page.at(-1)?.event.seq ?? Infinity) < view.head.seq) return false;
     await checkEnd(view, check);
     return true;
   };
@@ -38,7 +38,8 @@ async function checkEnd(view: View, check: LedgerCheck): Promise<void> {
   const { head } = view;
   const { last } = check;
   if (last.seq < head.seq) check.fail(last.seq + 1, `it is missing: the ledger should run to event ${head.seq}`);
-  if (last.seq > head.seq) check.fail(head.seq + 1, "it was added behind the ledger's back");
+  const [stray] = await eventsAfter(view.connection, head.seq, 1);
+  if (stray) check.fail(head.seq + 1, "it was added behind the ledger's back");
   if (last.hash !== head.hash) check.fail(last.seq, "its hash is not the one that the ledger last recorded");
 
   const rungs = check.auditor.rungs();

@@ -1,0 +1,60 @@
+import { copyFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { readings } from "../fixtures/format-1/readings.js";
+import { scratchFolder } from "../support/world.js";
+import { opened, withFile } from "./helpers.js";
+
+const expected = JSON.parse(readFileSync(new URL("../fixtures/format-1/expected.json", import.meta.url), "utf8"));
+
+const EVENT_TYPES = `
+  attempt.numbered attempt.started audit.fell_due cap.deferred content.erased cycle.closed cycle.ended decision.expired
+  decision.finished decision.judged decision.made decision.refused decision.resumed decision.reviewed policy.applied
+  receipt.contradicted run.ended run.judged run.lowered rung.changed standing.named stop.lifted stop.ordered
+  unit.marked version.added version.retired`;
+
+function copyOfFixture() {
+  const db = join(scratchFolder(), "rungs.db");
+  copyFileSync(new URL("../fixtures/format-1/rungs.db", import.meta.url), db);
+  return db;
+}
+
+describe("the stored ledger of format 1", () => {
+  it("has every type of event, and rows in every table", () => {
+    withFile(copyOfFixture(), (query) => {
+      const types = query("SELECT DISTINCT type FROM events ORDER BY type").map(({ type }) => type);
+      expect(types).toEqual(EVENT_TYPES.trim().split(/\s+/));
+      const tables = query("SELECT name FROM sqlite_schema WHERE type = 'table'").map(({ name }) => name);
+      expect(tables.filter((name) => query(`SELECT 1 FROM ${name}`).length === 0)).toEqual([]);
+    });
+  });
+
+  it.each(["as stored", "rebuilt"])("verifies, reads the same and carries on, %s", async (how) => {
+    const rungs = await opened(copyOfFixture(), { clock: () => expected.now });
+    if (how === "rebuilt") await rungs.rebuild();
+    expect(expected.readings.verification.ok).toBe(true);
+    expect(await readings(rungs)).toMatchObject(expected.readings);
+    for (const { id } of expected.readings.receipts) expect((await rungs.recomputeReceipt(id)).ok).toBe(true);
+
+    const agent = rungs.agent("support", { version: "v1" });
+    const refund = (amount, options = {}) =>
+      agent.decide({ tool: "issue_refund", args: { amount, card: "0000-test" }, ...options });
+    const [held] = (await rungs.listDecisions({ state: "held" })).items;
+    await rungs.review(held.id, { answer: "approve" });
+    expect(await refund(150, { run: "waiting", key: "held" })).toMatchObject({
+      id: held.id,
+      verdict: "execute",
+      args: { amount: 150, card: "0000-test" },
+    });
+
+    // Of the limit of 1,000, the fixture has used 300 and 50.25, and the hold has now used 150.
+    expect((await refund(499.76)).rule).toBe("limit");
+    expect((await refund(499.75)).rule).toBe("approve_if");
+    expect((await refund(500, { run: "erased", key: "edited" })).rule).toBe("already_released");
+    expect((await refund(600, { run: "erased" })).rule).toBe("rejected");
+    expect((await refund(50.25)).rule).toBe("unknown_outcome");
+    expect((await refund(1, { run: "lowered" })).rule).toBe("run_lowered");
+    expect((await agent.decide({ tool: "send_email", args: {} })).rule).toBe("stopped");
+    expect((await rungs.verify()).ok).toBe(true);
+  });
+});
