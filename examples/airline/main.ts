@@ -20,7 +20,7 @@ try {
     for (const conversation of conversations) decisions.push(...(await putThroughGate(rungs, version, conversation)));
     const { items } = await rungs.listStandings({ limit: 1000 });
     const writes = items.filter((standing) => standing.version === version && standing.effect !== "read");
-    report(conversations.length, decisions, writes);
+    console.log(report(conversations.length, decisions, writes).join("\n"));
   } finally {
     await rungs.close();
   }
@@ -52,22 +52,24 @@ async function putThroughGate(
   return decisions;
 }
 
-function report(conversations: number, decisions: Decision[], writes: Standing[]): void {
+function report(conversations: number, decisions: Decision[], writes: Standing[]): string[] {
   const tally = new Map<string, number>();
   for (const { verdict, rule } of decisions) {
     const label = { execute: "ran", shadow: "shadowed", hold: "held", deny: `denied by ${rule}` }[verdict];
     tally.set(label, (tally.get(label) ?? 0) + 1);
   }
   const verdicts = [...tally].map(([label, calls]) => `${calls} ${label}`).join(", ");
-  console.log(`${decisions.length} calls in ${conversations} runs: ${verdicts}.\n`);
-
   const row = (action: string, ...cells: string[]): string =>
     (action.padEnd(24) + cells.map((cell) => cell.padEnd(13)).join("")).trimEnd();
-  console.log(row("ACTION", "RIGHT CALLS", "RIGHT RUNS", "DENIED", "RUNG"));
-  for (const { action, rung, lifetime } of writes) {
-    const { calls, runs, denied } = lifetime;
-    console.log(row(action, `${calls.good} of ${calls.total}`, `${runs.good} of ${runs.total}`, `${denied}`, rung));
-  }
   const promoted = writes.filter(({ basis }) => basis === "earned").length;
-  console.log(`\n${promoted} of ${writes.length} write actions earned a promotion. The ledger is ${db}.`);
+  return [
+    `${decisions.length} calls in ${conversations} runs: ${verdicts}.`,
+    "",
+    row("ACTION", "RIGHT CALLS", "RIGHT RUNS", "DENIED", "RUNG"),
+    ...writes.map(({ action, rung, lifetime: { calls, runs, denied } }) =>
+      row(action, `${calls.good} of ${calls.total}`, `${runs.good} of ${runs.total}`, `${denied}`, rung),
+    ),
+    "",
+    `${promoted} of ${writes.length} write actions earned a promotion. The ledger is ${db}.`,
+  ];
 }
