@@ -2,10 +2,12 @@ import { table } from "../src/cli/terminal/layout.js";
 import { print } from "../src/cli/terminal/print.js";
 import { toned } from "../src/cli/terminal/text.js";
 import type { Finding } from "./finding.js";
+import { benchLadder } from "./ladder.js";
 import { benchLedgerSize } from "./ledger-size.js";
 import { benchReplay } from "./replay.js";
 
 const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
+  ["ladder", benchLadder],
   ["replay", benchReplay],
   ["ledger-size", benchLedgerSize],
 ]);

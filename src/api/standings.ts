@@ -36,7 +36,7 @@ export interface NextRung {
   progress: number;
   /** The fewest further clean reviews that would pass the test, taking the oldest unjudged first. */
   reviews_needed: number;
-  /** At the pace of this attempt, with `settle` and `cycles`. Null when there is no pace to go by. */
+  /** At the pace of this attempt's good units, with `settle` and `cycles`. Null when there is no pace to go by. */
   days_needed: number | null;
   cycles: number;
   cycles_needed: number;

@@ -1,3 +1,4 @@
+import { counted } from "../ladder/wording.js";
 import { sha256 } from "../ledger/chain.js";
 import { evaluateAmount, type Variables } from "../policy/conditions.js";
 import { formatDuration } from "../policy/duration.js";
@@ -59,7 +60,7 @@ export function meter(limits: readonly Limit[], used: readonly bigint[], variabl
 }
 
 function describeBreach({ sum, max, per }: Limit, spent: bigint): string {
-  const what = sum === null ? `${max} calls` : `${max} for \`${sum}\``;
+  const what = sum === null ? counted(max, "call") : `${max} for \`${sum}\``;
   const period = per === "run" ? "run" : formatDuration(per);
   return `It would exceed the limit of ${what} per ${period}, of which ${Number(spent) / 10 ** DECIMALS} is used.`;
 }

@@ -49,7 +49,7 @@ export function nextRung(position: Position): NextRung | null {
     });
   }
   if (reviews > 0 && unjudged > 0) {
-    const message = `${counted(unjudged, "picked unit")} not judged, which count as bad until then: judge the oldest first`;
+    const message = `${counted(unjudged, "picked unit")} not judged, and counted as bad until then: judge the oldest first`;
     blockers.push({ code: "unjudged", message });
   }
   if (reviews > unjudged && auditShare(action, state.step.rung) === 0) {
@@ -80,10 +80,10 @@ export function nextRung(position: Position): NextRung | null {
 function daysNeeded({ state, now }: Position, reviews: number, passes: boolean, cyclesLeft: number): number | null {
   const { attempt, stint } = state;
   const { bar } = stint;
-  const judged = attempt.good + attempt.settling + attempt.bad;
-  if ((reviews > 0 && judged === 0) || (cyclesLeft > 0 && bar.cycle === "labelled")) return null;
+  const good = attempt.good + attempt.settling;
+  if ((reviews > 0 && good === 0) || (cyclesLeft > 0 && bar.cycle === "labelled")) return null;
   // A burst in the first minutes says little about a day's pace, so an attempt is taken to be at least a day old.
-  const forReviews = reviews === 0 ? 0 : (reviews * Math.max(DAY_MS, now - attempt.since)) / judged;
+  const forReviews = reviews === 0 ? 0 : (reviews * Math.max(DAY_MS, now - attempt.since)) / good;
   const forEvidence = passes ? 0 : forReviews + bar.settle_ms;
   const forCycles =
     bar.cycle === "labelled" ? 0 : cycleStart(bar.cycle, now) + cyclesLeft * cycleLength(bar.cycle) - now;

@@ -220,7 +220,7 @@ describe("signing", () => {
     await w.judge(await w.calls(9), true);
     w.advance(2 * DAY);
     const { next } = await w.standing();
-    expect(next.days_needed).toBeCloseTo(next.reviews_needed / 5, 1);
+    expect(next.days_needed).toBeCloseTo(next.reviews_needed / 4.5, 1);
     await w.judge(await w.calls(next.reviews_needed - 1), true);
     expect(await w.rung()).toBe("shadow");
     await w.judge(await w.calls(1), true);
