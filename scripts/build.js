@@ -26,7 +26,7 @@ async function bundleCommand() {
     outdir: dist,
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
-    external: ["@photostructure/sqlite"],
+    external: ["@photostructure/sqlite", "pg-native"],
     // Bundled CommonJS packages require Node's built-ins, and an ES module has no `require`.
     banner: {
       js: 'import { createRequire as __require__ } from "node:module";const require = __require__(import.meta.url);',
@@ -37,7 +37,10 @@ async function bundleCommand() {
 }
 
 async function bundleLibrary() {
-  return filesOf(await build({ ...shared, entryPoints: ["src/index.ts"], outdir: dist, packages: "external" }));
+  // Split, so that both entries share one RungsError and a database driver loads only when it is used.
+  const entryPoints = ["src/index.ts", "src/client.ts"];
+  const chunks = { splitting: true, chunkNames: "lib/[name]-[hash]" };
+  return filesOf(await build({ ...shared, ...chunks, entryPoints, outdir: dist, packages: "external" }));
 }
 
 function notices(inputs) {

@@ -21,6 +21,12 @@ export interface Identity {
   agents?: string[];
 }
 
+/** How many different people must agree. Without `names`, anyone whose role allows it counts. */
+export interface Quorum {
+  count: number;
+  names: string[] | null;
+}
+
 export interface Page<Item> {
   items: Item[];
   /** Pass as `after` for the next page. A page may be short, or empty, and still have a `next`. */

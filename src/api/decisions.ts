@@ -1,4 +1,4 @@
-import type { Basis, Effect, Json, JsonObject, Mode, PageQuery, Rung } from "./common.js";
+import type { Basis, Effect, Json, JsonObject, Mode, PageQuery, Quorum, Rung } from "./common.js";
 
 export type Verdict = "execute" | "shadow" | "hold" | "deny";
 
@@ -20,29 +20,32 @@ export const DECISION_STATES = [
 export type DecisionState = (typeof DECISION_STATES)[number];
 
 /** The rule that gave a verdict. New rules may be added. */
-export type Rule =
-  | "rung"
-  | "approval"
-  | "veto_passed"
-  | "observe"
-  | "approve_if"
-  | "run_lowered"
-  | "ratchet"
-  | "edited_before"
-  | "no_policy"
-  | "unmatched"
-  | "condition_error"
-  | "stopped"
-  | "version_retired"
-  | "scope"
-  | "limit"
-  | "check"
-  | "rejected"
-  | "expired"
-  | "lapsed"
-  | "unknown_outcome"
-  | "already_released"
-  | "missed";
+export const RULES = [
+  "rung",
+  "approval",
+  "veto_passed",
+  "observe",
+  "approve_if",
+  "run_lowered",
+  "ratchet",
+  "edited_before",
+  "no_policy",
+  "unmatched",
+  "condition_error",
+  "stopped",
+  "version_retired",
+  "scope",
+  "limit",
+  "check",
+  "approvers",
+  "rejected",
+  "expired",
+  "lapsed",
+  "unknown_outcome",
+  "already_released",
+  "missed",
+] as const;
+export type Rule = (typeof RULES)[number];
 
 export interface CallOptions {
   /** The task that the call belongs to: a ticket, a conversation, a pipeline execution. */
@@ -51,6 +54,8 @@ export interface CallOptions {
   key?: string;
   /** What the calling code knows and the arguments do not show. Never fill it from a model's output. */
   context?: object;
+  /** Whom the call is about, such as a customer's id, so that their calls can be found and erased. Only its hash is kept. */
+  subject?: string;
   /** The round of the job, for a bar with `cycle: labelled`. */
   cycle?: string;
   /** Seconds to wait for an answer to a hold, at most 300. */
@@ -74,6 +79,15 @@ export interface DecisionReview {
   by: string;
   time: string;
   edited: boolean;
+  reason: string | null;
+}
+
+/** An approval that was not yet enough. Approvals count together only if they are for the same arguments. */
+export interface DecisionApproval {
+  by: string;
+  time: string;
+  /** The edit that was approved. Null for the arguments as the agent gave them. */
+  args: JsonObject | null;
   reason: string | null;
 }
 
@@ -150,6 +164,10 @@ export interface Decision {
   /** When a hold with a veto window proceeds unless it is stopped. */
   proceeds_at: string | null;
   released_at: string | null;
+  /** Who must approve a hold, under the policy in force. Null when any one reviewer may. */
+  approvers: Quorum | null;
+  approvals: DecisionApproval[];
+  /** The answer that decided it. */
   review: DecisionReview | null;
   result: DecisionResult | null;
   /** Never shown to an agent. */
@@ -161,6 +179,7 @@ export interface DecisionQuery extends PageQuery {
   action?: string;
   version?: string;
   run?: string;
+  subject?: string;
   state?: DecisionState;
   /** Picked calls that nobody has judged and whose judgment would still count. */
   awaiting?: "outcome";

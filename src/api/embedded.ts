@@ -1,11 +1,10 @@
-import type { ProgressOptions } from "./administration.js";
 import type { Identity } from "./common.js";
 import type { Rungs } from "./rungs.js";
 
 export interface OpenOptions {
   /** Path of a policy file, applied if it differs from the recorded one. Without it, the recorded policy holds. */
   policy?: string;
-  /** Path of the ledger, or `:memory:`. Default: `RUNGS_DB`, else `.rungs/rungs.db`. */
+  /** The path of a SQLite file, `:memory:`, or a `postgres://` URL. Default: `RUNGS_DB`, else `.rungs/rungs.db`. */
   db?: string;
   /** Default true. When false, a ledger that does not exist is `not_found`. */
   create?: boolean;
@@ -19,6 +18,4 @@ export interface OpenOptions {
 export interface EmbeddedRungs extends Rungs {
   /** The same ledger, acted on by someone else, such as the reviewer signed in to your own tool. */
   as(identity: Identity): Rungs;
-  /** Drops every projection and folds the ledger again, in one transaction. */
-  rebuild(options?: ProgressOptions): Promise<{ events: number }>;
 }

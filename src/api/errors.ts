@@ -1,18 +1,22 @@
 /** Stable across releases. New codes may be added. */
-export type RungsErrorCode =
-  | "invalid_input"
-  | "too_large"
-  | "invalid_policy"
-  | "unauthenticated"
-  | "forbidden"
-  | "not_found"
-  | "conflict"
-  | "not_earned"
-  | "overloaded"
-  | "store_unavailable"
-  | "store_corrupt"
-  | "store_too_new"
-  | "closed";
+export const ERROR_CODES = [
+  "invalid_input",
+  "too_large",
+  "invalid_policy",
+  "unauthenticated",
+  "forbidden",
+  "not_found",
+  "conflict",
+  "not_earned",
+  "overloaded",
+  "store_unavailable",
+  "store_corrupt",
+  "store_too_new",
+  "closed",
+  "unreachable",
+  "internal",
+] as const;
+export type RungsErrorCode = (typeof ERROR_CODES)[number];
 
 /** One fault in a file, with where it is and how to mend it. */
 export interface Problem {

@@ -2,7 +2,7 @@ import type { Decision, ResultInput } from "./decisions.js";
 import { messageOf, RungsError } from "./errors.js";
 import type { Agent, GuardCallOptions, GuardResult } from "./rungs.js";
 
-type Gate = Pick<Agent, "decide" | "reportResult">;
+export type Gate = Omit<Agent, "guard">;
 
 /** Leaves room under the limit on a result, even if every character has to be escaped. */
 const MAX_OUTPUT_CHARACTERS = 160_000;

@@ -7,7 +7,7 @@ import type {
   StopInput,
   Verification,
 } from "./administration.js";
-import type { Page } from "./common.js";
+import type { Identity, Page, PageQuery } from "./common.js";
 import type {
   Call,
   CallOptions,
@@ -20,6 +20,7 @@ import type {
   SettleInput,
 } from "./decisions.js";
 import type { RungsError } from "./errors.js";
+import type { EventQuery, RungsEvent, WatchOptions } from "./events.js";
 import type { Run, RunOutcomeInput, RunQuery } from "./runs.js";
 import type {
   AgentVersion,
@@ -28,10 +29,12 @@ import type {
   Receipt,
   ReceiptQuery,
   Recomputation,
+  Signing,
   Standing,
   StandingQuery,
   VersionInput,
 } from "./standings.js";
+import type { NewToken, Token, TokenInput } from "./tokens.js";
 
 /** `message` tells the model plainly what happened, an edit by a reviewer included. */
 export type GuardResult<Value> =
@@ -73,10 +76,15 @@ export interface Agent {
   endRun(run: string, options?: { cost?: number }): Promise<Run>;
 }
 
-export interface Rungs {
+/** What `open` and `connect` both give. */
+export interface Rungs extends Operations {
   /** `version` names the model, prompt and tools. Default: `default`. */
   agent(name: string, options?: { version?: string }): Agent;
+  /** Ends waits and streams, lets the work under way finish, and then lets go of the store. */
+  close(): Promise<void>;
+}
 
+export interface Operations {
   getDecision(id: string): Promise<Decision>;
   listDecisions(query?: DecisionQuery): Promise<Page<Decision>>;
   /** Answers a hold. Throws `conflict` if it was answered already. */
@@ -98,6 +106,8 @@ export interface Rungs {
   listStandings(query?: StandingQuery): Promise<Page<Standing>>;
   /** Signs a promotion that is earned, or grants one. Throws `not_earned`, with what is missing. */
   promote(input: PromoteInput): Promise<Receipt>;
+  /** As `promote`, but where the policy asks for several signers it records this one and waits for the rest. */
+  signPromotion(input: PromoteInput): Promise<Signing>;
   demote(input: DemoteInput): Promise<Receipt[]>;
   getReceipt(id: string): Promise<Receipt>;
   listReceipts(query?: ReceiptQuery): Promise<Page<Receipt>>;
@@ -115,11 +125,19 @@ export interface Rungs {
   applyPolicy(policy: PolicyInput): Promise<AppliedPolicy>;
   getPolicy(): Promise<RecordedPolicy>;
 
+  getIdentity(): Promise<Identity>;
+  createToken(input: TokenInput): Promise<NewToken>;
+  listTokens(query?: PageQuery): Promise<Page<Token>>;
+  revokeToken(id: string, input?: { reason?: string }): Promise<Token>;
+
+  listEvents(query?: EventQuery): Promise<Page<RungsEvent>>;
+  /** Resolves once it is listening. The events then come in order, each once, until `signal` or `close`. */
+  watchEvents(options?: WatchOptions): Promise<AsyncIterable<RungsEvent>>;
+
   /** Checks the hash chain and every content digest, and recomputes every receipt. */
   verify(options?: ProgressOptions): Promise<Verification>;
+  /** Drops every projection and folds the ledger again, in one transaction. */
+  rebuild(options?: ProgressOptions): Promise<{ events: number }>;
   /** Erases the arguments, context, outputs and reasons of a run's finished calls. Standings and limits keep. */
   erase(input: { agent: string; run: string }): Promise<{ erased: number }>;
-
-  /** Waits for work under way, then lets go of the store. */
-  close(): Promise<void>;
 }

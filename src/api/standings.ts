@@ -1,4 +1,4 @@
-import type { Basis, Effect, Mode, PageQuery, Rung } from "./common.js";
+import type { Basis, Effect, Mode, PageQuery, Quorum, Rung } from "./common.js";
 
 /** The promotion and demotion criteria, as frozen in the ledger. */
 export interface Bar {
@@ -72,6 +72,10 @@ export interface Standing {
   /** Receipts whose evidence a late outcome has undone. */
   contradicted: string[];
   bar: Bar;
+  /** Who must sign a promotion. Null when any one admin may. */
+  signers: Quorum | null;
+  /** Those given so far, for promotions that need more. */
+  signatures: { by: string; time: string; to: Rung; grant: boolean }[];
   /** The picked units of the current attempt. `settling` are good, and wait for their run's end or for `settle`. */
   attempt: { number: number; since: string; good: number; bad: number; settling: number; unjudged: number };
   /** Every call, denied ones too. A call without a run is a run of its own. */
@@ -140,6 +144,8 @@ export interface Receipt {
   cause: ChangeCause;
   /** Who signed or ordered it. Null when a rule acted alone. */
   by: string | null;
+  /** Everyone who signed a promotion, ending with `by`. */
+  signed_by: string[];
   reason: string | null;
   policy_version: number;
   /** The bar that the evidence was held against, and when it was frozen. */
@@ -173,6 +179,19 @@ export interface PromoteInput {
   grant?: boolean;
   to?: Rung;
   reason?: string;
+}
+
+/** Where a promotion stands after a signature. */
+export interface Signing {
+  agent: string;
+  action: string;
+  version: string;
+  to: Rung;
+  signed_by: string[];
+  /** How many more must sign. */
+  needed: number;
+  /** Null until enough have. */
+  receipt: Receipt | null;
 }
 
 /** Names either `agent` and `action`, or `depends_on`. Without `version`, every version is demoted. */

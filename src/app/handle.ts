@@ -1,14 +1,17 @@
-import { runGuarded } from "../api/guard.js";
+import type { Gate } from "../api/guard.js";
+import { handleOver } from "../api/handle.js";
 import type { Lifecycle } from "../api/lifecycle.js";
-import type { Agent, GuardCallOptions, GuardOptions, Rungs } from "../api/rungs.js";
-import { authorize } from "../core/access/roles.js";
+import type { Operations, Rungs } from "../api/rungs.js";
+import { asAgent } from "../core/access/as-agent.js";
+import { createToken, getIdentity, listTokens, revokeToken } from "../core/access/tokens.js";
 import { decide } from "../core/decisions/decide.js";
 import { compare, recordOutcome, recordOutcomes } from "../core/decisions/outcome.js";
 import { getDecision, listDecisions } from "../core/decisions/read.js";
 import { reportResult, settle } from "../core/decisions/result.js";
 import { review } from "../core/decisions/review.js";
-import { name, parseInput } from "../core/input.js";
+import { listEvents, watchEvents } from "../core/events/read.js";
 import { erase } from "../core/integrity/erase.js";
+import { rebuild } from "../core/integrity/rebuild.js";
 import { recomputeReceipt } from "../core/integrity/recompute.js";
 import { verify } from "../core/integrity/verify.js";
 import { applyPolicy, getPolicy } from "../core/policies/apply.js";
@@ -19,7 +22,7 @@ import type { Session } from "../core/session.js";
 import { closeCycle } from "../core/standings/close-cycle.js";
 import { demote } from "../core/standings/demote.js";
 import { listStandings } from "../core/standings/list.js";
-import { promote } from "../core/standings/promote.js";
+import { promote, signPromotion } from "../core/standings/promote.js";
 import { getReceipt, listReceipts } from "../core/standings/receipts.js";
 import { addVersion, listVersions, retireVersion } from "../core/standings/versions.js";
 import { listStops, resume, stop } from "../core/stops/stop.js";
@@ -29,9 +32,8 @@ export function handleFor(session: Session, lifecycle: Lifecycle): Rungs {
   const bind =
     <Args extends unknown[], Result>(useCase: (session: Session, ...args: Args) => Promise<Result>) =>
     (...args: Args): Promise<Result> =>
-      lifecycle.track(() => useCase(session, ...args));
-  return {
-    agent: (agent, options) => agentFor(session, lifecycle, agent, options?.version),
+      useCase(session, ...args);
+  const operations: Operations = {
     getDecision: bind(getDecision),
     listDecisions: bind(listDecisions),
     review: bind(review),
@@ -45,6 +47,7 @@ export function handleFor(session: Session, lifecycle: Lifecycle): Rungs {
     closeCycle: bind(closeCycle),
     listStandings: bind(listStandings),
     promote: bind(promote),
+    signPromotion: bind(signPromotion),
     demote: bind(demote),
     getReceipt: bind(getReceipt),
     listReceipts: bind(listReceipts),
@@ -57,39 +60,24 @@ export function handleFor(session: Session, lifecycle: Lifecycle): Rungs {
     listStops: bind(listStops),
     applyPolicy: bind(applyPolicy),
     getPolicy: bind(getPolicy),
+    getIdentity: bind(getIdentity),
+    createToken: bind(createToken),
+    listTokens: bind(listTokens),
+    revokeToken: bind(revokeToken),
+    listEvents: bind(listEvents),
+    watchEvents: bind(watchEvents),
     verify: bind(verify),
+    rebuild: bind(rebuild),
     erase: bind(erase),
-    close: () => lifecycle.close(),
   };
+  return handleOver(operations, (agent) => gateFor(asAgent(session, agent), agent), lifecycle);
 }
 
-/** Whoever made the handle, the agent gets only an agent's rights. */
-function agentFor(
-  { store, identity }: Session,
-  lifecycle: Lifecycle,
-  agent: string,
-  version: string | undefined,
-): Agent {
-  authorize(identity, "put calls to the gate", parseInput(name, agent, "agent"));
-  const session: Session = { store, identity: { name: identity.name, role: "agent", agents: [agent] } };
-  const gate: Pick<Agent, "decide" | "reportResult"> = {
-    decide: (call, options) => decide(session, agent, { ...call, version: call?.version ?? version }, options?.signal),
-    reportResult: (id, result) => reportResult(session, id, result),
-  };
+function gateFor(session: Session, agent: string): Gate {
   return {
-    guard:
-      <Input, Args extends object, Value>(
-        tool: string,
-        run: (args: Args) => Value,
-        options?: GuardOptions<Input, Args>,
-      ) =>
-      (input: Input, call?: GuardCallOptions) =>
-        lifecycle.track(async () =>
-          runGuarded(gate, tool, run, options ? options.parse(input) : (input as object), call),
-        ),
-    decide: (call, options) => lifecycle.track(() => gate.decide(call, options)),
-    reportResult: (id, result) => lifecycle.track(() => gate.reportResult(id, result)),
-    getDecision: (id) => lifecycle.track(() => getDecision(session, id)),
-    endRun: (run, options) => lifecycle.track(() => endRun(session, agent, run, options)),
+    decide: (call, options) => decide(session, agent, call, { signal: options?.signal }),
+    reportResult: (id, result) => reportResult(session, id, result),
+    getDecision: (id) => getDecision(session, id),
+    endRun: (run, options) => endRun(session, agent, run, options),
   };
 }

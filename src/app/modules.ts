@@ -1,3 +1,4 @@
+import { tokensModule } from "../core/access/token-table.js";
 import { decisionsModule } from "../core/decisions/module.js";
 import { policiesModule } from "../core/policies/current.js";
 import { runsModule } from "../core/runs/module.js";
@@ -5,4 +6,11 @@ import { standingsModule } from "../core/standings/module.js";
 import { stopsModule } from "../core/stops/table.js";
 import type { StoreModule } from "../store/module.js";
 
-export const MODULES: StoreModule[] = [policiesModule, stopsModule, standingsModule, decisionsModule, runsModule];
+export const MODULES: StoreModule[] = [
+  policiesModule,
+  stopsModule,
+  standingsModule,
+  decisionsModule,
+  runsModule,
+  tokensModule,
+];

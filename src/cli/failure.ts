@@ -20,6 +20,8 @@ const EXIT_CODES: Record<RungsErrorCode, number> = {
   overloaded: CHECK_FAILED,
   store_unavailable: CHECK_FAILED,
   closed: CHECK_FAILED,
+  unreachable: CHECK_FAILED,
+  internal: CHECK_FAILED,
 };
 
 export function usageError(message: string): RungsError {

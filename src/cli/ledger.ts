@@ -1,24 +1,18 @@
-import type { EmbeddedRungs } from "../api/embedded.js";
+import type { Identity } from "../api/common.js";
 import { RungsError } from "../api/errors.js";
 import type { Rungs } from "../api/rungs.js";
-import { hasCode } from "./failure.js";
-import type { GlobalOptions } from "./options.js";
+import { hasCode, usageError } from "./failure.js";
+import { type GlobalOptions, refuseOptions } from "./options.js";
 
 type LedgerOptions = GlobalOptions & { create?: boolean };
 
-/** For the few commands that need the store itself. */
-export async function withEmbedded<Result>(
-  { db, by, create = false }: LedgerOptions,
-  use: (rungs: EmbeddedRungs) => Promise<Result>,
+/** Gives a command its handle, on a server or on the ledger itself. */
+export async function withRungs<Result>(
+  options: LedgerOptions,
+  use: (rungs: Rungs) => Promise<Result>,
 ): Promise<Result> {
-  const { open } = await import("../app/open.js");
-  const identity = by === undefined ? undefined : { name: by, role: "admin" as const };
-  const rungs = await open({ db, create, identity }).catch((error: unknown) => {
-    if (!hasCode(error, "not_found")) throw error;
-    throw new RungsError("not_found", `${error.message} Run \`rungs apply\`, or name another ledger with --db.`, {
-      cause: error,
-    });
-  });
+  const url = serverOf(options);
+  const rungs = await (url === undefined ? openLedger(options) : connectTo(url, options));
   try {
     return await use(rungs);
   } finally {
@@ -26,6 +20,32 @@ export async function withEmbedded<Result>(
   }
 }
 
-export function withRungs<Result>(options: LedgerOptions, use: (rungs: Rungs) => Promise<Result>): Promise<Result> {
-  return withEmbedded(options, use);
+/** A flag wins over the environment. Where both name a place, guessing could stop the wrong fleet. */
+function serverOf({ url, db }: GlobalOptions): string | undefined {
+  if (url !== undefined && db !== undefined) throw usageError("Give --url or --db, not both.");
+  if (url !== undefined || db !== undefined) return url;
+  const { RUNGS_URL, RUNGS_DB } = process.env;
+  if (RUNGS_URL && RUNGS_DB) throw usageError("Both RUNGS_URL and RUNGS_DB are set. Choose with --url or --db.");
+  return RUNGS_URL || undefined;
+}
+
+async function connectTo(url: string, options: GlobalOptions): Promise<Rungs> {
+  refuseOptions(options, ["by"], "does not go with a server, which records the name of your token");
+  const token = process.env.RUNGS_TOKEN;
+  if (!token) throw usageError("Set RUNGS_TOKEN to your token for this server.");
+  return (await import("../api/client/connect.js")).connect({ url, token });
+}
+
+async function openLedger({ db, by, create = false }: LedgerOptions): Promise<Rungs> {
+  const { open } = await import("../app/open.js");
+  return open({ db, create, identity: identityOf({ by }) }).catch((error: unknown) => {
+    if (!hasCode(error, "not_found")) throw error;
+    throw new RungsError("not_found", `${error.message} Run \`rungs apply\`, or name another ledger with --db.`, {
+      cause: error,
+    });
+  });
+}
+
+export function identityOf({ by }: GlobalOptions): Identity | undefined {
+  return by === undefined ? undefined : { name: by, role: "admin" };
 }

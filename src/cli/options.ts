@@ -5,6 +5,7 @@ import { usageError } from "./failure.js";
 
 export interface GlobalOptions {
   db?: string;
+  url?: string;
   by?: string;
   json?: boolean;
 }

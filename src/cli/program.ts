@@ -6,6 +6,7 @@ import { cycle } from "./commands/cycle.js";
 import { decisions } from "./commands/decisions.js";
 import { demo } from "./commands/demo.js";
 import { demote } from "./commands/demote.js";
+import { events } from "./commands/events.js";
 import { handoffs } from "./commands/handoffs.js";
 import { init } from "./commands/init.js";
 import { outcome } from "./commands/outcome.js";
@@ -15,9 +16,11 @@ import { receipt } from "./commands/receipt.js";
 import { replay } from "./commands/replay.js";
 import { resume } from "./commands/resume.js";
 import { review } from "./commands/review.js";
+import { serve } from "./commands/serve.js";
 import { settle } from "./commands/settle.js";
 import { status } from "./commands/status.js";
 import { stop } from "./commands/stop.js";
+import { token } from "./commands/token.js";
 import { verify } from "./commands/verify.js";
 import { version } from "./commands/version.js";
 import { print } from "./terminal/print.js";
@@ -26,14 +29,16 @@ import { print } from "./terminal/print.js";
 const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Try it:": [demo],
   "Write a policy:": [init, check, replay, apply],
-  "See what is happening:": [status, decisions, handoffs, receipt],
+  "See what is happening:": [status, decisions, handoffs, receipt, events],
   "Answer and judge calls:": [review, outcome, settle, cycle],
   "Change what an agent may do:": [promote, demote, stop, resume, version],
+  "Run a server:": [serve, token],
   "Look after the ledger:": [verify, rebuild],
 };
 
 const GLOBAL_OPTIONS = {
-  "--db <path>": "the ledger (default: RUNGS_DB, else .rungs/rungs.db)",
+  "--db <ledger>": "a SQLite path or postgres:// URL (default: RUNGS_DB, else .rungs/rungs.db)",
+  "--url <url>": "go through a server, with the token in RUNGS_TOKEN (default: RUNGS_URL)",
   "--by <name>": "who is acting, for the record (default: your user name)",
   "--json": "print JSON",
 };

@@ -60,7 +60,7 @@ async function reviewOne(rungs: Rungs, prompt: Prompt, id: string, place: string
       print(answeredView(answered));
       return answer.answer === "reject" ? "rejected" : answered.review?.edited ? "edited" : "approved";
     } catch (error) {
-      if (!hasCode(error, "conflict", "invalid_input", "too_large")) throw error;
+      if (!hasCode(error, "conflict", "forbidden", "invalid_input", "too_large")) throw error;
       decision = await rungs.getDecision(id);
       if (decision.state !== "held") break;
       // Piped answers were written for questions that will now not come, and one could approve the wrong thing.

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { RUNGS } from "../api/common.js";
 import { RungsError } from "../api/errors.js";
-import { textFault } from "../ledger/json.js";
+import { textFault } from "../api/json.js";
 
 /** Shapes that the inputs of many use cases share. */
 
@@ -12,10 +12,12 @@ export const name = z
   .string()
   .min(1)
   .max(256)
-  .refine(
-    (value) => value.isWellFormed() && !/\p{Cc}/u.test(value),
-    "must have no control character or lone surrogate",
-  );
+  .refine((value) => value.isWellFormed() && !/\p{Cc}/u.test(value), "must have no control character or lone surrogate")
+  // Four names can make one key, and PostgreSQL indexes none over 2,704 bytes.
+  .refine((value) => value.length <= 200 || Buffer.byteLength(value) <= 600, "must be at most 600 bytes as UTF-8");
+
+/** A run's name is a step in the path of its routes. */
+export const runName = name.refine((value) => value !== "." && value !== "..", 'must not be "." or ".."');
 
 export const prose = z.string().max(10_000).refine(storable, "must have no NUL or lone surrogate");
 export const rung = z.enum(RUNGS);

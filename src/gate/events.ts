@@ -40,6 +40,8 @@ export interface DecisionMade extends CallFacts {
   /** Keyed hashes of the caller's key, and of the tool with its arguments. */
   key: string | null;
   fingerprint: string;
+  /** A keyed hash too. */
+  subject?: string;
   earlier: string | null;
   authority: Omit<Authority, "verdict" | "rule">;
   hold: { expires_at: number; proceeds_at: number | null } | null;
@@ -61,6 +63,12 @@ export interface DecisionReviewed extends DecisionRef {
 export const DECISION_REVIEWED = eventType<DecisionReviewed, { args?: JsonObject; reason?: string }>(
   "decision.reviewed",
 );
+
+/** An approval that leaves the call waiting for further approvers. */
+export const DECISION_ENDORSED = eventType<
+  DecisionRef & Pick<DecisionReviewed, "by" | "review_ms" | "fingerprint">,
+  { args?: JsonObject; reason?: string }
+>("decision.endorsed");
 
 /** A waiting decision was asked for again, and got its last verdict. */
 export interface DecisionResumed extends DecisionRef {

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../api/common.js";
-import { isJsonObject } from "../ledger/json.js";
+import { isJsonObject } from "../api/json.js";
 
 export const MASK = "[redacted]";
 

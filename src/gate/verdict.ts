@@ -109,12 +109,13 @@ function narrowingOf({ run, edited_before }: Situation, agent: AgentPolicy, acti
 }
 
 /** What a waiting call has going for it: a person's approval, a veto window that passed in silence, or nothing yet. */
-export type Leave = { approved_by: string; edited: boolean } | "silence" | null;
+export type Leave = { approved_by: string; edited: boolean; enough: boolean } | "silence" | null;
 
 /** The verdict on a waiting call that is asked for again, given the ruling that it would get if it were new. */
 export function rulingOnResume(fresh: Ruling, leave: Leave): Ruling {
   if (fresh.verdict === "deny" || fresh.verdict === "shadow") return fresh;
   if (leave !== null && leave !== "silence") {
+    if (!leave.enough) return denial("approvers", "The policy has changed, and its approvals are no longer enough.");
     return ruling(
       "execute",
       "approval",

@@ -12,6 +12,7 @@ import {
   CYCLE_ENDED,
   DEFAULT_VERSION,
   POLICY_APPLIED,
+  PROMOTION_SIGNED,
   RUNG_CHANGED,
   type RungChanged,
   STANDING_NAMED,
@@ -19,6 +20,7 @@ import {
   UNIT_MARKED,
 } from "./events.js";
 import { type AuditedAction, type AuditedVersion, checkReceipt, type ReceiptCheck } from "./receipt-check.js";
+import { withSignature } from "./signatures.js";
 import { attemptNumber, changeRung, openLadder, refreeze, restartAttempt, withNumber } from "./standing.js";
 import { StintRecord } from "./stint-record.js";
 
@@ -75,8 +77,12 @@ export class Auditor {
       const version = this.#version(event.facts);
       if (!version) return;
       const { cause, terms } = event.facts;
+      version.signatures = [];
       if (cause === "bar") version.record = new StintRecord(refreeze(version.record.state, terms, event));
       else version.record.state = restartAttempt(version.record.state, terms, event);
+    } else if (isEvent(PROMOTION_SIGNED, event)) {
+      const version = this.#version(event.facts);
+      if (version) version.signatures = withSignature(version.signatures, { ...event.facts, time: event.time });
     } else if (isEvent(ATTEMPT_NUMBERED, event)) {
       const version = this.#version(event.facts);
       if (!version) return;
@@ -98,7 +104,12 @@ export class Auditor {
     const before = audited.versions.get(change.version);
     const state = before ? changeRung(before.record.state, change, event) : openLadder(change, event);
     const used_at = before?.used_at ?? event.time;
-    audited.versions.set(change.version, { record: new StintRecord(state), used_at, misnumbered: false });
+    audited.versions.set(change.version, {
+      record: new StintRecord(state),
+      used_at,
+      misnumbered: false,
+      signatures: [],
+    });
     return check;
   }
 

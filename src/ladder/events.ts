@@ -37,12 +37,20 @@ export interface RungChanged extends StandingRef {
   basis: Basis;
   cause: ChangeCause;
   by: string | null;
+  /** Those who signed a promotion before `by` did. */
+  cosigners?: string[];
   policy_version: number;
   evidence: ReceiptEvidence | null;
   /** Frozen for the new rung. */
   terms: Terms;
 }
 export const RUNG_CHANGED = eventType<RungChanged, Reason>("rung.changed", actionStream);
+
+/** A signature that leaves the promotion waiting for further signers. It lasts as long as the attempt, at most a week. */
+export const PROMOTION_SIGNED = eventType<StandingRef & { to: Rung; grant: boolean; by: string }, Reason>(
+  "promotion.signed",
+  actionStream,
+);
 
 /** The name of an action's standing until a version uses it, and of the version of a caller that gives none. */
 export const DEFAULT_VERSION = "default";

@@ -2,11 +2,13 @@ import type { Rung } from "../api/common.js";
 import type { ReceiptEvidence } from "../api/standings.js";
 import { canonical } from "../ledger/json.js";
 import type { ActionPolicy } from "../policy/policy.js";
+import { stillNeeded } from "../policy/quorum.js";
 import { countedCycles } from "./cycles.js";
 import { coverageAlarm, declineAlarm, incidentAlarm } from "./demotion.js";
 import type { RungChanged } from "./events.js";
 import { earnedPromotion } from "./promotion.js";
 import { isAbove, rungAbove, rungBelow } from "./rungs.js";
+import { type Signature, signersOf } from "./signatures.js";
 import { basisAfterDemotion } from "./standing.js";
 import type { StintRecord } from "./stint-record.js";
 import { CRITICAL_CAP, inheritedRung } from "./versions.js";
@@ -16,6 +18,7 @@ export interface AuditedVersion {
   used_at: number;
   /** Set when the current attempt took a number, and so a share of the error allowance, that was not its due. */
   misnumbered: boolean;
+  signatures: Signature[];
 }
 
 /** One action as the ledger stood just before a rung change. */
@@ -56,12 +59,25 @@ export function checkReceipt(
     evidence !== null && !sameFigures(evidence, change.evidence) && "its figures differ from the recomputed ones",
     change.cause === "evidence" && version?.misnumbered === true && "its attempt had the wrong number",
     needsSignature(change, action) && change.by === null && "nobody signed it",
+    lacksSigners(change, time, version, action) && "it lacks the signatures that the policy asked for",
   ];
   return { evidence, problems: problems.filter((problem) => problem !== false) };
 }
 
 function needsSignature({ cause }: RungChanged, action: ActionPolicy): boolean {
   return cause === "grant" || cause === "order" || (cause === "evidence" && action.promotion === "signoff");
+}
+
+function lacksSigners(
+  change: RungChanged,
+  time: number,
+  version: AuditedVersion | undefined,
+  action: ActionPolicy,
+): boolean {
+  const { cause, to, by, cosigners = [] } = change;
+  if (by === null || (cause !== "evidence" && cause !== "grant")) return false;
+  const onRecord = signersOf(version?.signatures ?? [], { to, grant: cause === "grant" }, time);
+  return cosigners.some((name) => !onRecord.includes(name)) || stillNeeded(action.signers, [...cosigners, by]) > 0;
 }
 
 function recomputeEvidence(change: RungChanged, audited: AuditedAction, record: StintRecord): ReceiptEvidence | null {

@@ -19,8 +19,9 @@ export function parsePolicy(text: string, file = "rungs.yaml"): Policy {
   top.written("version");
   const bars = readBars(top);
   const agents = top.named("agents").map((entry) => readAgent(entry, bars, problems));
+  const retention_ms = top.get("retention");
   problems.throwIfAny();
-  return { agents };
+  return { agents, ...(retention_ms && { retention_ms }) };
 }
 
 export async function readPolicy(path: string): Promise<{ text: string; file: string; policy: Policy }> {

@@ -1,4 +1,4 @@
-import type { Effect, Mode, Rung } from "../api/common.js";
+import type { Effect, Mode, Quorum, Rung } from "../api/common.js";
 import type { Bar } from "../api/standings.js";
 
 /**
@@ -7,6 +7,7 @@ import type { Bar } from "../api/standings.js";
  */
 export interface Policy {
   agents: AgentPolicy[];
+  retention_ms?: number;
 }
 
 export interface AgentPolicy {
@@ -55,6 +56,9 @@ export interface ActionPolicy {
   /** A bare name matches that field at any depth; a dotted path matches from the top. */
   redact: string[];
   rollback: string | null;
+  /** Who must approve a hold, and who must sign a promotion. */
+  approvers?: Quorum;
+  signers?: Quorum;
 }
 
 export interface Limit {

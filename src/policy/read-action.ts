@@ -3,7 +3,7 @@ import type { Bar } from "../api/standings.js";
 import { amountProblems, conditionProblems } from "./cel-problems.js";
 import type { ActionPolicy, Check, Limit } from "./policy.js";
 import { type Fields, type Layout, layout } from "./schema.js";
-import type { Section } from "./section.js";
+import { Section } from "./section.js";
 import { quoted } from "./wording.js";
 
 export type ActionSection = Section<Layout["action"]>;
@@ -37,7 +37,38 @@ export function readAction(name: string, action: ActionSection, bars: Map<string
     failed_if: readExpression(action, "failed_if"),
     redact: readRedact(action),
     rollback: action.get("rollback")?.trim() || null,
+    ...readQuorum(action, "approvers"),
+    ...readQuorum(action, "signers"),
   };
+}
+
+function readQuorum(action: ActionSection, key: "approvers" | "signers"): Pick<ActionPolicy, "approvers" | "signers"> {
+  const entry = action.entry(key);
+  if (!entry) return {};
+  if (key === "signers" && action.get("promotion") === "auto") {
+    action.report(key, {
+      message: "An action with promotion: auto waits for no signers",
+      fix: "Remove one of the two.",
+    });
+  }
+  if (entry.node.kind === "list") {
+    action.report(key, {
+      message: `${key} must say how many are needed`,
+      fix: `Write ${key}: { count: 1, names: [...] }.`,
+    });
+    return {};
+  }
+  if (entry.node.kind === "scalar") return { [key]: { count: action.get(key) ?? 1, names: null } };
+  const quorum = new Section(layout().quorum, entry, key, action.problems);
+  const count = quorum.get("count");
+  const names = quorum.has("names") ? [...new Set(quorum.values("names"))] : null;
+  if (names && names.length < count) {
+    quorum.report("names", {
+      message: `${key} needs ${count} people, and names ${names.length}`,
+      fix: "Name more, or lower count.",
+    });
+  }
+  return { [key]: { count, names } };
 }
 
 function readExpression<Shape extends Fields>(section: Section<Shape>, key: keyof Shape & string): string | null {

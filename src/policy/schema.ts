@@ -41,6 +41,7 @@ export function layout(): Layout {
 // The return type is left to inference: it is the table itself.
 function buildLayout() {
   const rung = word(RUNGS);
+  const people = count(1, 10);
   const rate = share(0.5, 0.9999);
   const [span, positiveSpan] = [duration(0), duration(1)];
   const [label, expression] = [name(), text()];
@@ -52,6 +53,10 @@ function buildLayout() {
         description: "The format of this file.",
       },
       bars: { description: "Criteria for promotion and demotion, by name. An action that names none takes `default`." },
+      retention: {
+        value: positiveSpan,
+        description: "How long the arguments, outputs and reasons of a finished call are kept.",
+      },
       agents: { required: "{ support: { actions: ... } }", description: "The agents, by name." },
     },
     bar: {
@@ -210,6 +215,12 @@ function buildLayout() {
         description: "Fields to mask. A bare name matches at any depth, and a dotted path from the top.",
       },
       rollback: { value: optional(text()), description: "How a person undoes a call." },
+      approvers: { value: people, description: "Who must approve a hold: a number of people, or `count` and `names`." },
+      signers: { value: people, description: "Who must sign a promotion: a number of people, or `count` and `names`." },
+    },
+    quorum: {
+      count: { value: people, fallback: 1, description: "How many different people." },
+      names: { value: label, list: true, description: "The only people who count, by the names of their tokens." },
     },
     limit: {
       sum: { value: expression, description: "CEL for the amount of one call. Without it, calls are counted." },

@@ -2,7 +2,7 @@ import type { EventType, LedgerEvent } from "../ledger/events.js";
 import type { Rows } from "./rows.js";
 import type { Migration } from "./schema.js";
 import type { Table } from "./table.js";
-import type { Project, Transaction } from "./transaction.js";
+import type { Transaction } from "./transaction.js";
 
 /** Folds one kind of event into rows. It sees facts alone, never content, policy or the clock. */
 export interface Fold {
@@ -14,6 +14,19 @@ export function fold<Facts>(
   type: EventType<Facts, unknown>,
   apply: (rows: Rows, event: LedgerEvent<Facts>) => Promise<void> | void,
 ): Fold {
+  return { type: type.name, apply };
+}
+
+/** Follows from an event in the same commit. Unlike a fold it may read the policy, and a rebuild does not repeat it. */
+export interface Reaction {
+  type: string;
+  apply(tx: Transaction, event: LedgerEvent): Promise<void> | void;
+}
+
+export function reaction<Facts>(
+  type: EventType<Facts, unknown>,
+  apply: (tx: Transaction, event: LedgerEvent<Facts>) => Promise<void> | void,
+): Reaction {
   return { type: type.name, apply };
 }
 
@@ -29,15 +42,19 @@ export interface StoreModule {
   /** The tables that `folds` can fill again from the ledger. */
   projections: Table<unknown>[];
   folds: Fold[];
+  reactions?: Reaction[];
   deadlines?: Deadline[];
+  /** Tables that hold what no event does, and that a copy of the ledger must carry. */
+  own?: Table<unknown>[];
 }
 
-export function projector(modules: readonly StoreModule[]): Project {
-  const byType = new Map<string, Fold[]>();
-  for (const each of modules.flatMap((module) => module.folds)) {
-    byType.set(each.type, [...(byType.get(each.type) ?? []), each]);
-  }
-  return async (rows, event) => {
-    for (const each of byType.get(event.type) ?? []) await each.apply(rows, event);
+/** Hands an event to each fold, or each reaction, of its type. */
+export function dispatcher<Target>(
+  handlers: readonly { type: string; apply(target: Target, event: LedgerEvent): Promise<void> | void }[],
+): (target: Target, event: LedgerEvent) => Promise<void> {
+  const byType = new Map<string, typeof handlers>();
+  for (const each of handlers) byType.set(each.type, [...(byType.get(each.type) ?? []), each]);
+  return async (target, event) => {
+    for (const each of byType.get(event.type) ?? []) await each.apply(target, event);
   };
 }

@@ -1,6 +1,6 @@
 import type { Page, PageQuery } from "../api/common.js";
 import { RungsError } from "../api/errors.js";
-import { textFault } from "../ledger/json.js";
+import { textFault } from "../api/json.js";
 import type { SqlValue } from "./driver.js";
 import type { RowReader } from "./rows.js";
 import type { Table } from "./table.js";

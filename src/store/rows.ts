@@ -106,7 +106,8 @@ export class Rows implements RowReader {
   }
 
   async flush(): Promise<void> {
-    for (const table of [...this.#dirty.keys()]) await this.#flushTable(table);
+    // All at once, so that over a network they share one round trip.
+    await Promise.all([...this.#dirty.keys()].map((table) => this.#flushTable(table)));
     this.#cache.trim();
   }
 
@@ -122,12 +123,14 @@ export class Rows implements RowReader {
     this.#dirty.delete(table);
     const rows = this.#cache.of(table);
     const encoded: SqlValue[][] = [];
+    const deleted: Key[] = [];
     for (const key of keys) {
       const row = rows.get(key);
       if (row) encoded.push(table.encode(row));
-      else await this.#connection.query(`DELETE FROM ${table.name} WHERE ${table.columns[0]} = ?`, [key]);
+      else deleted.push(key);
     }
     for (const values of encoded) this.#cache.weigh(values);
+    if (deleted.length > 0) await this.#connection.deleteByKey(table, deleted);
     if (encoded.length > 0) await this.#connection.upsert(table, encoded);
   }
 }

@@ -76,6 +76,6 @@ export async function migrate(driver: Driver, featureMigrations: readonly Migrat
       await connection.query("INSERT INTO migrations VALUES (?)", [migration.id]);
     }
     await connection.query("UPDATE head SET migrations = ?, revision = revision + 1", [migrations.length]);
-  });
+  }, "patient");
   return migrations.length;
 }

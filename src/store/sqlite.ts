@@ -2,19 +2,18 @@ import { existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, RungsError } from "../api/errors.js";
-import type { Connection, Driver, Shape, SqlRecord, SqlValue } from "./driver.js";
+import type { Connection, Driver, DriverOptions, Shape, SqlRecord, SqlValue, Work } from "./driver.js";
 import { DatabaseSync } from "./sqlite-binding.js";
 
 type Database = InstanceType<typeof DatabaseSync>;
 type Statement = ReturnType<Database["prepare"]>;
-type Work<Result> = (connection: Connection, time: number) => Promise<Result>;
 
 /** "Rung" in ASCII. It tells a ledger from another program's database. */
 const APPLICATION_ID = 0x52756e67;
 const LOCK_TIMEOUT_MS = 15_000;
 const SQLITE = { busy: 5, locked: 6, corrupt: 11, full: 13, constraint: 19, notADatabase: 26 };
 
-export async function openSqlite(path: string, options: { create: boolean; clock: () => number }): Promise<Driver> {
+export async function openSqlite(path: string, options: DriverOptions): Promise<Driver> {
   if (path !== ":memory:" && !options.create && !existsSync(path)) {
     throw new RungsError("not_found", `There is no ledger at ${path}. Applying a policy creates one.`);
   }
@@ -24,7 +23,7 @@ export async function openSqlite(path: string, options: { create: boolean; clock
     const opened = new DatabaseSync(path);
     database = opened;
     await whileBusy(() => configure(opened, path));
-    return new SqliteDriver(opened, path, options.clock);
+    return new SqliteDriver(opened, path, options.clock ?? Date.now);
   } catch (error) {
     database?.close();
     throw explain(error, path);
@@ -151,6 +150,13 @@ class SqliteDriver implements Driver, Connection {
       const statement = this.#prepare(this.#sqlFor(shape).select);
       return keys.flatMap((key) => statement.all(key));
     });
+  }
+
+  async deleteByKey({ name, columns }: Shape, keys: readonly SqlValue[]): Promise<void> {
+    this.#runEach(
+      `DELETE FROM ${name} WHERE ${columns[0]} = ?`,
+      keys.map((key) => [key]),
+    );
   }
 
   async insert(shape: Shape, rows: readonly SqlValue[][]): Promise<void> {

@@ -2,14 +2,16 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { ProgressOptions } from "../api/administration.js";
 import { RungsError } from "../api/errors.js";
 import { GENESIS, linkFault } from "../ledger/chain.js";
+import type { LedgerEvent } from "../ledger/events.js";
 import { KeyedHash } from "../ledger/keyed.js";
 import { earliestDeadline, meetDeadlines } from "./deadlines.js";
 import { type Connection, type Driver, isStoreFailure } from "./driver.js";
 import { eventsAfter, readHead, unseal } from "./log.js";
-import { type Deadline, projector, type StoreModule } from "./module.js";
+import { type Deadline, dispatcher, type StoreModule } from "./module.js";
+import { type Prefetch, prefetchAll } from "./prefetch.js";
 import { RowCache, Rows } from "./rows.js";
 import { migrate } from "./schema.js";
-import { type Project, Transaction, View } from "./transaction.js";
+import { type Follow, Transaction, View } from "./transaction.js";
 
 const BATCH_SIZE = 256;
 const QUEUE_LIMIT = 100_000;
@@ -18,6 +20,7 @@ const REBUILD_PAGE = 2000;
 /** `work` may run more than once, so it must touch nothing but the transaction. */
 interface Request {
   work(tx: Transaction): Promise<unknown>;
+  prefetch: Prefetch | undefined;
   resolve(value: unknown): void;
   reject(error: unknown): void;
 }
@@ -25,6 +28,8 @@ interface Request {
 /** What one commit leaves for the next, if no other process writes in between. */
 interface Warmth {
   revision: number;
+  /** A database that was restored, or that failed over, can reach the same revision by another history. */
+  hash: string;
   cache: RowCache;
   keyed: KeyedHash;
   nextDue: number;
@@ -38,12 +43,15 @@ class Spoiled {
   ) {}
 }
 
+export type StoreAccess = Pick<Store, "write" | "read" | "inspect" | "rebuild">;
+
 /** The one write path: queue, lock, meet deadlines, apply in order, commit, and only then answer. */
 export class Store {
   readonly #driver: Driver;
   readonly #modules: readonly StoreModule[];
   readonly #migrations: number;
-  readonly #project: Project;
+  readonly #project: (rows: Rows, event: LedgerEvent) => Promise<void>;
+  readonly #follow: Follow;
   readonly #deadlines: Deadline[];
   readonly #queue: Request[] = [];
   #warmth: Warmth | null = null;
@@ -64,18 +72,23 @@ export class Store {
     this.#driver = driver;
     this.#modules = modules;
     this.#migrations = migrations;
-    this.#project = projector(modules);
+    this.#project = dispatcher(modules.flatMap((module) => module.folds));
+    const react = dispatcher(modules.flatMap((module) => module.reactions ?? []));
+    this.#follow = async (tx, event) => {
+      await this.#project(tx.rows, event);
+      await react(tx, event);
+    };
     this.#deadlines = modules.flatMap((module) => module.deadlines ?? []);
   }
 
   /** Resolves once all that `work` recorded is durable. If it throws, nothing of it is stored. */
-  write<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+  write<Result>(work: (tx: Transaction) => Promise<Result>, prefetch?: Prefetch): Promise<Result> {
     return new Promise<Result>((resolve, reject) => {
       this.#refuseIfClosed();
       if (this.#queue.length >= QUEUE_LIMIT) {
         throw new RungsError("overloaded", `${QUEUE_LIMIT} requests are already waiting for the ledger. Try again.`);
       }
-      this.#queue.push({ work, resolve, reject });
+      this.#queue.push({ work, prefetch, resolve, reject });
       this.#draining ??= this.#drain();
     });
   }
@@ -125,7 +138,7 @@ export class Store {
       }
       await connection.query("UPDATE head SET revision = revision + 1");
       return { events: head.seq };
-    });
+    }, "patient");
   }
 
   close(): Promise<void> {
@@ -173,12 +186,12 @@ export class Store {
     time: number,
   ): Promise<{ answers: (() => void)[] | null; warmth: Warmth; scrub: boolean }> {
     const head = await readHead(connection, this.#migrations);
-    const warm = this.#warmth?.revision === head.revision ? this.#warmth : null;
+    const warm = this.#warmth?.revision === head.revision && this.#warmth.hash === head.hash ? this.#warmth : null;
     // Given back only by a commit that is known to have succeeded.
     this.#warmth = null;
     const cache = warm?.cache ?? new RowCache();
     const keyed = warm?.keyed ?? new KeyedHash(head.secret);
-    const tx = new Transaction(connection, new Rows(connection, cache), head, time, keyed, this.#project);
+    const tx = new Transaction(connection, new Rows(connection, cache), head, time, keyed, this.#follow);
 
     let nextDue = warm?.nextDue ?? (await earliestDeadline(connection, this.#deadlines));
     if (nextDue <= tx.now) {
@@ -187,9 +200,21 @@ export class Store {
       nextDue = await earliestDeadline(connection, this.#deadlines);
       tx.rows.earliestDue = Infinity;
     }
+    // SQLite reads a row in microseconds, so there is nothing to save.
+    if (this.#driver.dialect === "postgres")
+      await prefetchAll(
+        tx,
+        batch.map(({ prefetch }) => prefetch),
+      );
     const answers = nextDue <= tx.now ? null : await applyInOrder(batch, tx);
     await tx.flush();
-    const warmth = { revision: tx.head.revision, cache, keyed, nextDue: Math.min(nextDue, tx.rows.earliestDue) };
+    const warmth = {
+      revision: tx.head.revision,
+      hash: tx.head.hash,
+      cache,
+      keyed,
+      nextDue: Math.min(nextDue, tx.rows.earliestDue),
+    };
     return { answers, warmth, scrub: tx.scrub };
   }
 }

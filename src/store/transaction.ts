@@ -10,7 +10,8 @@ import { CONTENTS, EVENTS, type Head, isBlank } from "./log.js";
 import type { RowReader, Rows } from "./rows.js";
 import { parseStored } from "./table.js";
 
-export type Project = (rows: Rows, event: LedgerEvent) => Promise<void>;
+/** All that follows from a new event. */
+export type Follow = (tx: Transaction, event: LedgerEvent) => Promise<void>;
 
 /** The store as of one moment. */
 export class View<Reader extends RowReader = RowReader> {
@@ -42,15 +43,15 @@ export class View<Reader extends RowReader = RowReader> {
 /** A batch under the write lock. Each request sees all that its predecessors recorded. */
 export class Transaction extends View<Rows> {
   readonly keyed: KeyedHash;
-  readonly #project: Project;
+  readonly #follow: Follow;
   readonly #sealed: SealedEvent[] = [];
   /** Set by work that deletes text which must also leave the files. */
   scrub = false;
 
-  constructor(connection: Connection, rows: Rows, head: Head, time: number, keyed: KeyedHash, project: Project) {
+  constructor(connection: Connection, rows: Rows, head: Head, time: number, keyed: KeyedHash, follow: Follow) {
     super(connection, rows, { ...head }, time);
     this.keyed = keyed;
-    this.#project = project;
+    this.#follow = follow;
     if (this.now > head.time) Object.assign(this.head, { time: this.now, tick: 0 });
   }
 
@@ -86,7 +87,7 @@ export class Transaction extends View<Rows> {
     this.head.hash = event.hash;
     this.#sealed.push(event);
     if (stored) this.rows.put(CONTENTS, stored);
-    await this.#project(this.rows, { seq, time: this.now, type: type.name, facts });
+    await this.#follow(this, { seq, time: this.now, type: type.name, facts });
     return seq;
   }
 
@@ -95,12 +96,14 @@ export class Transaction extends View<Rows> {
   }
 
   async flush(): Promise<void> {
-    await this.rows.flush();
-    if (this.changes === 0) return;
+    if (this.changes === 0) return this.rows.flush();
     const rows = this.#sealed.map((e) => [e.seq, e.time, e.type, e.version, e.stream, e.facts, e.digest, e.hash]);
-    await this.connection.insert(EVENTS, rows);
     const { seq, time, hash, tick } = this.head;
     const values = [seq, time, hash, tick, ++this.head.revision];
-    await this.connection.query("UPDATE head SET seq = ?, time = ?, hash = ?, tick = ?, revision = ?", values);
+    await Promise.all([
+      this.rows.flush(),
+      this.connection.insert(EVENTS, rows),
+      this.connection.query("UPDATE head SET seq = ?, time = ?, hash = ?, tick = ?, revision = ?", values),
+    ]);
   }
 }

@@ -1,11 +1,9 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, expect } from "vitest";
+import { expect } from "vitest";
 import { RungsError } from "../../src/api/errors.js";
 
-export const folder = mkdtempSync(join(tmpdir(), "rungs-files-"));
-afterAll(() => rmSync(folder, { recursive: true }));
+export const folder = mkdtempSync(join(process.env.RUNGS_TEST_SCRATCH, "files-"));
 
 let saved = 0;
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { world } from "../support/world.js";
+import { DOOR, world } from "../support/world.js";
 import { APPROVE, checkService, idOf, ruled } from "./helpers.js";
 
 const withinTotal = [{ name: "within-total", expr: "args.amount <= context.total" }];
@@ -78,7 +78,8 @@ describe("URL checks", () => {
     expect(await ruled(w.refund({}))).toBe("denied: stopped");
   });
 
-  it("gives up when the caller aborts, and records no decision", async () => {
+  // `connect` lets a request that has left finish.
+  it.runIf(DOOR === "open")("gives up when the caller aborts, and records no decision", async () => {
     const caller = new AbortController();
     const { url } = await checkService(() => caller.abort());
     const w = await world(asking(url, { checks: [{ name: "fraud", url, timeout: "3s" }] }));

@@ -72,8 +72,12 @@ describe("roles", () => {
     await refused(w.rungs.agent("billing").reportResult(id, { status: "failed" }), "not_found");
     await refused(outsider.stop(), "forbidden");
     expect((await outsider.listDecisions()).items).toEqual([]);
-    expect(() => outsider.agent("support")).toThrow(/only on billing/);
+    await refused((async () => outsider.agent("support").endRun("r"))(), "forbidden", /only on billing/);
     expect(outsider).not.toHaveProperty("as");
-    expect(() => w.rungs.as({ name: "bot", role: "agent" })).toThrow(/exactly one agent/);
+    await refused(
+      (async () => w.rungs.as({ name: "bot", role: "agent" }).getIdentity())(),
+      "invalid_input",
+      /exactly one agent/,
+    );
   });
 });

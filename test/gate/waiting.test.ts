@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { open } from "rungs";
 import { describe, expect, it } from "vitest";
-import { DAY, MINUTE, scratchFolder, world } from "../support/world.js";
+import { DAY, DOOR, MINUTE, scratchFolder, world } from "../support/world.js";
 import { APPROVE, idOf, nextHold, REJECT, refused, ruled } from "./helpers.js";
 
 const ADVISORY = { refund: { start: "advisory" } };
@@ -51,7 +51,19 @@ describe("wait", () => {
     expect(await ruled(w.refund({}))).toBe("executed: approval");
   });
 
-  it("spends no approval on a caller that aborts while its request is queued", async () => {
+  it.runIf(DOOR === "connect")(
+    "lets a request that has left finish on abort, and records that the tool did not run",
+    async () => {
+      const w = await world({ refund: { start: "autonomous" } });
+      const caller = new AbortController();
+      const asking = w.refund({}, { signal: caller.signal });
+      caller.abort();
+      await expect(asking).rejects.toMatchObject({ name: "AbortError" });
+      expect([w.ran, (await w.rungs.listDecisions()).items]).toMatchObject([[], [{ state: "failed" }]]);
+    },
+  );
+
+  it.runIf(DOOR === "open")("spends no approval on a caller that aborts while its request is queued", async () => {
     const w = await world(ADVISORY);
     await w.rungs.review(await idOf(w.refund({})), APPROVE);
     const caller = new AbortController();
@@ -67,9 +79,18 @@ describe("wait", () => {
     expect((await w.rungs.listDecisions()).items).toEqual([]);
   });
 
-  it("refuses more than 300 seconds or 1,000 waiters, and close sends the waiters away", async () => {
+  it("refuses more than 300 seconds, and close sends a waiter away with its hold", async () => {
     const w = await world(ADVISORY, { audit: false });
     await refused(w.refund({}, { wait: 301 }), "invalid_input", /wait/);
+    const waiting = w.refund({}, LONG);
+    await nextHold(w.rungs);
+    await w.rungs.close();
+    expect(await ruled(waiting)).toBe("held: rung");
+  });
+
+  // Over HTTP, which request is the one too many depends on the network. The server's own tests cover that.
+  it.runIf(DOOR === "open")("refuses more than 1,000 waiters", async () => {
+    const w = await world(ADVISORY, { audit: false });
     const waiting = Array.from({ length: 1000 }, () => w.refund({}, LONG));
     await refused(w.refund({ n: 2 }, LONG), "overloaded");
     expect(await ruled(w.refund({ n: 2 }))).toBe("held: rung");

@@ -8,9 +8,10 @@ import { opened, withFile } from "./helpers.js";
 const expected = JSON.parse(readFileSync(new URL("../fixtures/format-1/expected.json", import.meta.url), "utf8"));
 
 const EVENT_TYPES = `
-  attempt.numbered attempt.started audit.fell_due cap.deferred content.erased cycle.closed cycle.ended decision.expired
-  decision.finished decision.judged decision.made decision.refused decision.resumed decision.reviewed policy.applied
-  receipt.contradicted run.ended run.judged run.lowered rung.changed standing.named stop.lifted stop.ordered
+  attempt.numbered attempt.started audit.fell_due cap.deferred content.erased cycle.closed cycle.ended decision.endorsed
+  decision.expired decision.finished decision.judged decision.made decision.refused decision.resumed decision.reviewed
+  policy.applied promotion.ready promotion.signed receipt.contradicted run.ended run.judged run.lowered rung.changed
+  standing.named stop.lifted stop.ordered token.created token.revoked
   unit.marked version.added version.retired`;
 
 function copyOfFixture() {

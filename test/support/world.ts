@@ -1,9 +1,10 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { open } from "rungs";
 import { expect, onTestFinished } from "vitest";
 import { stringify } from "yaml";
+import { postgresDb } from "./postgres.js";
+import { DOORS } from "./server.js";
 
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
@@ -12,6 +13,9 @@ export const DAY = 24 * HOUR;
 
 /** A bar on which only the evidence decides. */
 export const QUICK_BAR = { settle: "0s", cycles: 0, min_review: "0s" };
+
+/** The contract suite runs once for each pair of these. Other tests get `open` on SQLite. */
+export const { RUNGS_TEST_DOOR: DOOR = "open", RUNGS_TEST_STORE: STORE = "sqlite" } = process.env;
 
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), "rungs-test-"));
@@ -29,10 +33,13 @@ export function policyText({ refund = {}, actions = {}, agent = {}, bar = QUICK_
  * A real ledger on a clock that the test moves. When the test ends, the ledger must verify, receipts included, and a
  * rebuild must change nothing that can be read.
  */
-export async function world(policy = {}, { db = ":memory:", audit = true } = {}) {
+export async function world(
+  policy = {},
+  { db = STORE === "postgres" ? postgresDb() : ":memory:", door = DOOR, audit = true } = {},
+) {
   let now = Date.parse("2026-03-02T09:00:00Z");
   const clock = () => now;
-  const rungs = await open({ db, clock, identity: { name: "lead", role: "admin" } });
+  const rungs = await DOORS[door]({ db, clock, identity: { name: "lead", role: "admin" } });
   onTestFinished(async () => {
     try {
       if (audit) await expectSound(rungs);
@@ -55,6 +62,7 @@ export async function world(policy = {}, { db = ":memory:", audit = true } = {})
 
   return {
     rungs,
+    db,
     agent,
     refund,
     ran,

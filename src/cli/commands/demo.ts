@@ -13,6 +13,7 @@ export function demo(program: Command): void {
       refuseOptions(options, ["by"], "does not apply: the demo's people are simulated");
       const { claimLedgerFile } = await import("../demo/ledger-file.js");
       const { simulate } = await import("../demo/simulate.js");
+      refuseOptions(options, ["url"], "does not go with the demo, which writes a ledger of its own");
       const db = await claimLedgerFile(options.db);
       const story = await withProgress("Simulating", (onProgress) => simulate(db, Date.now(), { onProgress }));
       if (!story.verification.ok) process.exitCode = CHECK_FAILED;

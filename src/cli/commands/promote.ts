@@ -23,8 +23,9 @@ export function promote(program: Command): void {
     .addOption(reasonOption())
     .action(async (agent: string, action: string, options: Options) => {
       const { version, grant, to, reason } = options;
-      const receipt = await withRungs(options, (rungs) => rungs.promote({ agent, action, version, grant, to, reason }));
-      const { changesView } = await import("../views/receipts.js");
-      await report(options, receipt, () => changesView([receipt]));
+      const input = { agent, action, version, grant, to, reason };
+      const signing = await withRungs(options, (rungs) => rungs.signPromotion(input));
+      const { signingView } = await import("../views/receipts.js");
+      await report(options, signing.receipt ?? signing, () => signingView(signing));
     });
 }

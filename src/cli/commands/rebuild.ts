@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { withEmbedded } from "../ledger.js";
+import { withRungs } from "../ledger.js";
 import type { GlobalOptions } from "../options.js";
 import { report } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
@@ -10,7 +10,7 @@ export function rebuild(program: Command): void {
     .command("rebuild")
     .description("work out standings, limits and queues again from the events")
     .action(async (options: GlobalOptions) => {
-      const rebuilt = await withEmbedded(options, (rungs) =>
+      const rebuilt = await withRungs(options, (rungs) =>
         withProgress("Rebuilding", (onProgress) => rungs.rebuild({ onProgress })),
       );
       await report(options, rebuilt, () => [`Rebuilt from ${count(rebuilt.events, "event")}.`]);

@@ -1,9 +1,16 @@
 import type { JsonObject } from "../../api/common.js";
-import type { CheckResult, Decision, DecisionEvidence, DecisionResult, DecisionReview } from "../../api/decisions.js";
+import type {
+  CheckResult,
+  Decision,
+  DecisionApproval,
+  DecisionEvidence,
+  DecisionResult,
+  DecisionReview,
+} from "../../api/decisions.js";
 import { type Field, fields } from "../terminal/layout.js";
 import { jsonLines, type Text, toned } from "../terminal/text.js";
 import { time } from "../terminal/words.js";
-import { because, judgmentLabel, rungLabel, stateLabel, UNPROTECTED } from "./labels.js";
+import { because, judgmentLabel, quorumLabel, rungLabel, stateLabel, UNPROTECTED } from "./labels.js";
 
 const CHECK_TONES = { passed: "green", failed: "red", unavailable: "yellow" } as const;
 
@@ -45,6 +52,8 @@ export function callFields(decision: Decision): Field[] {
     ["Context", ...objectLines(decision.context)],
     ["Checks", ...decision.checks.map(checkLine)],
     ["Rollback", decision.rollback],
+    ["Approvers", decision.state === "held" && decision.approvers ? quorumLabel(decision.approvers) : null],
+    ["Approved", ...decision.approvals.flatMap(approvalLines)],
   ];
 }
 
@@ -60,6 +69,10 @@ export function deadlineFields({ state, expires_at, proceeds_at }: Decision): Fi
 export function reviewLine({ answer, edited, by, time: at, reason }: DecisionReview): string {
   const done = answer === "reject" ? "rejected" : edited ? "edited and approved" : "approved";
   return `${done} by ${by} at ${time(at)}${because(reason)}`;
+}
+
+function approvalLines({ by, time: at, args, reason }: DecisionApproval): Text[] {
+  return [`by ${by} at ${time(at)}${args ? ", as edited below" : ""}${because(reason)}`, ...objectLines(args)];
 }
 
 function objectLines(value: JsonObject | null): string[] {

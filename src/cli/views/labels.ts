@@ -1,4 +1,4 @@
-import type { Basis, Rung } from "../../api/common.js";
+import type { Basis, Quorum, Rung } from "../../api/common.js";
 import type { DecisionState } from "../../api/decisions.js";
 import type { Tally } from "../../api/standings.js";
 import { type Text, type Tone, toned } from "../terminal/text.js";
@@ -44,4 +44,8 @@ export function tallyLabel({ total, good, bad }: Tally): string {
 
 export function because(reason: string | null): string {
   return reason === null ? "" : `: ${reason}`;
+}
+
+export function quorumLabel({ count, names }: Quorum): string {
+  return names ? `${count} of ${names.join(", ")}` : `any ${count}`;
 }

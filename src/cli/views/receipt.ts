@@ -14,7 +14,7 @@ export function receiptView(receipt: Receipt, recomputation: Recomputation): Tex
       ["Action", `${receipt.agent} ${receipt.action}, version ${receipt.version}`],
       ["Change", [change(receipt), ` at ${time(receipt.time)}`]],
       ["Cause", receipt.cause],
-      ["Signed by", receipt.by ?? "nobody: a rule acted alone"],
+      ["Signed by", receipt.signed_by.join(", ") || (receipt.by ?? "nobody: a rule acted alone")],
       ["Reason", receipt.reason],
       ["Evidence", ...(evidence === null ? [] : evidenceLines(evidence))],
       ["Bar", ...barLines(receipt.bar), `frozen at ${time(receipt.bar_frozen_at)}`],

@@ -1,7 +1,8 @@
-import type { Receipt } from "../../api/standings.js";
+import type { Receipt, Signing } from "../../api/standings.js";
 import { table } from "../terminal/layout.js";
 import { type Text, toned } from "../terminal/text.js";
 import { time } from "../terminal/words.js";
+import { wrap } from "../terminal/wrap.js";
 import { rungLabel, subject } from "./labels.js";
 
 export function change({ from, to, basis }: Receipt): Text {
@@ -32,4 +33,10 @@ export function changesView(receipts: Receipt[]): Text[] {
     [toned("bold", subject(receipt)), ": ", change(receipt)],
     toned("dim", `  receipt ${receipt.id}`),
   ]);
+}
+
+export function signingView({ agent, action, to, signed_by, needed, receipt }: Signing): Text[] {
+  if (receipt) return changesView([receipt]);
+  const waiting = `It is NOT promoted yet: ${needed} more must run the same command within a week.`;
+  return wrap(`${signed_by.join(" and ")} signed for ${agent} ${action} to become ${to}. ${waiting}`);
 }

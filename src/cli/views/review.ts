@@ -6,7 +6,7 @@ import { number } from "../terminal/words.js";
 import { wrap } from "../terminal/wrap.js";
 import { callFields, deadlineFields, reviewLine } from "./decision.js";
 import { handoffFields } from "./handoffs.js";
-import { stateLabel } from "./labels.js";
+import { quorumLabel, stateLabel } from "./labels.js";
 
 const STEPS = {
   approved: "approved",
@@ -45,7 +45,11 @@ function earlierLines({ id, state, review, original_args, args }: Decision): (Te
   ];
 }
 
-export function answeredView({ id, review, evidence }: Decision): Text[] {
+export function answeredView({ id, state, approvers, review, evidence }: Decision): Text[] {
+  if (state === "held" && approvers) {
+    const rest = `It stays held until ${quorumLabel(approvers)} have approved the same arguments.`;
+    return wrap([toned("yellow", "Recorded your approval"), ` of ${id}. ${rest}`]);
+  }
   if (review?.answer === "reject") return [[toned("red", "Rejected"), ` ${id}. It will not run.`]];
   const done = review?.edited ? "Edited and approved" : "Approved";
   const uncounted = evidence?.picked && !evidence.judgments.some(({ source }) => source === "review");

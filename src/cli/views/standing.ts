@@ -5,7 +5,7 @@ import { type Text, toned } from "../terminal/text.js";
 import { count, number, percent, progressBar, time } from "../terminal/words.js";
 import { indent } from "../terminal/wrap.js";
 import { barLines } from "./bar.js";
-import { rungLabel, subject, tallyLabel, UNPROTECTED } from "./labels.js";
+import { quorumLabel, rungLabel, subject, tallyLabel, UNPROTECTED } from "./labels.js";
 import { warningsOf } from "./standings.js";
 import { stopsView } from "./stops.js";
 
@@ -28,6 +28,11 @@ function versionView(standing: Standing): Text[] {
       ["Effect", standing.effect],
       ["Owner", standing.owner],
       ...nextFields(standing.next),
+      [
+        "Signers",
+        standing.signers && quorumLabel(standing.signers),
+        ...standing.signatures.map(({ by, to, grant }) => `${by} has signed for ${grant ? "a grant of " : ""}${to}`),
+      ],
       [
         "Evidence",
         `${count(units, `picked ${bar.unit}`)}: ${number(attempt.good)} good, ${number(attempt.bad)} bad, ` +

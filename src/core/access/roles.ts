@@ -18,11 +18,17 @@ const ALLOWED = {
   "answer or settle calls": ["reviewer"],
   "record outcomes": ["reviewer", "evaluator"],
   "stop or demote": ["reviewer"],
+  /** A reviewer signs only where the policy names them, and never a grant. */
+  "sign promotions": ["reviewer"],
   "verify the ledger": ["auditor"],
   administer: [],
 } satisfies Record<string, Role[]>;
 
 export type Permission = keyof typeof ALLOWED;
+
+export function rolesFor(permission: Permission | null): Role[] {
+  return permission === null ? [...ROLES] : [...ALLOWED[permission], "admin"];
+}
 
 export function maySee(identity: Identity, agent: string): boolean {
   return identity.agents?.includes(agent) ?? true;

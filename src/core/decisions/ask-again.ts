@@ -2,6 +2,7 @@ import type { Decision } from "../../api/decisions.js";
 import { DECISION_REFUSED, DECISION_RESUMED } from "../../gate/events.js";
 import { denial, type Leave, type Ruling, rulingOnResume } from "../../gate/verdict.js";
 import { DEFAULT_TIMES } from "../../policy/policy.js";
+import { stillNeeded } from "../../policy/quorum.js";
 import type { Transaction } from "../../store/transaction.js";
 import { governing } from "../policies/current.js";
 import { lowerRunIfDue } from "../runs/lowering.js";
@@ -11,7 +12,7 @@ import type { UrlAnswers } from "./checks.js";
 import type { Answer } from "./first-ask.js";
 import { judgeFailedChecks } from "./judging.js";
 import { callInTheClear, forgetSecrets } from "./secrets.js";
-import { DECISIONS, type DecisionRow, isWaiting, refOfDecision } from "./tables.js";
+import { approversOf, DECISIONS, type DecisionRow, isWaiting, refOfDecision } from "./tables.js";
 import { decisionView } from "./view.js";
 
 export async function askAgain(tx: Transaction, row: DecisionRow, answers: UrlAnswers): Promise<Answer> {
@@ -77,7 +78,12 @@ async function stillHeld(tx: Transaction, row: DecisionRow, fresh: Ruling): Prom
 }
 
 async function leaveOf(tx: Transaction, row: DecisionRow): Promise<Leave> {
-  if (row.review) return { approved_by: row.review.by, edited: row.review.fingerprint !== null };
+  if (row.review) {
+    const { by, fingerprint } = row.review;
+    const people = [...new Set([...approversOf(row, fingerprint), by])];
+    const enough = stillNeeded((await governing(tx, row))?.action.approvers, people) === 0;
+    return { approved_by: people.join(" and "), edited: fingerprint !== null, enough };
+  }
   if (row.proceeds_at === null || tx.now < row.proceeds_at) return null;
   const { approval_ttl_ms } = (await governing(tx, row))?.action ?? DEFAULT_TIMES;
   return tx.now < row.proceeds_at + approval_ttl_ms ? "silence" : null;

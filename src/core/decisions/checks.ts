@@ -1,6 +1,7 @@
 import type { CheckResult } from "../../api/decisions.js";
+import { isJsonObject } from "../../api/json.js";
 import { Redaction } from "../../gate/redaction.js";
-import { canonical, isJsonObject } from "../../ledger/json.js";
+import { canonical } from "../../ledger/json.js";
 import { evaluateCondition, type Variables } from "../../policy/conditions.js";
 import type { ActionPolicy } from "../../policy/policy.js";
 

@@ -1,7 +1,8 @@
 import type { Call, Decision } from "../../api/decisions.js";
 import { RungsError } from "../../api/errors.js";
 import { DEFAULT_TIMES } from "../../policy/policy.js";
-import type { Store } from "../../store/store.js";
+import type { Prefetch } from "../../store/prefetch.js";
+import type { StoreAccess } from "../../store/store.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
 import { agentPolicy, governing } from "../policies/current.js";
@@ -10,30 +11,35 @@ import type { Session } from "../session.js";
 import { askAgain } from "./ask-again.js";
 import { askUrls, type UrlAnswers } from "./checks.js";
 import { type Answer, decideNewCall } from "./first-ask.js";
+import { prefetchCall } from "./prefetch.js";
 import { fingerprintsOf } from "./repeat-folds.js";
 import { type CallRequest, prepareCall } from "./request.js";
 import { fingerprintOf } from "./secrets.js";
 import { DECISIONS, type DecisionRow, isWaiting, KEYS, REPEATS, scopedKey } from "./tables.js";
-import { waitingRoomOf } from "./waiting.js";
 
 export async function decide(
-  { store, identity }: Session,
+  { store, identity, waiting }: Session,
   agent: string,
   call: Call,
-  signal?: AbortSignal,
+  { signal, resumes }: { signal?: AbortSignal; resumes?: string } = {},
 ): Promise<Decision> {
   authorize(identity, "put calls to the gate", agent);
   const request = prepareCall(agent, identity.name, call);
   signal?.throwIfAborted();
   const first = (): Promise<Decision> =>
-    untilAnswered(store, signal, (tx, answers) => answerCall(tx, request, answers));
+    untilAnswered(
+      store,
+      signal,
+      (tx, answers) =>
+        resumes === undefined ? answerCall(tx, request, answers) : answerNamed(tx, request, resumes, answers),
+      prefetchCall(request),
+    );
   if (request.wait === 0) return first();
 
-  const room = waitingRoomOf(store);
   const deadline = performance.now() + request.wait * 1000;
-  return room.admit(async () => {
+  return waiting.admit(async () => {
     let reply = await first();
-    while (reply.verdict === "hold" && performance.now() < deadline && (await room.wait(reply, deadline, signal))) {
+    while (reply.verdict === "hold" && performance.now() < deadline && (await waiting.wait(reply, deadline, signal))) {
       const hold = reply;
       reply = await untilAnswered(store, signal, async (tx, answers) =>
         askAgain(tx, await tx.rows.require(DECISIONS, hold.id), answers),
@@ -44,9 +50,10 @@ export async function decide(
 }
 
 async function untilAnswered(
-  store: Store,
+  store: StoreAccess,
   signal: AbortSignal | undefined,
   ask: (tx: Transaction, answers: UrlAnswers) => Promise<Answer>,
+  prefetch?: Prefetch,
 ): Promise<Decision> {
   const answers: UrlAnswers = new Map();
   for (;;) {
@@ -54,7 +61,7 @@ async function untilAnswered(
       // Leave to run is given once, so none is spent on a caller that went away while it was queued.
       signal?.throwIfAborted();
       return ask(tx, answers);
-    });
+    }, prefetch);
     if ("reply" in answer) return answer.reply;
     await askUrls(answer.pending, answers, signal);
   }
@@ -66,6 +73,15 @@ async function answerCall(tx: Transaction, request: CallRequest, answers: UrlAns
   const prior =
     key === null ? await priorByCall(tx, request, fingerprint) : await priorByKey(tx, request, key, fingerprint);
   return prior ? askAgain(tx, prior, answers) : decideNewCall(tx, request, { fingerprint, key }, answers);
+}
+
+/** The caller must still know the call, since the reply may hold what `redact` hides from everyone else. */
+async function answerNamed(tx: Transaction, request: CallRequest, id: string, answers: UrlAnswers): Promise<Answer> {
+  const prior = await tx.rows.get(DECISIONS, id);
+  if (prior?.agent === request.agent && fingerprintsOf(prior).includes(fingerprintOf(tx, request.text))) {
+    return askAgain(tx, prior, answers);
+  }
+  throw new RungsError("conflict", `resumes: ${id} is not a decision on this call.`);
 }
 
 async function priorByKey(

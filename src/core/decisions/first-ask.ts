@@ -43,7 +43,7 @@ export async function decideNewCall(
   const fields = fieldsToRedact(appraisal.agent, matched?.action);
   const redaction = new Redaction(fields);
   const [args, context] = [redaction.maskObject(variables.args), redaction.maskObject(variables.context)];
-  const subject = {
+  const call = {
     id,
     agent,
     version,
@@ -52,10 +52,11 @@ export async function decideNewCall(
     tool: variables.tool,
     action: matched?.action.name ?? null,
     effect: matched?.action.effect ?? null,
+    subject: request.subject === null ? undefined : tx.keyed.fingerprint("subject", request.subject),
   };
   await tx.record(
     DECISION_MADE,
-    { ...subject, ...hashes, verdict, rule, authority, earlier, unit, hold, release },
+    { ...call, ...hashes, verdict, rule, authority, earlier, unit, hold, release },
     { args, context, reason: ruling.reason },
   );
   if (hold && redaction.hidAnything)

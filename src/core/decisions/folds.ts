@@ -1,5 +1,6 @@
 import type { DecisionState, Verdict } from "../../api/decisions.js";
 import {
+  DECISION_ENDORSED,
   DECISION_EXPIRED,
   DECISION_FINISHED,
   DECISION_MADE,
@@ -54,6 +55,7 @@ export const DECISION_FOLDS: Fold[] = [
       rule,
       state: rule === "missed" ? "missed" : STATE_AFTER[verdict],
       fingerprint,
+      subject: facts.subject,
       earlier,
       due: hold?.expires_at ?? released.due,
       proceeds_at: hold?.proceeds_at ?? null,
@@ -64,6 +66,13 @@ export const DECISION_FOLDS: Fold[] = [
       judgments: {},
       contents: [],
     });
+  }),
+
+  fold(DECISION_ENDORSED, (rows, event) => {
+    const { by, fingerprint } = event.facts;
+    return update(rows, event, ({ approvals = [] }) => ({
+      approvals: [...approvals.filter((each) => each.by !== by), { by, fingerprint, time: event.time, seq: event.seq }],
+    }));
   }),
 
   fold(DECISION_REVIEWED, (rows, event) => {

@@ -16,6 +16,7 @@ import {
   METERS,
   REPEATS,
   refOfDecision,
+  SECRETS,
 } from "./tables.js";
 
 async function timeOut(tx: Transaction, row: DecisionRow): Promise<void> {
@@ -31,6 +32,7 @@ async function timeOut(tx: Transaction, row: DecisionRow): Promise<void> {
 export const decisionsModule: StoreModule = {
   migrations: DECISIONS_MIGRATIONS,
   projections: [DECISIONS, KEYS, REPEATS, BLOCKED, METERS, METER_HISTORY],
+  own: [SECRETS],
   folds: [...DECISION_FOLDS, ...REPEAT_FOLDS, ...METER_FOLDS],
   deadlines: [{ table: DECISIONS, meet: timeOut }],
 };

@@ -3,6 +3,7 @@ import type { Identity, Page } from "../../api/common.js";
 import { DECISION_STATES, type Decision, type DecisionQuery } from "../../api/decisions.js";
 import { RungsError } from "../../api/errors.js";
 import { idFloor } from "../../ledger/ids.js";
+import { KeyedHash } from "../../ledger/keyed.js";
 import { conditionProblems, evaluateCondition } from "../../policy/conditions.js";
 import { cursorFor, DEFAULT_PAGE_SIZE, type Filter, findPage } from "../../store/paging.js";
 import type { View } from "../../store/transaction.js";
@@ -23,6 +24,7 @@ export const decisionQuery = z.strictObject({
   action: name.optional(),
   version: name.optional(),
   run: name.optional(),
+  subject: name.optional(),
   state: z.enum(DECISION_STATES).optional(),
   awaiting: z.literal("outcome").optional(),
   since: time.optional(),
@@ -54,7 +56,8 @@ export async function listDecisions({ store, identity }: Session, input: Decisio
   const filters = [...filtersFor(query), visibleTo(identity)];
   const page = { after, limit: where === undefined ? limit : ROWS_PER_SEARCH, descending: query.order === "newest" };
   return store.read(async (view) => {
-    const found = await findPage(view.rows, DECISIONS, filters, page);
+    const subject = query.subject && new KeyedHash(view.head.secret).fingerprint("subject", query.subject);
+    const found = await findPage(view.rows, DECISIONS, [...filters, ["subject = ?", subject]], page);
     const items: Decision[] = [];
     for (const row of found.items) {
       const decision = await decisionViewFor(view, row, identity);

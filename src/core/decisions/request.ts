@@ -1,18 +1,19 @@
 import * as z from "zod";
 import type { JsonObject } from "../../api/common.js";
 import type { Call } from "../../api/decisions.js";
+import { snapshotObject } from "../../api/json.js";
 import { DEFAULT_VERSION } from "../../ladder/events.js";
-import { snapshotObject } from "../../ledger/json.js";
-import { name, parseInput } from "../input.js";
+import { name, parseInput, runName } from "../input.js";
 import { callText } from "./secrets.js";
 
 export const callInput = z.strictObject({
   tool: name,
   args: z.unknown(),
   context: z.unknown().optional(),
-  run: name.optional(),
+  run: runName.optional(),
   key: name.optional(),
   version: name.optional(),
+  subject: name.optional(),
   cycle: name.optional(),
   wait: z.number().min(0).max(300).optional(),
 });
@@ -24,6 +25,7 @@ export interface CallRequest {
   version: string;
   run: string | null;
   key: string | null;
+  subject: string | null;
   cycle: string | null;
   wait: number;
   variables: { tool: string; args: JsonObject; context: JsonObject };
@@ -35,6 +37,7 @@ export function prepareCall(agent: string, by: string, call: Call): CallRequest 
     tool,
     run = null,
     key = null,
+    subject = null,
     cycle = null,
     version = DEFAULT_VERSION,
     wait = 0,
@@ -42,5 +45,16 @@ export function prepareCall(agent: string, by: string, call: Call): CallRequest 
   } = parseInput(callInput, call);
   const args = snapshotObject(given.args, "args");
   const context = snapshotObject(given.context ?? {}, "context");
-  return { agent, by, version, run, key, cycle, wait, variables: { tool, args, context }, text: callText(tool, args) };
+  return {
+    agent,
+    by,
+    version,
+    run,
+    key,
+    subject,
+    cycle,
+    wait,
+    variables: { tool, args, context },
+    text: callText(tool, args),
+  };
 }

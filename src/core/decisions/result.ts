@@ -2,17 +2,18 @@ import * as z from "zod";
 import type { Json } from "../../api/common.js";
 import type { Decision, ResultInput, SettleInput } from "../../api/decisions.js";
 import { RungsError } from "../../api/errors.js";
+import { snapshot } from "../../api/json.js";
 import { DECISION_FINISHED } from "../../gate/events.js";
 import { Redaction } from "../../gate/redaction.js";
-import { snapshot } from "../../ledger/json.js";
 import { type Evaluated, evaluateCondition } from "../../policy/conditions.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
-import { parseInput, prose, withReason } from "../input.js";
+import { name, parseInput, prose, withReason } from "../input.js";
 import { agentPolicy, governing } from "../policies/current.js";
 import { lowerRunIfDue } from "../runs/lowering.js";
 import type { Session } from "../session.js";
 import { judgeCalls } from "./judging.js";
+import { prefetchDecision } from "./prefetch.js";
 import { requireDecision } from "./read.js";
 import { fieldsToRedact } from "./secrets.js";
 import { DECISIONS, type DecisionRow, refOfDecision } from "./tables.js";
@@ -28,18 +29,21 @@ export async function reportResult({ store, identity }: Session, id: string, inp
   authorize(identity, "put calls to the gate");
   const { status, ...given } = parseInput(resultInput, input);
   const output = given.output === undefined ? undefined : snapshot(given.output, "output");
-  return store.write(async (tx) => {
-    const row = await requireDecision(tx, identity, id);
-    // A result that comes after its time-out is still news. One that is sent twice is not.
-    if (row.state === "released" || row.result?.source === "timeout") await recordResult(tx, row, status, output);
-    else if (!repeatsResult(row, status)) {
-      throw new RungsError(
-        "conflict",
-        row.result ? `${id} already has the result ${row.state}.` : `${id} is ${row.state}, and was never released.`,
-      );
-    }
-    return decisionView(tx, await tx.rows.require(DECISIONS, id));
-  });
+  return store.write(
+    async (tx) => {
+      const row = await requireDecision(tx, identity, id);
+      // A result that comes after its time-out is still news. One that is sent twice is not.
+      if (row.state === "released" || row.result?.source === "timeout") await recordResult(tx, row, status, output);
+      else if (!repeatsResult(row, status)) {
+        throw new RungsError(
+          "conflict",
+          row.result ? `${id} already has the result ${row.state}.` : `${id} is ${row.state}, and was never released.`,
+        );
+      }
+      return decisionView(tx, await tx.rows.require(DECISIONS, id));
+    },
+    prefetchDecision(parseInput(name, id, "id")),
+  );
 }
 
 function repeatsResult({ result, judgments }: DecisionRow, status: ResultInput["status"]): boolean {

@@ -1,11 +1,12 @@
 import * as z from "zod";
-import type { JsonObject } from "../../api/common.js";
+import type { JsonObject, Quorum } from "../../api/common.js";
 import type { Decision, ReviewInput } from "../../api/decisions.js";
 import { RungsError } from "../../api/errors.js";
-import { DECISION_REVIEWED } from "../../gate/events.js";
+import { isJsonObject, snapshotObject } from "../../api/json.js";
+import { DECISION_ENDORSED, DECISION_REVIEWED } from "../../gate/events.js";
 import { MASK, Redaction, unmask } from "../../gate/redaction.js";
-import { isJsonObject, snapshotObject } from "../../ledger/json.js";
 import { DEFAULT_TIMES } from "../../policy/policy.js";
+import { isEligible, stillNeeded } from "../../policy/quorum.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
 import { amount, parseInput, prose } from "../input.js";
@@ -16,7 +17,7 @@ import { sameAction } from "./ask-again.js";
 import { judgeCalls } from "./judging.js";
 import { requireDecision } from "./read.js";
 import { callInTheClear, callText, fieldsToRedact, fingerprintOf, forgetSecrets } from "./secrets.js";
-import { DECISIONS, type DecisionRow, refOfDecision, SECRETS } from "./tables.js";
+import { approversOf, DECISIONS, type DecisionRow, refOfDecision, SECRETS, type SecretRow } from "./tables.js";
 import { decisionViewFor } from "./view.js";
 
 export const reviewInput = z
@@ -42,9 +43,16 @@ export async function review({ store, identity }: Session, id: string, input: Re
     const action = (await governing(tx, row))?.action;
     const edit = proposed && (await acceptEdit(tx, row, proposed));
     const review_ms = Math.round(Math.min(tx.now - row.time, review_seconds * 1000));
+    const facts = { ...refOfDecision(row), by, review_ms, fingerprint: edit?.fingerprint ?? null };
+    const content = edit || reason ? { args: edit?.masked, reason } : undefined;
+    if (answer === "approve" && needsOthers(row, action?.approvers, facts)) {
+      await tx.record(DECISION_ENDORSED, facts, content);
+      return decisionViewFor(tx, await tx.rows.require(DECISIONS, id), identity);
+    }
+
     const lapses_at = answer === "approve" ? tx.now + (action ?? DEFAULT_TIMES).approval_ttl_ms : null;
-    const facts = { ...refOfDecision(row), answer, by, review_ms, fingerprint: edit?.fingerprint ?? null, lapses_at };
-    await tx.record(DECISION_REVIEWED, facts, edit || reason ? { args: edit?.masked, reason } : undefined);
+    await tx.record(DECISION_REVIEWED, { ...facts, answer, lapses_at }, content);
+    if (edit?.secret) tx.rows.put(SECRETS, edit.secret);
     if (answer === "reject") await forgetSecrets(tx, id);
 
     const good = answer === "approve" && !edit;
@@ -52,6 +60,26 @@ export async function review({ store, identity }: Session, id: string, input: Re
     if (row.action !== null && !byReflex) await judgeCalls(tx, [{ id, source: "review", good, by }]);
     return decisionViewFor(tx, await tx.rows.require(DECISIONS, id), identity);
   });
+}
+
+/** Anyone who may review may reject. Only approving takes a quorum. */
+function needsOthers(
+  row: DecisionRow,
+  quorum: Quorum | undefined,
+  { by, fingerprint }: { by: string; fingerprint: string | null },
+): boolean {
+  if (!isEligible(quorum, by)) {
+    throw new RungsError(
+      "forbidden",
+      `Only ${quorum?.names?.join(", ")} may approve ${row.action}. ${by} may reject it.`,
+    );
+  }
+  const earlier = approversOf(row, fingerprint);
+  const needed = stillNeeded(quorum, [...earlier, by]);
+  if (needed > 0 && earlier.includes(by)) {
+    throw new RungsError("conflict", `${by} has already approved ${row.id}. It waits for ${needed} more.`);
+  }
+  return needed > 0;
 }
 
 function notHeld({ id, state, review }: DecisionRow): RungsError {
@@ -68,7 +96,7 @@ async function acceptEdit(
   tx: Transaction,
   row: DecisionRow,
   proposed: JsonObject,
-): Promise<{ fingerprint: string; masked: JsonObject } | null> {
+): Promise<{ fingerprint: string; masked: JsonObject; secret: SecretRow | null } | null> {
   const call = await callInTheClear(tx, row);
   if (!call)
     throw new RungsError("conflict", `The arguments of ${row.id} are no longer stored, so it can only be rejected.`);
@@ -93,7 +121,6 @@ async function acceptEdit(
   const fields = [...new Set([...hiddenSoFar, ...fieldsToRedact(appraisal.agent, appraisal.matched?.action)])];
   const redaction = new Redaction(fields);
   const masked = redaction.maskObject(args);
-  if (redaction.hidAnything || hiddenSoFar.length > 0)
-    tx.rows.put(SECRETS, { id: row.id, fields, args, context: call.context });
-  return { fingerprint, masked };
+  const hides = redaction.hidAnything || hiddenSoFar.length > 0;
+  return { fingerprint, masked, secret: hides ? { id: row.id, fields, args, context: call.context } : null };
 }

@@ -27,6 +27,7 @@ export interface DecisionRow extends DecisionRef, Authority {
   by: string;
   state: DecisionState;
   fingerprint: string;
+  subject?: string;
   earlier: string | null;
   /** When the present state times out. */
   due: number | null;
@@ -35,6 +36,8 @@ export interface DecisionRow extends DecisionRef, Authority {
   repeatable: boolean;
   /** Where a waiting call got its last verdict. */
   resumed_seq: number | null;
+  /** The latest from each person, while more were needed. */
+  approvals?: { by: string; time: number; seq: number; fingerprint: string | null }[];
   review: { answer: "approve" | "reject"; by: string; time: number; seq: number; fingerprint: string | null } | null;
   result: (Pick<DecisionFinished, "status" | "source" | "by"> & { time: number; seq: number }) | null;
   unit: UnitRef | null;
@@ -51,6 +54,11 @@ export function isWaiting({ state }: DecisionRow): boolean {
   return state === "held" || state === "approved";
 }
 
+/** Who has approved the edit with this fingerprint, or with null the call as it was asked for. */
+export function approversOf({ approvals = [] }: DecisionRow, fingerprint: string | null): string[] {
+  return approvals.filter((each) => each.fingerprint === fingerprint).map(({ by }) => by);
+}
+
 export function isPicked({ unit }: DecisionRow): boolean {
   return unit !== null && unit.position !== null;
 }
@@ -63,6 +71,7 @@ export const DECISIONS = documentTable<DecisionRow>("decisions", (row) => row.id
   action: (row) => row.action,
   version: (row) => row.version,
   run: (row) => row.run,
+  subject: (row) => row.subject ?? null,
   state: (row) => row.state,
   queue: (row) => (QUEUES.includes(row.state) ? row.state : null),
   /** The stint that waits for this call to be judged. */
@@ -129,6 +138,7 @@ export const DECISIONS_MIGRATIONS = [
         action: "text",
         version: "text",
         run: "text",
+        subject: "text",
         state: "text",
         queue: "text",
         awaiting: "integer",
@@ -137,6 +147,7 @@ export const DECISIONS_MIGRATIONS = [
       indexes: [
         ["action", "key"],
         ["run", "key"],
+        ["subject", "key"],
         ["queue", "key"],
         ["awaiting", "key"],
         ["due", "key"],

@@ -1,6 +1,12 @@
 import type { Identity } from "../../api/common.js";
-import type { Decision, DecisionEvidence, DecisionJudgment } from "../../api/decisions.js";
-import { DECISION_FINISHED, DECISION_MADE, DECISION_RESUMED, DECISION_REVIEWED } from "../../gate/events.js";
+import type { Decision, DecisionApproval, DecisionEvidence, DecisionJudgment } from "../../api/decisions.js";
+import {
+  DECISION_ENDORSED,
+  DECISION_FINISHED,
+  DECISION_MADE,
+  DECISION_RESUMED,
+  DECISION_REVIEWED,
+} from "../../gate/events.js";
 import { CALL_JUDGED } from "../../ladder/events.js";
 import { assess, type Source } from "../../ladder/judgments.js";
 import type { View } from "../../store/transaction.js";
@@ -18,6 +24,7 @@ export async function decisionView(view: View, row: DecisionRow): Promise<Decisi
   const reviewed = review && (await view.content(DECISION_REVIEWED, review.seq));
   const finished = result && (await view.content(DECISION_FINISHED, result.seq));
   const recorded = row.resumed_seq === null ? made : await view.content(DECISION_RESUMED, row.resumed_seq);
+  const action = (await governing(view, row))?.action;
   const edited = Boolean(review?.fingerprint);
   return {
     id: row.id,
@@ -43,12 +50,14 @@ export async function decisionView(view: View, row: DecisionRow): Promise<Decisi
     receipt: row.receipt,
     policy_version: row.policy_version,
     requested_by: row.by,
-    rollback: (await governing(view, row))?.action.rollback ?? null,
+    rollback: action?.rollback ?? null,
     checks: row.checks.map((check) => ({ ...check })),
     earlier: row.earlier,
     expires_at: isWaiting(row) ? isoTime(row.due) : null,
     proceeds_at: isoTime(row.proceeds_at),
     released_at: isoTime(row.released_at),
+    approvers: action?.approvers ? structuredClone(action.approvers) : null,
+    approvals: row.approvals ? await approvalViews(view, row.approvals) : [],
     review: review && {
       answer: review.answer,
       by: review.by,
@@ -65,6 +74,18 @@ export async function decisionView(view: View, row: DecisionRow): Promise<Decisi
       failed_if_error: finished?.failed_if_error ?? null,
     },
   };
+}
+
+async function approvalViews(
+  view: View,
+  approvals: NonNullable<DecisionRow["approvals"]>,
+): Promise<DecisionApproval[]> {
+  const views: DecisionApproval[] = [];
+  for (const { by, time, seq, fingerprint } of approvals) {
+    const { args = {}, reason = null } = (await view.content(DECISION_ENDORSED, seq)) ?? {};
+    views.push({ by, time: isoTime(time), args: fingerprint === null ? null : args, reason });
+  }
+  return views;
 }
 
 function reasonOfState({ state, review }: DecisionRow, given: string | undefined): string | null {

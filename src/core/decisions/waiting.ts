@@ -1,6 +1,6 @@
 import type { Decision } from "../../api/decisions.js";
 import { RungsError } from "../../api/errors.js";
-import type { Store } from "../../store/store.js";
+import type { StoreAccess } from "../../store/store.js";
 import type { View } from "../../store/transaction.js";
 import { stopOn } from "../stops/table.js";
 import { DECISIONS } from "./tables.js";
@@ -16,13 +16,13 @@ interface Waiter {
 
 /** Calls that wait for an answer. It may be given in another process, so one look at the store serves them all. */
 export class WaitingRoom {
-  readonly #store: Store;
+  readonly #store: StoreAccess;
   readonly #waiters = new Set<Waiter>();
   #admitted = 0;
   #timer: NodeJS.Timeout | null = null;
   #dismissed = false;
 
-  constructor(store: Store) {
+  constructor(store: StoreAccess) {
     this.#store = store;
   }
 
@@ -89,12 +89,4 @@ async function thoseWithNews(view: View, waiters: readonly Waiter[]): Promise<Se
     if (held[index]?.state !== "held" || proceeds || (await stopOn(view, waiter.hold))) moved.add(waiter);
   }
   return moved;
-}
-
-const rooms = new WeakMap<Store, WaitingRoom>();
-
-export function waitingRoomOf(store: Store): WaitingRoom {
-  const room = rooms.get(store) ?? new WaitingRoom(store);
-  rooms.set(store, room);
-  return room;
 }

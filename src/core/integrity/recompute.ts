@@ -5,7 +5,7 @@ import { actionStream, POLICY_STREAM, type RungChanged } from "../../ladder/even
 import { chainHash, GENESIS_HASH, type SealedEvent } from "../../ledger/chain.js";
 import { canonical } from "../../ledger/json.js";
 import { unseal } from "../../store/log.js";
-import type { Store } from "../../store/store.js";
+import type { StoreAccess } from "../../store/store.js";
 import { authorize } from "../access/roles.js";
 import type { Session } from "../session.js";
 import { requireReceipt } from "../standings/receipts.js";
@@ -51,7 +51,7 @@ function matchesEvent(row: ReceiptRow, event: SealedEvent): boolean {
 }
 
 async function* streamUpTo(
-  store: Store,
+  store: StoreAccess,
   stream: string | null,
   last: number,
   pageSize: number,

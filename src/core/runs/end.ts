@@ -4,7 +4,7 @@ import { RUN_ENDED } from "../../gate/events.js";
 import { RUN_IDLE_MS } from "../../gate/run.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
-import { amount, name, parseInput } from "../input.js";
+import { amount, parseInput, runName } from "../input.js";
 import { requireAgent } from "../policies/current.js";
 import type { Session } from "../session.js";
 import { settleUnitsOfRun } from "../standings/reading.js";
@@ -21,7 +21,7 @@ export async function endRun(
   input: { cost?: number } = {},
 ): Promise<Run> {
   authorize(identity, "put calls to the gate", agent);
-  const ref = { agent, run: parseInput(name, run, "run") };
+  const ref = { agent, run: parseInput(runName, run, "run") };
   const { cost = null } = parseInput(endRunInput, input);
   return store.write(async (tx) => {
     const before = await findRun(tx, ref);

@@ -7,7 +7,7 @@ import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
 import { judgeCalls } from "../decisions/judging.js";
 import { DECISIONS, type DecisionRow, decisionsOfRun, isPicked } from "../decisions/tables.js";
-import { amount, name, parseInput, prose, withReason } from "../input.js";
+import { amount, name, parseInput, prose, runName, withReason } from "../input.js";
 import { type Governed, requireAction, requireAgent } from "../policies/current.js";
 import type { Session } from "../session.js";
 import { standingFor } from "../standings/changes.js";
@@ -32,7 +32,7 @@ export async function recordRunOutcome(
 ): Promise<Run> {
   const { agent, good, action = null, cost = null, human_minutes = null, reason } = parseInput(runOutcomeInput, input);
   authorize(identity, "record outcomes", agent);
-  const ref = { agent, run: parseInput(name, run, "run") };
+  const ref = { agent, run: parseInput(runName, run, "run") };
   const by = identity.name;
   return store.write(async (tx) => {
     await requireAgent(tx, agent);

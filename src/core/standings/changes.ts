@@ -28,6 +28,7 @@ export interface Change {
   cause: ChangeCause;
   evidence?: ReceiptEvidence;
   by?: string;
+  cosigners?: string[];
   reason?: string;
 }
 
@@ -42,7 +43,7 @@ export async function recordChange(
   version: string,
   change: Change,
 ): Promise<string> {
-  const { to, cause, evidence = null, by = null, reason } = change;
+  const { to, cause, evidence = null, by = null, cosigners = [], reason } = change;
   const ref = { agent: governed.agent.name, action: governed.action.name, version };
   const standing = await tx.rows.get(STANDINGS, standingKey(ref));
   const lowers = standing !== undefined && isAbove(standing.step.rung, to);
@@ -53,7 +54,19 @@ export async function recordChange(
   const terms = termsFor(governed, to);
   await tx.record(
     RUNG_CHANGED,
-    { ...ref, receipt, from, to, basis, cause, by, policy_version, evidence, terms },
+    {
+      ...ref,
+      receipt,
+      from,
+      to,
+      basis,
+      cause,
+      by,
+      policy_version,
+      evidence,
+      terms,
+      ...(cosigners.length > 0 && { cosigners }),
+    },
     withReason(reason),
   );
   return receipt;

@@ -4,7 +4,7 @@ import { rungBelow } from "../../ladder/rungs.js";
 import type { Transaction } from "../../store/transaction.js";
 import { governing } from "../policies/current.js";
 import { recordDemotion } from "./changes.js";
-import { promoteIfAutomatic } from "./earning.js";
+import { promoteOrAnnounce } from "./earning.js";
 import { loadMarks } from "./mark-pages.js";
 import { readLadder } from "./reading.js";
 import { type CycleRow, refOf, STANDINGS, standingKey, type UnitRow } from "./tables.js";
@@ -24,5 +24,5 @@ export async function meetUnitDeadline(tx: Transaction, row: UnitRow): Promise<v
 
 export async function endCycle(tx: Transaction, cycle: CycleRow): Promise<void> {
   await tx.record(CYCLE_ENDED, { ...refOf(cycle), stint: cycle.stint, label: cycle.label });
-  await promoteIfAutomatic(tx, refOf(cycle));
+  await promoteOrAnnounce(tx, refOf(cycle));
 }

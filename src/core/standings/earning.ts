@@ -3,9 +3,10 @@ import { earnedPromotion, mayPass, type TestEvidence } from "../../ladder/promot
 import type { Transaction, View } from "../../store/transaction.js";
 import { governing } from "../policies/current.js";
 import { recordChange } from "./changes.js";
+import { PROMOTION_READY } from "./events.js";
 import { cyclesOfAttempt, isRetired } from "./lookup.js";
 import { loadMarks } from "./mark-pages.js";
-import { STANDINGS, type StandingRow, standingKey } from "./tables.js";
+import { refOf, STANDINGS, type StandingRow, standingKey } from "./tables.js";
 
 export async function earnedEvidence(view: View, standing: StandingRow): Promise<TestEvidence | null> {
   if (!mayPass(standing)) return null;
@@ -13,11 +14,15 @@ export async function earnedEvidence(view: View, standing: StandingRow): Promise
   return earnedPromotion(standing, marks, await cyclesOfAttempt(view, standing));
 }
 
-export async function promoteIfAutomatic(tx: Transaction, ref: StandingRef): Promise<void> {
+/** If the bar is met: promotes, or where that takes a signature, says that it is ready. */
+export async function promoteOrAnnounce(tx: Transaction, ref: StandingRef): Promise<void> {
   const governed = await governing(tx, ref);
-  if (governed?.action.promotion !== "auto" || (await isRetired(tx, ref))) return;
+  if (!governed || (await isRetired(tx, ref))) return;
   const standing = await tx.rows.require(STANDINGS, standingKey(ref));
-  const evidence = await earnedEvidence(tx, standing);
-  const { target } = standing.attempt;
-  if (evidence && target) await recordChange(tx, governed, ref.version, { to: target, cause: "evidence", evidence });
+  const automatic = governed.action.promotion === "auto";
+  const evidence = automatic || !standing.announced ? await earnedEvidence(tx, standing) : null;
+  const to = standing.attempt.target;
+  if (!evidence || !to) return;
+  if (automatic) await recordChange(tx, governed, ref.version, { to, cause: "evidence", evidence });
+  else await tx.record(PROMOTION_READY, { ...refOf(ref), to });
 }

@@ -1,3 +1,4 @@
+import type { Rung } from "../../api/common.js";
 import type { Reason, StandingRef } from "../../ladder/events.js";
 import { eventType } from "../../ledger/events.js";
 
@@ -9,3 +10,6 @@ export const CYCLE_CLOSED = eventType<{ agent: string; label: string; by: string
 
 /** A critical outcome came for an action that the policy no longer has. */
 export const CAP_DEFERRED = eventType<StandingRef & { decision: string }>("cap.deferred");
+
+/** The bar is met, and the promotion waits for a signature. Recorded once in an attempt. */
+export const PROMOTION_READY = eventType<StandingRef & { to: Rung }>("promotion.ready");

@@ -2,19 +2,21 @@ import {
   ATTEMPT_NUMBERED,
   ATTEMPT_STARTED,
   DEFAULT_VERSION,
+  PROMOTION_SIGNED,
   RECEIPT_CONTRADICTED,
   RUNG_CHANGED,
   STANDING_NAMED,
 } from "../../ladder/events.js";
+import { withSignature } from "../../ladder/signatures.js";
 import { changeRung, openLadder, refreeze, restartAttempt, withNumber } from "../../ladder/standing.js";
 import { joinKey } from "../../ledger/events.js";
 import { type Fold, fold } from "../../store/module.js";
-import { CAP_DEFERRED, CYCLE_CLOSED, VERSION_ADDED, VERSION_RETIRED } from "./events.js";
+import { CAP_DEFERRED, CYCLE_CLOSED, PROMOTION_READY, VERSION_ADDED, VERSION_RETIRED } from "./events.js";
 import { CLOSED_CYCLES, RECEIPTS, refOf, STANDINGS, type StandingRow, standingKey, VERSIONS } from "./tables.js";
 
 const NO_TALLY = { total: 0, good: 0, bad: 0 };
 
-function afterCause(standing: StandingRow, cause: string): StandingRow {
+function attemptEnded({ signatures: _, announced: __, ...standing }: StandingRow, cause: string): StandingRow {
   return cause === "critical" ? { ...standing, owes_cap: undefined } : standing;
 }
 
@@ -31,7 +33,7 @@ export const LADDER_FOLDS: Fold[] = [
       lifetime: { calls: NO_TALLY, runs: NO_TALLY, denied: 0 },
       contradicted: [],
     });
-    rows.put(STANDINGS, before ? changeRung(afterCause(before, change.cause), event.facts, event) : opened());
+    rows.put(STANDINGS, before ? changeRung(attemptEnded(before, change.cause), event.facts, event) : opened());
     const earned = before && change.cause === "evidence";
     rows.put(RECEIPTS, {
       ...change,
@@ -53,9 +55,20 @@ export const LADDER_FOLDS: Fold[] = [
   fold(ATTEMPT_STARTED, (rows, event) => {
     const start = event.facts.cause === "bar" ? refreeze : restartAttempt;
     return rows.update(STANDINGS, standingKey(event.facts), (standing) =>
-      start(afterCause(standing, event.facts.cause), event.facts.terms, event),
+      start(attemptEnded(standing, event.facts.cause), event.facts.terms, event),
     );
   }),
+
+  fold(PROMOTION_READY, (rows, { facts }) =>
+    rows.update(STANDINGS, standingKey(facts), (standing): StandingRow => ({ ...standing, announced: true })),
+  ),
+
+  fold(PROMOTION_SIGNED, (rows, { time, facts }) =>
+    rows.update(STANDINGS, standingKey(facts), (standing) => ({
+      ...standing,
+      signatures: withSignature(standing.signatures ?? [], { ...facts, time }),
+    })),
+  ),
 
   fold(CAP_DEFERRED, (rows, { facts }) =>
     rows.update(STANDINGS, standingKey(facts), (standing) => ({ ...standing, owes_cap: facts.decision })),

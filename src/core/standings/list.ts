@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Page } from "../../api/common.js";
 import type { Standing, StandingQuery } from "../../api/standings.js";
 import { demotionOutlook, nextRung, unjudgedUnits } from "../../ladder/outlook.js";
+import { inForce } from "../../ladder/signatures.js";
 import { describeStanding } from "../../ladder/wording.js";
 import { joinKey } from "../../ledger/events.js";
 import { findPage, keyPrefix } from "../../store/paging.js";
@@ -58,6 +59,8 @@ export async function standingView(view: View, { agent, action }: Governed, row:
     stopped: (await stopOn(view, row)) !== undefined,
     stale: rung === "assisted" && view.now - row.rung_since >= row.stint.bar.stale_ms,
     ...structuredClone({ contradicted: row.contradicted, bar: row.stint.bar, lifetime: row.lifetime }),
+    signers: action.signers ? structuredClone(action.signers) : null,
+    signatures: inForce(row.signatures ?? [], view.now).map((each) => ({ ...each, time: isoTime(each.time) })),
     ...outlook,
     summary: describeStanding(outlook),
   };

@@ -1,11 +1,16 @@
 import * as z from "zod";
-import type { Rung } from "../../api/common.js";
+import type { Identity, Rung } from "../../api/common.js";
 import { RungsError } from "../../api/errors.js";
-import type { PromoteInput, Receipt } from "../../api/standings.js";
+import type { PromoteInput, Receipt, Signing } from "../../api/standings.js";
+import { PROMOTION_SIGNED } from "../../ladder/events.js";
 import { isAbove } from "../../ladder/rungs.js";
+import { signersOf } from "../../ladder/signatures.js";
+import { counted } from "../../ladder/wording.js";
+import type { ActionPolicy } from "../../policy/policy.js";
+import { countedIn, stillNeeded } from "../../policy/quorum.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
-import { name, parseInput, prose, rung } from "../input.js";
+import { name, parseInput, prose, rung, withReason } from "../input.js";
 import { type Governed, requireAction } from "../policies/current.js";
 import type { Session } from "../session.js";
 import { type Change, recordChange, standingFor } from "./changes.js";
@@ -13,7 +18,7 @@ import { earnedEvidence } from "./earning.js";
 import { standingView } from "./list.js";
 import { isRetired, versionsOf } from "./lookup.js";
 import { receiptView } from "./receipts.js";
-import { RECEIPTS, type StandingRow } from "./tables.js";
+import { RECEIPTS, refOf, type StandingRow } from "./tables.js";
 
 export const promoteInput = z
   .strictObject({
@@ -26,17 +31,57 @@ export const promoteInput = z
   })
   .refine(({ grant, to, reason }) => !grant || (to && reason), "A grant needs the rung to go `to` and a `reason`");
 
-export async function promote({ store, identity }: Session, input: PromoteInput): Promise<Receipt> {
-  const { version, grant, to, reason, ...ref } = parseInput(promoteInput, input);
-  authorize(identity, "administer", ref.agent);
+export async function promote(session: Session, input: PromoteInput): Promise<Receipt> {
+  const { receipt, needed, action } = await sign(session, input, "only if it is the last");
+  if (receipt) return receipt;
+  const advice = "Each must sign it with `rungs promote` or `signPromotion`.";
+  throw new RungsError("conflict", `Promoting ${action} takes ${counted(needed, "further signer")}. ${advice}`);
+}
+
+export function signPromotion(session: Session, input: PromoteInput): Promise<Signing> {
+  return sign(session, input, "always");
+}
+
+async function sign(
+  { store, identity }: Session,
+  input: PromoteInput,
+  record: "always" | "only if it is the last",
+): Promise<Signing> {
+  authorize(identity, "sign promotions");
+  const { version, grant = false, to, reason, ...names } = parseInput(promoteInput, input);
+  authorize(identity, grant ? "administer" : "sign promotions", names.agent);
+  const by = identity.name;
   return store.write(async (tx) => {
-    const governed = await requireAction(tx, ref);
-    const standing = await chooseVersion(tx, governed, version, grant === true);
+    const governed = await requireAction(tx, names);
+    const { signers } = governed.action;
+    requireSigner(identity, governed.action);
+    const standing = await chooseVersion(tx, governed, version, grant);
     if (await isRetired(tx, standing)) throw new RungsError("conflict", `Version ${standing.version} is retired.`);
     const change = grant && to ? granted(governed, standing, to) : await earned(tx, governed, standing, to);
-    const receipt = await recordChange(tx, governed, standing.version, { ...change, by: identity.name, reason });
-    return receiptView(tx, await tx.rows.require(RECEIPTS, receipt));
+
+    const promotion = { ...refOf(standing), to: change.to };
+    const earlier = signersOf(standing.signatures ?? [], { to: change.to, grant }, tx.now);
+    const cosigners = countedIn(signers, earlier).filter((name) => name !== by);
+    const signed_by = [...cosigners, by];
+    const needed = stillNeeded(signers, signed_by);
+    if (needed > 0) {
+      if (record === "always") await tx.record(PROMOTION_SIGNED, { ...promotion, grant, by }, withReason(reason));
+      return { ...promotion, signed_by, needed, receipt: null };
+    }
+    const receipt = await recordChange(tx, governed, standing.version, { ...change, by, cosigners, reason });
+    return {
+      ...promotion,
+      signed_by,
+      needed,
+      receipt: await receiptView(tx, await tx.rows.require(RECEIPTS, receipt)),
+    };
   });
+}
+
+function requireSigner({ name, role }: Identity, action: ActionPolicy): void {
+  const names = action.signers?.names;
+  if (names ? names.includes(name) : role === "admin") return;
+  throw new RungsError("forbidden", `Only ${names?.join(", ") ?? "an admin"} may sign a promotion of ${action.name}.`);
 }
 
 /** Without a version: the only one in use, or else the only one that has earned a promotion. */

@@ -10,7 +10,7 @@ import type { Transaction } from "../../store/transaction.js";
 import { agentPolicy, governing } from "../policies/current.js";
 import { recordDemotion, startAttempt } from "./changes.js";
 import { capAction } from "./critical.js";
-import { promoteIfAutomatic } from "./earning.js";
+import { promoteOrAnnounce } from "./earning.js";
 import { cycleKey } from "./evidence-folds.js";
 import { isRegistered, numberOfAttempt } from "./lookup.js";
 import { loadMarks } from "./mark-pages.js";
@@ -58,7 +58,7 @@ export async function readLadder(tx: Transaction, news: readonly News[]): Promis
   for (const { ref } of stints.values()) await numberAttempt(tx, ref);
   for (const item of news) if (item.critical && item.decision) await capAction(tx, item, item.decision);
   for (const [id, stint] of stints) await readDecline(tx, id, stint);
-  for (const { ref } of stints.values()) await promoteIfAutomatic(tx, ref);
+  for (const { ref } of stints.values()) await promoteOrAnnounce(tx, ref);
 }
 
 async function numberAttempt(tx: Transaction, ref: StandingRef): Promise<void> {

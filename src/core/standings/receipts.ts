@@ -60,6 +60,7 @@ export async function receiptView(view: View, row: ReceiptRow): Promise<Receipt>
     basis,
     cause,
     by,
+    signed_by: by !== null && (cause === "evidence" || cause === "grant") ? [...(row.cosigners ?? []), by] : [],
     reason: (await view.content(RUNG_CHANGED, row.seq))?.reason ?? null,
     policy_version,
     ...structuredClone({ bar: row.bar, evidence: row.evidence }),

@@ -7,7 +7,7 @@ import type { Transaction } from "../../store/transaction.js";
 import type { Governed } from "../policies/current.js";
 import { recordChange, startAttempt, termsFor } from "./changes.js";
 import { capAction } from "./critical.js";
-import { promoteIfAutomatic } from "./earning.js";
+import { promoteOrAnnounce } from "./earning.js";
 import { versionsOf } from "./lookup.js";
 import { refOf, type StandingRow } from "./tables.js";
 
@@ -58,6 +58,6 @@ async function reconcile(
     (terms.covers !== standing.attempt.covers && "covers") ||
     (terms.target !== standing.attempt.target && "target");
   if (cause) await startAttempt(tx, governed, standing, cause);
-  else await promoteIfAutomatic(tx, standing);
+  else await promoteOrAnnounce(tx, standing);
   return cause ? "new_attempt" : null;
 }

@@ -3,6 +3,7 @@ import type { CycleCount } from "../../ladder/cycles.js";
 import type { RungChanged, StandingRef, UnitRef } from "../../ladder/events.js";
 import type { Group } from "../../ladder/judgments.js";
 import { MARK, type Mark } from "../../ladder/marks.js";
+import type { Signature } from "../../ladder/signatures.js";
 import type { LadderState } from "../../ladder/standing.js";
 import { joinKey } from "../../ledger/events.js";
 import { createDocumentTables } from "../../store/schema.js";
@@ -16,6 +17,9 @@ export interface StandingRow extends LadderState, StandingRef {
   contradicted: string[];
   /** The decision whose critical outcome has yet to cap the action. */
   owes_cap?: string;
+  /** These two last only as long as the attempt. */
+  signatures?: Signature[];
+  announced?: true;
 }
 
 export function standingKey({ agent, action, version }: StandingRef): string {

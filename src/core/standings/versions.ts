@@ -57,7 +57,9 @@ async function versionsOfAgent(view: View, agent: string): Promise<Map<string, A
   const [range, ...bounds] = keyPrefix(agent);
   const named = await view.rows.find(VERSIONS, `${range} ORDER BY key`, bounds);
   const versions = new Map<string, AgentVersion>(named.map((row) => [row.version, { ...row, last_used_at: null }]));
-  const used = (await view.rows.find(STANDINGS, range, bounds)).filter((standing) => standing.lifetime.calls.total > 0);
+  const used = (await view.rows.find(STANDINGS, `${range} ORDER BY key`, bounds)).filter(
+    (standing) => standing.lifetime.calls.total > 0,
+  );
   for (const { version, first, used_at } of used.sort((a, b) => a.used_at - b.used_at)) {
     const known = versions.get(version) ?? unknownVersion(agent, version);
     versions.set(version, { ...known, registered: known.registered || first, last_used_at: isoTime(used_at) });

@@ -1,0 +1,72 @@
+import type { Page } from "../common.js";
+import { snapshot } from "../json.js";
+import type { Operations } from "../rungs.js";
+import type { Transport } from "./transport.js";
+import { watchEvents } from "./watch.js";
+import { fieldsOf, step, withProgress } from "./wire.js";
+
+/** Each operation as a request. `post` is sent once; `postRepeatable` is one that changes nothing the second time. */
+export function remoteOperations(transport: Transport, closing: AbortSignal): Operations {
+  const get = <Reply>(path: string, query?: object): Promise<Reply> =>
+    transport.json({ method: "GET", path, query: fieldsOf(query) });
+  const post = <Reply>(path: string, body?: object): Promise<Reply> =>
+    transport.json({ method: "POST", path, body: fieldsOf(body) });
+  const postRepeatable = <Reply>(path: string, body?: object): Promise<Reply> =>
+    transport.json({ method: "POST", path, body: fieldsOf(body), repeatable: true });
+  const items = async <Item>(page: Promise<Page<Item>>): Promise<Item[]> => (await page).items;
+  const decision = (id: string): string => `/v1/decisions/${step(id, "id")}`;
+  const receipt = (id: string): string => `/v1/receipts/${step(id, "id")}`;
+  const run = (name: string): string => `/v1/runs/${step(name, "run")}`;
+
+  return {
+    getDecision: (id) => get(decision(id)),
+    listDecisions: (query) => get("/v1/decisions", query),
+    review: (id, review) => post(`${decision(id)}/review`, review),
+    recordOutcome: (id, outcome) => postRepeatable(`${decision(id)}/outcome`, outcome),
+    recordOutcomes(outcomes) {
+      const body = { outcomes: Array.isArray(outcomes) ? outcomes.map((each) => snapshot(each, "outcome")) : null };
+      return transport.json({ method: "POST", path: "/v1/outcomes", body, repeatable: true });
+    },
+    compare: (id, comparison) => postRepeatable(`${decision(id)}/compare`, comparison),
+    settle: (id, settlement) => post(`${decision(id)}/settle`, settlement),
+
+    getRun: (agent, name) => get(run(name), { agent }),
+    listRuns: (query) => get("/v1/runs", query),
+    recordRunOutcome: (name, outcome) => postRepeatable(`${run(name)}/outcome`, outcome),
+    async closeCycle(agent, cycle) {
+      await postRepeatable("/v1/cycles/close", { agent, cycle });
+    },
+
+    listStandings: (query) => get("/v1/standings", query),
+    promote: (input) => post("/v1/standings/promote", input),
+    signPromotion: (input) => post("/v1/standings/sign", input),
+    demote: (input) => items((input?.to ? postRepeatable : post)("/v1/standings/demote", input)),
+    getReceipt: (id) => get(receipt(id)),
+    listReceipts: (query) => get("/v1/receipts", query),
+    recomputeReceipt: (id) => get(`${receipt(id)}/recomputation`),
+
+    addVersion: (input) => postRepeatable("/v1/versions", input),
+    retireVersion: (input) => postRepeatable("/v1/versions/retire", input),
+    listVersions: (agent) => items(get("/v1/versions", { agent })),
+
+    stop: (input) => items(postRepeatable("/v1/stops", input)),
+    resume: (input) => items(post("/v1/stops/resume", input)),
+    listStops: () => items(get("/v1/stops")),
+
+    applyPolicy: (policy) => transport.json({ method: "PUT", path: "/v1/policy", body: policy, repeatable: true }),
+    getPolicy: () => get("/v1/policy"),
+
+    getIdentity: () => get("/v1/identity"),
+    createToken: (input) => post("/v1/tokens", input),
+    listTokens: (query) => get("/v1/tokens", query),
+    revokeToken: (id, input) => postRepeatable(`/v1/tokens/${step(id, "id")}/revoke`, input),
+
+    listEvents: (query) => get("/v1/events", query),
+    watchEvents: (options) => watchEvents(transport, closing, options),
+
+    verify: (options) =>
+      withProgress(transport, { method: "POST", path: "/v1/ledger/verify", repeatable: true }, options),
+    rebuild: (options) => withProgress(transport, { method: "POST", path: "/v1/ledger/rebuild" }, options),
+    erase: (input) => postRepeatable("/v1/ledger/erase", input),
+  };
+}

@@ -1,0 +1,56 @@
+import * as z from "zod";
+import type { Identity } from "../api/common.js";
+import type { OpenOptions } from "../api/embedded.js";
+import { identityInput } from "../core/access/roles.js";
+import { WaitingRoom } from "../core/decisions/waiting.js";
+import { HeadWatch } from "../core/events/head-watch.js";
+import { parseInput } from "../core/input.js";
+import { applyParsedPolicy } from "../core/policies/apply.js";
+import type { Services } from "../core/session.js";
+import { readPolicy } from "../policy/load.js";
+import { openDriver } from "../store/open-driver.js";
+import { Store } from "../store/store.js";
+import { MODULES } from "./modules.js";
+
+export function defaultDb(): string {
+  return process.env.RUNGS_DB || ".rungs/rungs.db";
+}
+
+const openInput = z.strictObject({
+  policy: z.string().min(1).optional(),
+  db: z.string().min(1).default(defaultDb),
+  create: z.boolean().default(true),
+  identity: identityInput.prefault(
+    (): Identity => ({ name: process.env.USER || process.env.USERNAME || "admin", role: "admin" }),
+  ),
+  clock: z.custom<() => number>((value) => typeof value === "function", "must be a function").optional(),
+});
+
+export interface Ledger {
+  services: Services;
+  /** Who opened it. */
+  identity: Identity;
+  /** Ends every wait and stream, now and from now on. */
+  dismiss(): void;
+  close(): Promise<void>;
+}
+
+/** Opens the store with all its modules, and applies the policy if one is named. */
+export async function openLedger(options: OpenOptions): Promise<Ledger> {
+  const { db, create, identity, clock, policy } = parseInput(openInput, options);
+  // The policy is read first, so that a mistake in it leaves no empty ledger behind.
+  const file = policy === undefined ? null : await readPolicy(policy);
+  const store = await Store.open(await openDriver(db, { create, clock }), MODULES);
+  const services = { store, waiting: new WaitingRoom(store), head: new HeadWatch(store) };
+  try {
+    if (file) await applyParsedPolicy({ ...services, identity }, file.policy, file.text);
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+  const dismiss = (): void => {
+    services.waiting.dismiss();
+    services.head.dismiss();
+  };
+  return { services, identity, dismiss, close: () => store.close() };
+}

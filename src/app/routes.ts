@@ -1,0 +1,28 @@
+import { ACCESS_ROUTES } from "../core/access/routes.js";
+import { DECISION_ROUTES } from "../core/decisions/routes.js";
+import { EVENT_ROUTES } from "../core/events/routes.js";
+import { INTEGRITY_ROUTES } from "../core/integrity/routes.js";
+import { POLICY_ROUTES } from "../core/policies/routes.js";
+import type { Callback, Chore, Route } from "../core/route.js";
+import { RUN_ROUTES } from "../core/runs/routes.js";
+import { STANDING_ROUTES } from "../core/standings/routes.js";
+import { STOP_ROUTES } from "../core/stops/routes.js";
+
+/** What a server offers and does, by the heading that it has in the OpenAPI document. */
+export const ROUTES: Record<string, Route[]> = {
+  Decisions: DECISION_ROUTES,
+  Runs: RUN_ROUTES,
+  Standings: STANDING_ROUTES,
+  Stops: STOP_ROUTES,
+  Policy: POLICY_ROUTES,
+  Access: ACCESS_ROUTES,
+  Events: EVENT_ROUTES,
+  Ledger: INTEGRITY_ROUTES,
+};
+
+export const CALLBACKS: Callback[] = [];
+
+/** Deadlines are met whenever the ledger is touched. Touching it often makes them known on time. */
+const sweep: Chore = { name: "sweep", every_ms: 1000, run: ({ store }) => store.read(async () => undefined) };
+
+export const CHORES: Chore[] = [sweep];

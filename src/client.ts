@@ -1,0 +1,42 @@
+export type * from "./api/administration.js";
+export { connect } from "./api/client/connect.js";
+export type { ConnectOptions } from "./api/client/options.js";
+export type {
+  Basis,
+  Effect,
+  Identity,
+  Json,
+  JsonObject,
+  Mode,
+  Page,
+  PageQuery,
+  Quorum,
+  Role,
+  Rung,
+} from "./api/common.js";
+export type {
+  Call,
+  CallOptions,
+  CheckResult,
+  ComparisonInput,
+  Decision,
+  DecisionApproval,
+  DecisionEvidence,
+  DecisionJudgment,
+  DecisionQuery,
+  DecisionResult,
+  DecisionReview,
+  DecisionState,
+  OutcomeInput,
+  ResultInput,
+  ReviewInput,
+  Rule,
+  SettleInput,
+  Verdict,
+} from "./api/decisions.js";
+export { type Problem, RungsError, type RungsErrorCode } from "./api/errors.js";
+export type * from "./api/events.js";
+export type { Agent, GuardCallOptions, Guarded, GuardOptions, GuardResult, Rungs } from "./api/rungs.js";
+export type * from "./api/runs.js";
+export type * from "./api/standings.js";
+export type * from "./api/tokens.js";

@@ -1,0 +1,155 @@
+import * as z from "zod";
+import { RUNGS } from "../../api/common.js";
+import type { AgentVersion, Receipt, Recomputation, Signing, Standing } from "../../api/standings.js";
+import { timestamp } from "../route.js";
+
+const [text, count, number, flag] = [z.string(), z.int(), z.number(), z.boolean()];
+const rung = z.enum(RUNGS);
+const basis = z.enum(["earned", "granted"]);
+const tally = z.strictObject({ total: count, good: count, bad: count });
+const names = { agent: text, action: text, version: text };
+const signers = z.strictObject({ count, names: z.array(text).nullable() });
+
+const bar = z
+  .strictObject({
+    name: text,
+    success: z.strictObject({ advisory: number, assisted: number, autonomous: number }),
+    confidence: number,
+    cycles: count,
+    cycle: z.enum(["day", "week", "labelled"]),
+    unit: z.enum(["run", "decision"]),
+    settle_ms: count,
+    min_review_ms: count,
+    false_alarm: count,
+    due_ms: count,
+    coverage: number,
+    incidents: count,
+    stale_ms: count,
+  })
+  .meta({ id: "Bar" });
+
+const nextRung = z.strictObject({
+  rung,
+  success: number,
+  ready: flag,
+  progress: number,
+  reviews_needed: count,
+  days_needed: number.nullable(),
+  cycles: count,
+  cycles_needed: count,
+  blockers: z.array(
+    z.strictObject({
+      code: z.enum(["evidence", "unjudged", "settling", "cycles", "no_audit", "signoff"]),
+      message: text,
+    }),
+  ),
+});
+
+export const standingReply: z.ZodType<Standing> = z
+  .strictObject({
+    ...names,
+    rung,
+    basis,
+    receipt: text,
+    since: timestamp,
+    effect: z.enum(["read", "reversible", "irreversible"]),
+    mode: z.enum(["enforce", "observe"]),
+    owner: text.nullable(),
+    registered: flag,
+    retired: flag,
+    stopped: flag,
+    stale: flag,
+    contradicted: z.array(text),
+    bar,
+    signers: signers.nullable(),
+    signatures: z.array(z.strictObject({ by: text, time: timestamp, to: rung, grant: flag })),
+    attempt: z.strictObject({
+      number: count,
+      since: timestamp,
+      good: count,
+      bad: count,
+      settling: count,
+      unjudged: count,
+    }),
+    lifetime: z.strictObject({ calls: tally, runs: tally, denied: count }),
+    next: nextRung.nullable(),
+    demotion: z
+      .strictObject({
+        to: rung,
+        bad_in_a_row: count,
+        detection: z.strictObject({ rate: number, judged: count, total: count.nullable() }),
+      })
+      .nullable(),
+    summary: text,
+  })
+  .meta({ id: "Standing" });
+
+const judged = { success: number, good: count, bad: count };
+const evidence = z
+  .discriminatedUnion("kind", [
+    z.strictObject({
+      kind: z.literal("test"),
+      ...judged,
+      ...{ attempt: count, alpha: number, units: count, unjudged: count, log_e: number, cycles: count },
+    }),
+    z.strictObject({ kind: z.literal("cusum"), ...judged, threshold: number, value: number }),
+    z.strictObject({ kind: z.literal("incidents"), success: number, cycle: text, incidents: count, units: count }),
+    z.strictObject({ kind: z.literal("coverage"), due: count, judged: count }),
+    z.strictObject({ kind: z.literal("critical"), decision: text }),
+    z.strictObject({ kind: z.literal("other_version"), version: text, rung }),
+  ])
+  .meta({ id: "ReceiptEvidence" });
+
+export const receiptReply: z.ZodType<Receipt> = z
+  .strictObject({
+    id: text,
+    time: timestamp,
+    event: count,
+    hash: text,
+    ...names,
+    from: rung.nullable(),
+    to: rung,
+    basis,
+    cause: z.enum([
+      "start",
+      "new_version",
+      "evidence",
+      "grant",
+      "order",
+      "ceiling",
+      "cusum",
+      "incidents",
+      "coverage",
+      "critical",
+      "other_version",
+    ]),
+    by: text.nullable(),
+    signed_by: z.array(text),
+    reason: text.nullable(),
+    policy_version: count,
+    bar,
+    bar_frozen_at: timestamp,
+    evidence: evidence.nullable(),
+    contradicted: z.strictObject({ time: timestamp, decision: text }).nullable(),
+    summary: text,
+  })
+  .meta({ id: "Receipt" });
+
+export const signingReply: z.ZodType<Signing> = z.strictObject({
+  ...names,
+  to: rung,
+  signed_by: z.array(text),
+  needed: count,
+  receipt: receiptReply.nullable(),
+});
+
+export const recomputationReply: z.ZodType<Recomputation> = z.strictObject({
+  ok: flag,
+  events: count,
+  evidence: evidence.nullable(),
+  problems: z.array(text),
+});
+
+export const versionReply: z.ZodType<AgentVersion> = z
+  .strictObject({ agent: text, version: text, registered: flag, retired: flag, last_used_at: timestamp.nullable() })
+  .meta({ id: "Version" });

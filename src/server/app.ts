@@ -1,0 +1,195 @@
+import type { HttpBindings } from "@hono/node-server";
+import { type Context, Hono } from "hono";
+import type { Logger } from "pino";
+import type { ProgressOptions } from "../api/administration.js";
+import type { Decision } from "../api/decisions.js";
+import { RungsError } from "../api/errors.js";
+import type { ProblemDetails } from "../api/problem.js";
+import { CALLBACKS, ROUTES } from "../app/routes.js";
+import { Authenticator } from "../core/access/authenticate.js";
+import { authorize } from "../core/access/roles.js";
+import { readGauges } from "../core/integrity/gauges.js";
+import type { Backstage, Callback, Route, Subscription } from "../core/route.js";
+import type { Session } from "../core/session.js";
+import { Capacity, type Ticket } from "./capacity.js";
+import { HttpRefusal, MAX_BODY_BYTES, parseBody, queryReader, readText } from "./input.js";
+import { Metrics } from "./metrics.js";
+import { openApiDocument } from "./openapi.js";
+import { problemResponse, publicProblem } from "./problems.js";
+import { eventStream, progressStream } from "./streams.js";
+
+type Env = { Bindings: HttpBindings; Variables: { by?: string } };
+type Handler = (context: Context<Env>) => Promise<Response>;
+
+const MAX_CALLBACK_BYTES = 1024 * 1024;
+
+function json(value: unknown): Response {
+  return new Response(JSON.stringify(value), {
+    headers: { "content-type": "application/json", "cache-control": "no-store" },
+  });
+}
+
+/** Puts the routes on HTTP: who is asking, what they sent, and the answer or the problem. */
+export class Api {
+  readonly app = new Hono<Env>();
+  readonly #backstage: Backstage;
+  readonly #log: Logger;
+  readonly #logFailure: (error: unknown, during: string) => void;
+  readonly #authenticator: Authenticator;
+  readonly #capacity = new Capacity();
+  readonly #metrics = new Metrics();
+  readonly #methods = new Map<string, string[]>();
+  #readiness: Promise<void> | null = null;
+
+  constructor(backstage: Backstage, log: Logger, logFailure: (error: unknown, during: string) => void) {
+    const { store, waiting, head } = backstage;
+    this.#backstage = backstage;
+    this.#log = log;
+    this.#logFailure = logFailure;
+    this.#authenticator = new Authenticator({ store, waiting, head });
+
+    for (const route of Object.values(ROUTES).flat())
+      this.#mount(route.method, route.path, route.name, this.#routed(route));
+    for (const callback of CALLBACKS) this.#mount("POST", callback.path, callback.name, this.#calledBack(callback));
+    let document: object | undefined;
+    this.#mount("GET", "/openapi.json", "openapi", async () => {
+      document ??= openApiDocument();
+      return json(document);
+    });
+    this.#mount("GET", "/healthz", "health", async () => json({ ok: true }));
+    this.#mount("GET", "/readyz", "readiness", () => this.#ready());
+    this.#mount("GET", "/metrics", "metrics", (context) =>
+      this.#admitted(context, async (session) =>
+        this.#metrics.response(await readGauges(session), this.#capacity.total.requests),
+      ),
+    );
+    this.app.notFound(this.#observed("none", async ({ req }) => Promise.reject(this.#noRoute(req.path))));
+  }
+
+  #mount(method: string, path: string, name: string, handler: Handler): void {
+    const pattern = path.replaceAll(/{(\w+)}/g, ":$1");
+    this.#methods.set(path, [...(this.#methods.get(path) ?? []), method]);
+    this.app.on(method, pattern, this.#observed(name, handler));
+  }
+
+  #noRoute(path: string): RungsError {
+    const methods = [...this.#methods.values()]
+      .flat()
+      .filter((method) => this.app.router.match(method, path)[0].length > 0);
+    const allow = [...new Set(methods)].join(", ");
+    if (allow) return new HttpRefusal(405, `This path takes ${allow}.`, { allow });
+    return new RungsError("not_found", "There is no such route. /openapi.json lists them.");
+  }
+
+  /** Paths and queries are not logged: a run's name or a filter may hold a customer's data. */
+  #observed(operation: string, handler: Handler): Handler {
+    return async (context) => {
+      const start = performance.now();
+      const response = await handler(context).catch((error: unknown) => {
+        this.#logFailure(error, operation);
+        return problemResponse(error);
+      });
+      const { status } = response;
+      const ms = performance.now() - start;
+      if (this.#backstage.stopping.aborted) context.env.outgoing.shouldKeepAlive = false;
+      this.#metrics.request(operation, status, ms / 1000);
+      const level = status === 401 || status === 403 ? "info" : "debug";
+      if (this.#log.isLevelEnabled(level))
+        this.#log[level]({ operation, status, ms: Math.round(ms), by: context.var.by }, "request");
+      return response;
+    };
+  }
+
+  async #admitted(
+    context: Context<Env>,
+    use: (session: Session, ticket: Ticket) => Promise<Response>,
+  ): Promise<Response> {
+    const secret = context.env.incoming.headers.authorization?.match(/^Bearer +(\S+)$/i)?.[1];
+    if (!secret) throw new RungsError("unauthenticated", "Send a token, as Authorization: Bearer TOKEN.");
+    const session = await this.#authenticator.sessionFor(secret);
+    context.set("by", session.identity.name);
+    const ticket = this.#capacity.admit(session);
+    try {
+      return await use(session, ticket);
+    } catch (error) {
+      // These can be thrown before the store is reached, and a token that no longer holds must hear only that.
+      if (error instanceof RungsError && (error.code === "forbidden" || error.code.startsWith("invalid_"))) {
+        await session.store.inspect(async () => undefined);
+      }
+      throw error;
+    } finally {
+      ticket.release();
+    }
+  }
+
+  #routed(route: Route): Handler {
+    const readQuery = queryReader(route.method === "GET" ? route.input : undefined);
+    const expected = { media_type: "application/json", max_bytes: route.max_bytes ?? MAX_BODY_BYTES };
+    const explain = (error: unknown): ProblemDetails => {
+      this.#logFailure(error, route.name);
+      return publicProblem(error);
+    };
+    return (context) =>
+      this.#admitted(context, async (session, ticket) => {
+        const { req, env } = context;
+        if (route.permission) authorize(session.identity, route.permission);
+        // A browser that reconnects to a stream sends its first query again, with the id that it has reached.
+        const reached = route.streams === "events" && req.header("last-event-id");
+        const query = readQuery(reached ? { ...req.queries(), after: [reached] } : req.queries());
+        const input =
+          route.method === "GET" ? query : parseBody(await readText(env.incoming, expected, ticket.reserve));
+        if (!route.input && Object.keys(input).length > 0)
+          throw new RungsError("invalid_input", "This route takes no body.");
+        const handle = (options?: ProgressOptions): Promise<unknown> =>
+          route.handle(session, {
+            params: req.param(),
+            input: input as never,
+            onProgress: options?.onProgress,
+            get signal() {
+              return closeSignal(context);
+            },
+          });
+
+        if (route.streams === "progress" && req.header("accept") === "application/x-ndjson") {
+          await session.store.inspect(async () => undefined);
+          return progressStream(handle, explain);
+        }
+        const reply = await handle();
+        if (route.streams === "events") return eventStream(reply as Subscription<{ seq: number }>, explain);
+        if (route.name === "decide") this.#metrics.verdict(reply as Decision);
+        return json(reply);
+      });
+  }
+
+  #calledBack(callback: Callback): Handler {
+    const expected = { media_type: callback.media_type, max_bytes: MAX_CALLBACK_BYTES };
+    return async ({ req, env }) => {
+      const ticket = this.#capacity.admit(callback);
+      try {
+        const body = await readText(env.incoming, expected, ticket.reserve);
+        return json(await callback.handle(this.#backstage, { body, header: (name) => req.header(name) }));
+      } finally {
+        ticket.release();
+      }
+    };
+  }
+
+  /** Anyone may ask, so all who ask at once share one look at the database. */
+  async #ready(): Promise<Response> {
+    if (this.#backstage.stopping.aborted) throw new RungsError("closed", "The server is shutting down.");
+    this.#readiness ??= this.#backstage.store
+      .inspect(async () => undefined)
+      .finally(() => {
+        this.#readiness = null;
+      });
+    await this.#readiness;
+    return json({ ok: true });
+  }
+}
+
+function closeSignal({ env }: Context<Env>): AbortSignal {
+  const gone = new AbortController();
+  if (env.incoming.socket.destroyed) gone.abort(new RungsError("closed", "The caller has gone."));
+  else env.outgoing.once("close", () => gone.abort(new RungsError("closed", "The caller has gone.")));
+  return gone.signal;
+}

@@ -1,0 +1,111 @@
+import { once, setMaxListeners } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { getRequestListener } from "@hono/node-server";
+import { type DestinationStream, pino } from "pino";
+import type { OpenOptions } from "../api/embedded.js";
+import { messageOf, RungsError } from "../api/errors.js";
+import type { NewToken } from "../api/tokens.js";
+import { openLedger } from "../app/ledger.js";
+import { CHORES } from "../app/routes.js";
+import { createFirstToken } from "../core/access/tokens.js";
+import type { Backstage } from "../core/route.js";
+import { Api } from "./app.js";
+import { failureLogger } from "./problems.js";
+
+/** Under the 30 seconds that Kubernetes allows before it kills a process. */
+const DRAIN_MS = 25_000;
+
+export interface ServerOptions extends OpenOptions {
+  host: string;
+  port: number;
+  log: { level: string; to: DestinationStream };
+}
+
+export interface RunningServer {
+  url: string;
+  /** Only on the first start of a ledger. */
+  first_token: NewToken | null;
+  /** Takes no new connection, ends waits and streams, finishes what is under way, and closes the ledger. */
+  close(): Promise<void>;
+}
+
+export async function startServer({ host, port, log: logging, ...options }: ServerOptions): Promise<RunningServer> {
+  const log = pino(
+    { level: logging.level, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
+    logging.to,
+  );
+  const logFailure = failureLogger(log);
+  const ledger = await openLedger(options);
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+  const tasks = new Set<Promise<void>>();
+  const later = (work: () => Promise<void>, name = "background work"): void => {
+    const task = work()
+      .catch((error: unknown) => logFailure(error, name))
+      .finally(() => tasks.delete(task));
+    tasks.add(task);
+  };
+  const backstage: Backstage = { ...ledger.services, log, stopping: stopping.signal, later };
+
+  const { app } = new Api(backstage, log, logFailure);
+  // Idle connections outlive a load balancer's usual minute, so that it is never the server that closes one in use.
+  const limits = {
+    keepAliveTimeout: 75_000,
+    headersTimeout: 10_000,
+    requestTimeout: 30_000,
+    connectionsCheckingInterval: 2000,
+  };
+  const server = createServer(limits, getRequestListener(app.fetch));
+  server.maxConnections = 10_000;
+
+  let closing: Promise<void> | undefined;
+  const close = async (): Promise<void> => {
+    stopping.abort();
+    ledger.dismiss();
+    await drain(server);
+    while (tasks.size > 0) await Promise.all(tasks);
+    await ledger.close();
+    log.info("stopped");
+  };
+  try {
+    const url = await listen(server, host, port);
+    // After listening, so that a port in use cannot swallow the only showing of the token.
+    const first_token = await createFirstToken(ledger.services);
+    for (const { name, every_ms, run } of CHORES) {
+      later(async () => {
+        while (!stopping.signal.aborted) {
+          await run(backstage).catch((error: unknown) => logFailure(error, name));
+          await sleep(every_ms, undefined, { signal: stopping.signal }).catch(() => undefined);
+        }
+      });
+    }
+    log.info({ url }, "listening");
+    return { url, first_token, close: () => (closing ??= close()) };
+  } catch (error) {
+    server.close();
+    await ledger.close();
+    throw error;
+  }
+}
+
+async function listen(server: Server, host: string, port: number): Promise<string> {
+  await once(server.listen({ host, port, backlog: 4096 }), "listening").catch((cause: unknown) => {
+    const advice = "Choose another with --port or --host.";
+    throw new RungsError("invalid_input", `Cannot listen on ${host}:${port} (${messageOf(cause)}). ${advice}`, {
+      cause,
+    });
+  });
+  const { address, family, port: taken } = server.address() as AddressInfo;
+  return `http://${family === "IPv6" ? `[${address}]` : address}:${taken}`;
+}
+
+async function drain(server: Server): Promise<void> {
+  // A stream's connection falls idle only some time after `close` has swept those that already were.
+  const sweep = setInterval(() => server.closeIdleConnections(), 50);
+  const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+  await new Promise((resolve) => server.close(resolve));
+  clearInterval(sweep);
+  clearTimeout(cutOff);
+}

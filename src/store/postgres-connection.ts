@@ -1,0 +1,80 @@
+import type { QueryConfig, QueryResult } from "pg";
+import { sha256 } from "../ledger/chain.js";
+import type { Connection, Shape, SqlRecord, SqlValue } from "./driver.js";
+
+export type Send = (query: QueryConfig) => Promise<QueryResult>;
+
+/** What a driver's connections can share: statements in PostgreSQL's syntax, and each table's column types. */
+export class Statements {
+  readonly arrayParameters = new Map<Shape, string>();
+  readonly #prepared = new Map<string, { name: string; text: string }>();
+
+  prepared(sql: string): { name: string; text: string } {
+    let statement = this.#prepared.get(sql);
+    if (!statement) {
+      let count = 0;
+      statement = { name: `rungs_${sha256(sql).slice(0, 24)}`, text: sql.replaceAll("?", () => `$${++count}`) };
+      this.#prepared.set(sql, statement);
+    }
+    return statement;
+  }
+}
+
+/** Sends any number of rows as one statement, with an array for each column. */
+export class PostgresConnection implements Connection {
+  readonly #send: Send;
+  readonly #statements: Statements;
+
+  constructor(send: Send, statements: Statements) {
+    this.#send = send;
+    this.#statements = statements;
+  }
+
+  async query<Result>(sql: string, parameters: readonly unknown[] = []): Promise<Result[]> {
+    const query =
+      parameters.length === 0 ? { text: sql } : { ...this.#statements.prepared(sql), values: [...parameters] };
+    return (await this.#send(query)).rows;
+  }
+
+  selectByKey({ name, columns }: Shape, keys: readonly SqlValue[]): Promise<SqlRecord[]> {
+    return this.query(`SELECT ${columns.join()} FROM ${name} WHERE ${columns[0]} = ANY(?)`, [keys]);
+  }
+
+  async deleteByKey({ name, columns }: Shape, keys: readonly SqlValue[]): Promise<void> {
+    await this.query(`DELETE FROM ${name} WHERE ${columns[0]} = ANY(?)`, [keys]);
+  }
+
+  insert(shape: Shape, rows: readonly SqlValue[][]): Promise<void> {
+    return this.#insert(shape, rows, "");
+  }
+
+  upsert(shape: Shape, rows: readonly SqlValue[][]): Promise<void> {
+    const [key, ...others] = shape.columns;
+    const changes = others.map((column) => `${column} = excluded.${column}`);
+    return this.#insert(shape, rows, `ON CONFLICT (${key}) DO UPDATE SET ${changes.join()}`);
+  }
+
+  async tableExists(name: string): Promise<boolean> {
+    const sql = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = ?";
+    return (await this.query(sql, [name])).length > 0;
+  }
+
+  async #insert(shape: Shape, rows: readonly SqlValue[][], onConflict: string): Promise<void> {
+    if (rows.length === 0) return;
+    const arrays = this.#statements.arrayParameters.get(shape) ?? (await this.#lookUpTypes(shape));
+    await this.query(
+      `INSERT INTO ${shape.name} (${shape.columns.join()}) SELECT * FROM unnest(${arrays}) ${onConflict}`,
+      shape.columns.map((_, column) => rows.map((row) => row[column])),
+    );
+  }
+
+  async #lookUpTypes(shape: Shape): Promise<string> {
+    const found = await this.query<{ name: string; type: string }>(
+      "SELECT attname AS name, atttypid::regtype::text AS type FROM pg_attribute WHERE attrelid = ?::text::regclass",
+      [shape.name],
+    );
+    const arrays = shape.columns.map((column) => `?::${found.find(({ name }) => name === column)?.type}[]`).join();
+    this.#statements.arrayParameters.set(shape, arrays);
+    return arrays;
+  }
+}

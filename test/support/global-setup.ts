@@ -1,0 +1,44 @@
+import { randomBytes } from "node:crypto";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import pg from "pg";
+import {
+  findOrInstallPostgres,
+  findPostgres,
+  HOW_TO_GET_POSTGRES,
+  startCluster,
+} from "../../scripts/postgres-cluster.js";
+
+export default async function setup() {
+  const scratch = mkdtempSync(join(tmpdir(), "rungs-test-"));
+  process.env.RUNGS_TEST_SCRATCH = scratch;
+  const removePostgres = await providePostgres();
+  return async () => {
+    await removePostgres?.();
+    rmSync(scratch, { recursive: true, force: true });
+  };
+}
+
+/** One database for the whole run, in which each test has a schema to itself. */
+async function providePostgres() {
+  const given = process.env.RUNGS_TEST_POSTGRES;
+  const programs = given ? findPostgres() : findOrInstallPostgres();
+  if (!programs && process.env.CI) throw new Error(HOW_TO_GET_POSTGRES);
+  process.env.RUNGS_TEST_SCHEMAS = `rungs_test_${randomBytes(4).toString("hex")}`;
+  if (given) return () => dropSchemas(given);
+  if (!programs) return console.warn(`Skipping the tests that need it. ${HOW_TO_GET_POSTGRES}`);
+  // Tests that crash the database start their own, with fsync on.
+  const cluster = await startCluster(programs, { fsync: "off", max_connections: "300" });
+  process.env.RUNGS_TEST_POSTGRES = cluster.url;
+  return cluster.remove;
+}
+
+async function dropSchemas(db) {
+  const client = new pg.Client(db);
+  await client.connect();
+  const own = "SELECT nspname FROM pg_namespace WHERE starts_with(nspname, $1)";
+  const { rows } = await client.query(own, [process.env.RUNGS_TEST_SCHEMAS]);
+  for (const { nspname } of rows) await client.query(`DROP SCHEMA ${nspname} CASCADE`);
+  await client.end();
+}
