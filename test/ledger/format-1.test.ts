@@ -40,7 +40,7 @@ describe("the stored ledger of format 1", () => {
     const agent = rungs.agent("support", { version: "v1" });
     const refund = (amount, options = {}) =>
       agent.decide({ tool: "issue_refund", args: { amount, card: "0000-test" }, ...options });
-    const [held] = (await rungs.listDecisions({ state: "held" })).items;
+    const [held] = (await rungs.listDecisions({ state: "held", action: "refund" })).items;
     await rungs.review(held.id, { answer: "approve" });
     expect(await refund(150, { run: "waiting", key: "held" })).toMatchObject({
       id: held.id,
