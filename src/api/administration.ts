@@ -1,3 +1,5 @@
+import type { Rung } from "./common.js";
+
 /** Without `agent`, every agent. Without `action`, every action. */
 export interface StopInput {
   agent?: string;
@@ -25,7 +27,16 @@ export interface AppliedPolicy {
   /** False when the ledger already held this policy. */
   changed: boolean;
   /** What it did to each standing that it touched. */
-  effects: { agent: string; action: string; version: string; effect: "started" | "new_attempt" | "demoted" }[];
+  effects: {
+    agent: string;
+    action: string;
+    version: string;
+    effect: "started" | "new_attempt" | "demoted" | "removed";
+    /** Where it started, was demoted to, or stood when it was removed. A new attempt has none. */
+    rung?: Rung;
+  }[];
+  /** Where the policy may not do what its author expects. New codes may be added. */
+  warnings: { agent: string; action: string; code: "rung_raised" | "limit_reset" | "start_ignored"; message: string }[];
 }
 
 export interface RecordedPolicy {

@@ -2,7 +2,7 @@ import type { Identity } from "./common.js";
 import type { Rungs } from "./rungs.js";
 
 export interface OpenOptions {
-  /** Path of a policy file, applied if it differs from the recorded one. Without it, the recorded policy holds. */
+  /** Path of a policy file, applied unless it would undo a later `applyPolicy`. Without it, the recorded one holds. */
   policy?: string;
   /** The path of a SQLite file, `:memory:`, or a `postgres://` URL. Default: `RUNGS_DB`, else `.rungs/rungs.db`. */
   db?: string;

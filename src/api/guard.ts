@@ -1,5 +1,6 @@
 import type { Decision, ResultInput } from "./decisions.js";
 import { messageOf, RungsError } from "./errors.js";
+import { nameFault } from "./json.js";
 import type { Agent, GuardCallOptions, GuardResult } from "./rungs.js";
 
 export type Gate = Omit<Agent, "guard">;
@@ -11,6 +12,19 @@ const MAX_OUTPUT_CHARACTERS = 160_000;
 const UNCERTAIN =
   /^(AbortError|\w*Timeout\w*|\w*UserAbortError|ETIMEDOUT|ECONNABORTED|ECONNRESET|EPIPE|UND_ERR_(\w*_TIMEOUT|SOCKET))$/;
 
+/** Found at the first call instead, such a mistake would already have released it and spent its limits. */
+export function checkGuardable(tool: unknown, run: unknown, parse: unknown): void {
+  const refuse = (fault: string): never => {
+    throw new RungsError("invalid_input", `${fault}. Write guard("tool_name", toolFunction).`);
+  };
+  const fault = typeof tool === "string" ? nameFault(tool) : "must be a string";
+  if (fault !== null) refuse(`The tool's name ${fault}`);
+  if (typeof run !== "function") refuse(`The tool ${tool} must be a function, but is of type ${typeof run}`);
+  if (parse !== undefined && typeof parse !== "function") {
+    throw new RungsError("invalid_input", `The \`parse\` of ${tool} must be a function.`);
+  }
+}
+
 /** Asks the gate, runs the tool only on `execute`, and reports what became of it. */
 export async function runGuarded<Args, Value>(
   gate: Gate,
@@ -19,6 +33,9 @@ export async function runGuarded<Args, Value>(
   args: object,
   { signal, ...options }: GuardCallOptions = {},
 ): Promise<GuardResult<Awaited<Value>>> {
+  if (args === undefined) {
+    throw new RungsError("invalid_input", `${tool} was called with no arguments. Pass {} if it takes none.`);
+  }
   const decision = await gate.decide({ ...options, tool, args }, { signal });
   if (decision.verdict !== "execute") {
     const status = ({ shadow: "shadowed", hold: "held", deny: "denied" } as const)[decision.verdict];

@@ -1,4 +1,4 @@
-import { type Gate, runGuarded } from "./guard.js";
+import { checkGuardable, type Gate, runGuarded } from "./guard.js";
 import type { Lifecycle } from "./lifecycle.js";
 import type { Agent, GuardCallOptions, GuardOptions, Operations, Rungs } from "./rungs.js";
 
@@ -18,16 +18,17 @@ function agentOver(bare: Gate, version: string | undefined, lifecycle: Lifecycle
   };
   return {
     ...tracked(gate, lifecycle),
-    guard:
-      <Input, Args extends object, Value>(
-        tool: string,
-        run: (args: Args) => Value,
-        options?: GuardOptions<Input, Args>,
-      ) =>
-      (input: Input, call?: GuardCallOptions) =>
+    guard<Input, Args extends object, Value>(
+      tool: string,
+      run: (args: Args) => Value,
+      options?: GuardOptions<Input, Args>,
+    ) {
+      checkGuardable(tool, run, options?.parse);
+      return (input: Input, call?: GuardCallOptions) =>
         lifecycle.track(async () =>
-          runGuarded(gate, tool, run, options ? options.parse(input) : (input as object), call),
-        ),
+          runGuarded(gate, tool, run, options?.parse ? options.parse(input) : (input as object), call),
+        );
+    },
   };
 }
 

@@ -14,6 +14,16 @@ export function textFault(text: string): string | null {
   return text.isWellFormed() ? null : "contains a lone surrogate, so it is not valid Unicode";
 }
 
+/** Why a string cannot name a tool, a run or the like, if it cannot. */
+export function nameFault(name: string): string | null {
+  if (name === "") return "must not be empty";
+  if (name.length > 256) return "must be at most 256 characters";
+  // Names become parts of keys, which control characters separate.
+  if (!name.isWellFormed() || /\p{Cc}/u.test(name)) return "must have no control character or lone surrogate";
+  // Four names can make one key, and PostgreSQL indexes none over 2,704 bytes.
+  return name.length > 200 && new TextEncoder().encode(name).length > 600 ? "must be at most 600 bytes as UTF-8" : null;
+}
+
 /**
  * A private copy of a caller's value, refused unless it is plain JSON within the limits. Everything downstream uses
  * the copy, so nothing that the caller changes afterwards can differ from what was judged.

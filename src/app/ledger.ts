@@ -1,11 +1,13 @@
+import { userInfo } from "node:os";
 import * as z from "zod";
 import type { Identity } from "../api/common.js";
 import type { OpenOptions } from "../api/embedded.js";
+import { RungsError } from "../api/errors.js";
 import { identityInput } from "../core/access/roles.js";
 import { WaitingRoom } from "../core/decisions/waiting.js";
 import { HeadWatch } from "../core/events/head-watch.js";
 import { parseInput } from "../core/input.js";
-import { applyParsedPolicy } from "../core/policies/apply.js";
+import { applyAtStart } from "../core/policies/apply.js";
 import type { Services } from "../core/session.js";
 import { readPolicy } from "../policy/load.js";
 import { openDriver } from "../store/open-driver.js";
@@ -16,13 +18,22 @@ export function defaultDb(): string {
   return process.env.RUNGS_DB || ".rungs/rungs.db";
 }
 
+function systemUser(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run under a number that has no passwd entry.
+    return `uid-${process.getuid?.() ?? "unknown"}`;
+  }
+}
+
+const NOT_OPTIONS = 'open takes an object of options, such as { policy: "rungs.yaml" }.';
+
 const openInput = z.strictObject({
   policy: z.string().min(1).optional(),
   db: z.string().min(1).default(defaultDb),
   create: z.boolean().default(true),
-  identity: identityInput.prefault(
-    (): Identity => ({ name: process.env.USER || process.env.USERNAME || "admin", role: "admin" }),
-  ),
+  identity: identityInput.prefault((): Identity => ({ name: process.env.USER || systemUser(), role: "admin" })),
   clock: z.custom<() => number>((value) => typeof value === "function", "must be a function").optional(),
 });
 
@@ -37,13 +48,16 @@ export interface Ledger {
 
 /** Opens the store with all its modules, and applies the policy if one is named. */
 export async function openLedger(options: OpenOptions): Promise<Ledger> {
+  if (typeof options !== "object" || options === null) throw new RungsError("invalid_input", NOT_OPTIONS);
   const { db, create, identity, clock, policy } = parseInput(openInput, options);
   // The policy is read first, so that a mistake in it leaves no empty ledger behind.
   const file = policy === undefined ? null : await readPolicy(policy);
   const store = await Store.open(await openDriver(db, { create, clock }), MODULES);
   const services = { store, waiting: new WaitingRoom(store), head: new HeadWatch(store) };
   try {
-    if (file) await applyParsedPolicy({ ...services, identity }, file.policy, file.text);
+    for (const { code, message } of file ? await applyAtStart({ ...services, identity }, file) : []) {
+      process.emitWarning(message, { type: "RungsWarning", code });
+    }
   } catch (error) {
     await store.close();
     throw error;

@@ -22,6 +22,7 @@ export async function withRungs<Result>(
 
 /** A flag wins over the environment. Where both name a place, guessing could stop the wrong fleet. */
 function serverOf({ url, db }: GlobalOptions): string | undefined {
+  if (db === "") throw usageError("--db is empty. Give the path of a ledger, or a postgres:// URL.");
   if (url !== undefined && db !== undefined) throw usageError("Give --url or --db, not both.");
   if (url !== undefined || db !== undefined) return url;
   const { RUNGS_URL, RUNGS_DB } = process.env;

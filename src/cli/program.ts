@@ -10,6 +10,7 @@ import { events } from "./commands/events.js";
 import { handoffs } from "./commands/handoffs.js";
 import { init } from "./commands/init.js";
 import { outcome } from "./commands/outcome.js";
+import { policy } from "./commands/policy.js";
 import { promote } from "./commands/promote.js";
 import { rebuild } from "./commands/rebuild.js";
 import { receipt } from "./commands/receipt.js";
@@ -28,7 +29,7 @@ import { print } from "./terminal/print.js";
 /** In the order of `rungs --help`. */
 const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Try it:": [demo],
-  "Write a policy:": [init, check, replay, apply],
+  "Write a policy:": [init, check, replay, apply, policy],
   "See what is happening:": [status, decisions, handoffs, receipt, events],
   "Answer and judge calls:": [review, outcome, settle, cycle],
   "Change what an agent may do:": [promote, demote, stop, resume, version],

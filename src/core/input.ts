@@ -1,20 +1,19 @@
 import * as z from "zod";
 import { RUNGS } from "../api/common.js";
 import { RungsError } from "../api/errors.js";
-import { textFault } from "../api/json.js";
+import { nameFault, textFault } from "../api/json.js";
+import { plainFault } from "./input-faults.js";
 
 /** Shapes that the inputs of many use cases share. */
 
 const storable = (value: string): boolean => textFault(value) === null;
 
-/** Names become parts of keys, which control characters separate. */
+/** The bounds are repeated here so that the OpenAPI document shows them. */
 export const name = z
   .string()
-  .min(1)
-  .max(256)
-  .refine((value) => value.isWellFormed() && !/\p{Cc}/u.test(value), "must have no control character or lone surrogate")
-  // Four names can make one key, and PostgreSQL indexes none over 2,704 bytes.
-  .refine((value) => value.length <= 200 || Buffer.byteLength(value) <= 600, "must be at most 600 bytes as UTF-8");
+  .min(1, { abort: true })
+  .max(256, { abort: true })
+  .refine((value) => nameFault(value) === null, { error: ({ input }) => nameFault(String(input)) ?? undefined });
 
 /** A run's name is a step in the path of its routes. */
 export const runName = name.refine((value) => value !== "." && value !== "..", 'must not be "." or ".."');
@@ -25,11 +24,13 @@ export const amount = z.number().nonnegative();
 export const paging = { after: z.string().max(4096).optional(), limit: z.int().min(1).max(1000).optional() };
 
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown, what = ""): z.output<Schema> {
-  const parsed = schema.safeParse(input);
+  const parsed = schema.safeParse(input, { error: plainFault });
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.slice(0, 5).map(({ path, message }) => {
     const where = [what, ...path.map(String)].filter(Boolean).join(".");
-    return `${where && `${where}: `}${message}`.slice(0, 300);
+    // A message that begins with a capital is a whole sentence. Any other says something of its field.
+    const subject = /^[A-Z]/.test(message) ? where && `${where}: ` : `${where || "The input"} `;
+    return `${subject}${message}`.slice(0, 300);
   });
   throw new RungsError("invalid_input", `${faults.join("; ").toWellFormed()}.`);
 }

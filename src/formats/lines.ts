@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { messageOf } from "../api/errors.js";
@@ -12,7 +13,7 @@ export interface ReadOptions {
   onProgress?: (bytesDone: number, bytesTotal: number) => void;
 }
 
-/** Streams a text file as batches of whole lines, whatever ends them. */
+/** Streams a text file as batches of whole lines, whatever ends them. `-` is standard input. */
 export async function* readLines(
   file: string,
   options: ReadOptions = {},
@@ -21,7 +22,7 @@ export async function* readLines(
   let unfinished = "";
   let afterReturn = false;
   let count = 0;
-  for await (const chunk of readText(file, options)) {
+  for await (const chunk of readText(file, options, () => count + 1)) {
     // A chunk may end between the two halves of a CRLF.
     const text = afterReturn && chunk.startsWith("\n") ? chunk.slice(1) : chunk;
     afterReturn = chunk.endsWith("\r");
@@ -44,25 +45,45 @@ export function isFence(line: string): boolean {
   return /^\s*```\w*\s*$/.test(line);
 }
 
-async function* readText(file: string, { onProgress }: ReadOptions): AsyncGenerator<string> {
-  for await (const { text, done, total } of decode(file)) {
-    if (text.includes("\0")) throw refusal([{ file, ...NOT_TEXT }]);
-    yield text;
+/** `nextLine` is the number of the line that the next chunk begins in. */
+async function* readText(file: string, { onProgress }: ReadOptions, nextLine: () => number): AsyncGenerator<string> {
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  let previous: Buffer = Buffer.alloc(0);
+  const decode = (bytes: Buffer, stream: boolean): string => {
+    if (bytes.includes(0)) throw refusal([{ file, ...NOT_TEXT }]);
+    try {
+      return decoder.decode(bytes, { stream });
+    } catch (error) {
+      throw refusal([{ file, line: nextLine() + soundLines(previous, bytes), ...NOT_UTF8 }], error);
+    }
+  };
+  for await (const { bytes, done, total } of readBytes(file)) {
+    yield decode(bytes, true);
+    previous = bytes;
     onProgress?.(done, total);
   }
+  // Throws if the file ends inside a character.
+  decode(Buffer.alloc(0), false);
 }
 
-async function* decode(file: string): AsyncGenerator<{ text: string; done: number; total: number }> {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
+/** How many lines of a chunk end before its first bad byte. A character or a CRLF may have begun in `previous`. */
+function soundLines(previous: Buffer, bytes: Buffer): number {
+  const [begun = ""] = /\r$|[\xc0-\xff][\x80-\xbf]*$/.exec(previous.subarray(-4).toString("latin1")) ?? [];
+  const lines = (begun + bytes.toString("latin1")).split(/\r\n?|\n/).slice(begun === "\r" ? 1 : 0);
+  return Math.max(
+    0,
+    lines.findIndex((line) => !isUtf8(Buffer.from(line, "latin1"))),
+  );
+}
+
+async function* readBytes(file: string): AsyncGenerator<{ bytes: Buffer; done: number; total: number }> {
   try {
-    const { size: total } = await stat(file);
+    const total = file === "-" ? 0 : (await stat(file)).size;
     let done = 0;
-    for await (const bytes of createReadStream(file, { highWaterMark: CHUNK_BYTES })) {
+    for await (const bytes of file === "-" ? process.stdin : createReadStream(file, { highWaterMark: CHUNK_BYTES })) {
       done += bytes.length;
-      yield { text: decoder.decode(bytes, { stream: true }), done, total };
+      yield { bytes, done, total };
     }
-    // Throws if the file ends inside a character.
-    decoder.decode();
   } catch (error) {
     const known = UNREADABLE.get((error as NodeJS.ErrnoException).code);
     throw refusal([{ file, ...(known ?? { message: `The file cannot be read: ${messageOf(error)}` }) }], error);
@@ -74,9 +95,13 @@ const NOT_TEXT = {
   fix: 'Save it as UTF-8; in a spreadsheet, choose "CSV UTF-8".',
 };
 
+const NOT_UTF8 = {
+  ...NOT_TEXT,
+  message: "The line is not UTF-8 text: the file has another encoding, such as Windows-1252",
+};
+
 const UNREADABLE = new Map<unknown, { message: string; fix: string }>([
   ["ENOENT", { message: "There is no such file", fix: "Check the path." }],
   ["EISDIR", { message: "This is a directory", fix: "Name a file in it." }],
   ["EACCES", { message: "You may not read this file", fix: "Check its permissions." }],
-  ["ERR_ENCODING_INVALID_ENCODED_DATA", NOT_TEXT],
 ]);

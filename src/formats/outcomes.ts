@@ -1,5 +1,6 @@
+import { quoted } from "../policy/wording.js";
 import { fault } from "./faults.js";
-import { parseOutcome } from "./outcome-words.js";
+import { type OutcomeWord, parseOutcome } from "./outcome-words.js";
 import { readTable } from "./table.js";
 
 /** As many as `recordOutcomes` applies as one. */
@@ -14,15 +15,24 @@ export interface OutcomeRow {
 }
 
 /** Reads a sheet of judgments. A row whose outcome is empty has not been judged yet, and is left out. */
-export async function readOutcomes(path: string): Promise<OutcomeRow[]> {
+export async function readOutcomes(path: string): Promise<{ outcomes: OutcomeRow[]; unjudged: number }> {
   const outcomes: OutcomeRow[] = [];
+  const firstOf = new Map<string, { word: OutcomeWord; line: number }>();
   const columns = { required: ["id", "outcome"], optional: ["reason"], aliases: { id: ["decision"] } } as const;
-  await readTable(path, columns, ({ id, outcome, reason }, line) => {
+  const { rows } = await readTable(path, columns, ({ id, outcome, reason }, line) => {
     const word = parseOutcome(outcome);
     if (word === null) return;
     if (id === "") throw fault("The row has an outcome but no id", "Fill in the id of the decision that it judges.");
     if (outcomes.length === MAX_OUTCOMES) {
       throw fault(`The file has more than ${MAX_OUTCOMES.toLocaleString("en-US")} outcomes`, "Split it here.");
+    }
+    const first = firstOf.get(id) ?? { word, line };
+    firstOf.set(id, first);
+    if (first.word !== word) {
+      throw fault(
+        `${quoted(id)} is ${first.word} on line ${first.line} and ${word} on line ${line}`,
+        "Keep the row that is right.",
+      );
     }
     outcomes.push({
       id,
@@ -32,5 +42,5 @@ export async function readOutcomes(path: string): Promise<OutcomeRow[]> {
       line,
     });
   });
-  return outcomes;
+  return { outcomes, unjudged: rows - outcomes.length };
 }

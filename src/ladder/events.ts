@@ -25,7 +25,7 @@ export function actionStream({ agent, action }: { agent: string; action: string 
 export type Reason = { reason: string };
 
 export const POLICY_APPLIED = eventType<
-  { policy_version: number; digest: string; policy: Policy; by: string },
+  { policy_version: number; digest: string; policy: Policy; by: string; at_start?: true },
   { text: string }
 >("policy.applied", () => POLICY_STREAM);
 

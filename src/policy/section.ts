@@ -12,6 +12,8 @@ export interface Placed<Item> {
   offset: number;
 }
 
+const UNSUPPORTED = new Set(["commands", "scores", "evals", "judges"]);
+
 const fallbacks = new WeakMap<Field, unknown>();
 let nameValue: Value<string> | undefined;
 
@@ -125,6 +127,10 @@ export class Section<Shape extends Fields> {
   }
 
   #unknown({ key, offset }: Entry): string | undefined {
+    if (UNSUPPORTED.has(key)) {
+      this.problems.add(offset, { message: `This release does not support the key ${quoted(key)}`, fix: "Remove it." });
+      return undefined;
+    }
     const keys = Object.keys(this.fields);
     const meant = closest(key, keys);
     let fix = meant ? `Did you mean "${meant}"?` : `Check its indentation. The keys here are ${keys.join(", ")}.`;

@@ -14,15 +14,13 @@ const LOCK_TIMEOUT_MS = 15_000;
 const SQLITE = { busy: 5, locked: 6, corrupt: 11, full: 13, constraint: 19, notADatabase: 26 };
 
 export async function openSqlite(path: string, options: DriverOptions): Promise<Driver> {
-  if (path !== ":memory:" && !options.create && !existsSync(path)) {
-    throw new RungsError("not_found", `There is no ledger at ${path}. Applying a policy creates one.`);
-  }
+  const mustExist = path !== ":memory:" && !options.create;
   let database: Database | undefined;
   try {
-    if (path !== ":memory:") makeRoomFor(path);
+    if (path !== ":memory:") preparePath(path, mustExist);
     const opened = new DatabaseSync(path);
     database = opened;
-    await whileBusy(() => configure(opened, path));
+    await whileBusy(() => configure(opened, path, mustExist));
     return new SqliteDriver(opened, path, options.clock ?? Date.now);
   } catch (error) {
     database?.close();
@@ -30,20 +28,29 @@ export async function openSqlite(path: string, options: DriverOptions): Promise<
   }
 }
 
-function makeRoomFor(path: string): void {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new RungsError("store_unavailable", `${path} is a folder. Name a file in it, such as rungs.db.`);
+function preparePath(path: string, mustExist: boolean): void {
+  const found = existsSync(path) ? statSync(path) : undefined;
+  if (found?.isDirectory()) {
+    throw new RungsError("invalid_input", `${path} is a folder. Name a file in it, such as rungs.db.`);
   }
+  // Told before SQLite opens it, which would delete the WAL beside an empty file.
+  if (mustExist && !found?.size) throw noLedger(path, found !== undefined);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
 }
 
-function configure(database: Database, path: string): void {
+function noLedger(path: string, isEmpty: boolean): RungsError {
+  const why = isEmpty ? ": the file is empty" : "";
+  return new RungsError("not_found", `There is no ledger at ${path}${why}. Applying a policy creates one.`);
+}
+
+function configure(database: Database, path: string, mustExist: boolean): void {
   const { id, tables } = database
     .prepare("SELECT application_id AS id, (SELECT count(*) FROM sqlite_schema) AS tables FROM pragma_application_id")
     .get();
   if (id !== APPLICATION_ID && (id !== 0 || tables > 0)) {
     throw new RungsError("store_corrupt", `${path} is another program's database, not a ledger. It was left as it is.`);
   }
+  if (mustExist && tables === 0) throw noLedger(path, true);
   if (id === 0) database.exec(`PRAGMA application_id = ${APPLICATION_ID}`);
   // The driver's default of NORMAL can lose a commit that was already answered. macOS needs fullfsync as well.
   database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON");

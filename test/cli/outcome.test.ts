@@ -12,7 +12,7 @@ test("judges one call; a critical outcome caps the action", async () => {
   await cli.agent.reportResult(cancelled.id, { status: "succeeded" });
   expect(await cli.text("outcome", cancelled.id, "critical")).toContain("capped at advisory");
   expect((await cli.rungs.listStandings({ action: "order.cancel" })).items).toMatchObject([{ rung: "advisory" }]);
-  expect(await cli.refusal("outcome", note.id, "fine")).toContain("good, bad or critical");
+  expect(await cli.refusal("outcome", note.id, "fine")).toMatch(/"fine" .*good, bad or critical/);
   expect(await cli.refusal("outcome", note.id, "good", "--ignore", "text")).toContain("--actual");
 });
 
@@ -30,11 +30,15 @@ test("records a file of outcomes whole or not at all", async () => {
   const first = await cli.call("add_note", { index: 1 });
   const second = await cli.call("add_note", { index: 2 });
   cli.write("wrong.csv", `id,outcome\n${first.id},good\nno-such-id,bad\n`);
-  expect(await cli.refusal("outcome", "--file", "wrong.csv")).toContain("no-such-id");
+  expect(await cli.refusal("outcome", "--file", "wrong.csv")).toMatch(
+    /wrong.csv:3: .*no-such-id.*Nothing was recorded/,
+  );
   expect((await cli.rungs.getDecision(first.id)).evidence?.good).toBeNull();
 
-  cli.write("right.csv", `id;outcome;reason\n${first.id};pass;\n${second.id};fail;wrong order\n`);
-  expect(await cli.text("outcome", "--file", "right.csv")).toContain("Recorded 2 outcomes");
+  cli.write("right.csv", `id;outcome;reason\n${first.id};pass;\n${second.id};fail;wrong order\nlater;;\n`);
+  expect(await cli.text("outcome", "--file", "right.csv")).toContain(
+    "Recorded 2 outcomes from right.csv. 1 row had no outcome.",
+  );
   expect((await cli.rungs.getDecision(second.id)).evidence?.judgments).toMatchObject([
     { good: false, reason: "wrong order" },
   ]);
@@ -56,4 +60,16 @@ test("closing a labelled cycle makes it count", async () => {
   expect(await cycles()).toBe(0);
   expect(await cli.text("cycle", "close", "support", "march")).toContain("Closed cycle march");
   expect(await cycles()).toBe(1);
+});
+
+test("says when a good outcome replaces a bad or critical one", async () => {
+  const cli = await shop();
+  const { id } = await cli.call("add_note", {});
+  expect(await cli.text("outcome", id, "good")).not.toContain("replaces");
+  await cli.rungs.as({ name: "qa", role: "reviewer" }).recordOutcome(id, { good: false, critical: true });
+  expect(await cli.text("outcome", id, "good")).toContain("replaces the critical outcome that qa gave");
+  await cli.rungs.recordOutcome(id, { good: false });
+  const { stdout, stderr } = await cli.run(["outcome", id, "good", "--json"]);
+  expect(JSON.parse(stdout).evidence.good).toBe(true);
+  expect(stderr).toContain("replaces the bad outcome");
 });

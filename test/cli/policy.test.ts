@@ -57,6 +57,21 @@ describe("apply", () => {
     expect(await cli.text("apply")).toMatch(/policy version 2.*unprotected/s);
   });
 
+  test("shows rungs, removals and warnings, and `policy` prints what is in force", async () => {
+    const cli = workspace();
+    cli.write("rungs.yaml", POLICY);
+    expect(await cli.text("apply")).toMatch(/CHANGE\n.*order.lookup +default +started at autonomous/);
+    await cli.text("demote", "support", "order.cancel", "--to", "advisory");
+    const renamed = POLICY.replace("order.cancel", "order.void");
+    cli.write("rungs.yaml", renamed);
+    const shown = await cli.text("apply", "--by", "lead");
+    expect(shown).toMatch(/order.cancel +default +removed; it was advisory/);
+    expect(shown).toMatch(/warning: support order.void takes tools of the removed support order.cancel/);
+    const [heading, ...lines] = (await cli.text("policy")).split("\n");
+    expect(heading).toMatch(/^# Policy version 2, applied by lead at \d{4}-/);
+    expect(lines.join("\n")).toBe(renamed);
+  });
+
   test("leaves no ledger behind when the policy is faulty", async () => {
     const cli = workspace();
     cli.write("rungs.yaml", "agents: [");
@@ -82,6 +97,15 @@ describe("replay", () => {
     expect(report.actions[0].changes).toMatchObject([{ row: 21 }, { row: 60 }, { row: 140 }, { row: 164 }]);
     expect(await cli.text("replay", "history.csv", "--policy", "try.yaml")).toMatch(/164 .* autonomous → assisted/);
     expect(existsSync(join(cli.dir, ".rungs"))).toBe(false);
+  });
+
+  test("reads standard input for -", async () => {
+    const cli = workspace();
+    cli.write("rungs.yaml", policy);
+    const { stdout } = await cli.run(["replay", "-", "--json"], {
+      input: `time,agent,action,outcome\n${rows.join("")}`,
+    });
+    expect(JSON.parse(stdout).rows).toBe(164);
   });
 
   test("refuses a malformed row with its line", async () => {

@@ -50,3 +50,26 @@ test("names a contradicted receipt and the owner", async () => {
   );
   expect(await cli.text("receipt", receipt.id)).toMatch(new RegExp(`Contradicted .*\\s+${first?.id}`));
 });
+
+test("ends with what needs a person, counting no further than 100", async () => {
+  const cli = await shop();
+  expect(await cli.text("status")).not.toContain("Needs a person");
+  await Promise.all(Array.from({ length: 101 }, (_, amount) => cli.call("issue_refund", { amount })));
+  await cli.agent.reportResult((await cli.call("cancel_order", {})).id, { status: "unknown" });
+  expect(await cli.text("status")).toMatch(
+    /100\+ holds to answer: rungs review\n +1 unknown call to settle: rungs settle\n$/,
+  );
+  expect(await cli.json("status", "support", "order.cancel")).toMatchObject({
+    items: [{ action: "order.cancel" }],
+    next: null,
+    waiting: { held: { count: 0, more: false }, unknown: { count: 1, more: false } },
+  });
+});
+
+test("a settling unit is good in both the blockers and the evidence", async () => {
+  const cli = await shop(POLICY.replace("settle: 0s", "settle: 1h"));
+  await cli.goodNotes(1);
+  expect(await cli.text("status", "support", "note.add")).toMatch(
+    /1 of the 19 good.*: 1 good \(1 still settling\), 0 bad/s,
+  );
+});

@@ -12,16 +12,29 @@ function block(language: string) {
   return readme.split(`\`\`\`${language}\n`)[1]?.split("```")[0] ?? "";
 }
 
-test("the README's example prints what its comments say, on the built package", () => {
+function project() {
   const cli = workspace();
   mkdirSync(join(cli.dir, "node_modules"));
   symlinkSync(ROOT, join(cli.dir, "node_modules/rungs"), "junction");
-  cli.write("rungs.yaml", block("yaml"));
   const script = cli.write("example.mjs", block("js"));
-
-  const promised = [...block("js").matchAll(/^console\.log.* \/\/ (.*)$/gm)].map(([, line]) => line);
   const env = { ...process.env, RUNGS_DB: undefined };
-  const printed = execFileSync(process.execPath, [script], { cwd: cli.dir, env, encoding: "utf8" });
-  expect(printed.trimEnd().split("\n")).toEqual(promised);
+  const runExample = () => execFileSync(process.execPath, [script], { cwd: cli.dir, env, encoding: "utf8" });
+  return { ...cli, runExample };
+}
+
+test("the README's example prints what its comments say, on the built package", async () => {
+  const cli = project();
+  cli.write("rungs.yaml", block("yaml"));
+  const promised = [...block("js").matchAll(/^ *console\.log.* \/\/ (.*)$/gm)].map(([, line]) => line);
+  expect(cli.runExample().trimEnd().split("\n")).toEqual(promised);
   expect(promised).toHaveLength(2);
+  const [{ id }] = (await cli.json("decisions")).items;
+  expect(await cli.text("decisions", id)).toContain("too quick to count");
+  expect(cli.runExample()).toBe("denied\n");
+});
+
+test("under the policy that init writes, the example's call is shadowed", async () => {
+  const cli = project();
+  await cli.text("init");
+  expect(cli.runExample()).toBe("shadowed\n");
 });

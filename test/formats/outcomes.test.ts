@@ -4,21 +4,27 @@ import { jsonLines, refusalOf, save } from "./files.js";
 
 test("judged rows are read with their lines, and unjudged ones left out", async () => {
   const file = save('Decision;Outcome;Reason\nd1;Good;\nd2;;not yet\nd3;CRITICAL;"paid; twice"\n');
-  expect(await readOutcomes(file)).toStrictEqual([
-    { id: "d1", good: true, line: 2 },
-    { id: "d3", good: false, critical: true, reason: "paid; twice", line: 4 },
-  ]);
+  expect(await readOutcomes(file)).toStrictEqual({
+    unjudged: 1,
+    outcomes: [
+      { id: "d1", good: true, line: 2 },
+      { id: "d3", good: false, critical: true, reason: "paid; twice", line: 4 },
+    ],
+  });
 });
 
 test("id is preferred to decision", async () => {
-  expect(await readOutcomes(save("decision,id,outcome\napprove,d1,yes\n"))).toMatchObject([{ id: "d1" }]);
+  expect(await readOutcomes(save("decision,id,outcome\napprove,d1,yes\n"))).toMatchObject({ outcomes: [{ id: "d1" }] });
 });
 
 test("every word, boolean and number", async () => {
   const good = ["good", "TRUE", "Pass", " yes ", "1", "1.0", "1E+00", true, 1];
   const bad = ["BAD", "false", "fail", "No", "0", "0,00", false, 0];
-  const file = save(jsonLines([...good, null, undefined, ...bad].map((outcome) => ({ id: "d", outcome }))));
-  expect((await readOutcomes(file)).map((row) => row.good)).toEqual([...good.map(() => true), ...bad.map(() => false)]);
+  const file = save(jsonLines([...good, null, undefined, ...bad].map((outcome, row) => ({ id: `d${row}`, outcome }))));
+  expect((await readOutcomes(file)).outcomes.map((row) => row.good)).toEqual([
+    ...good.map(() => true),
+    ...bad.map(() => false),
+  ]);
 });
 
 test("unknown words and missing ids are refused with their lines, as plain text", async () => {
@@ -31,6 +37,11 @@ test("unknown words and missing ids are refused with their lines, as plain text"
 
 test("10,000 outcomes are read, and one more is refused", async () => {
   const full = `id,outcome\n${"d,good\n".repeat(10_000)}`;
-  expect(await readOutcomes(save(full))).toHaveLength(10_000);
+  expect((await readOutcomes(save(full))).outcomes).toHaveLength(10_000);
   expect((await refusalOf(readOutcomes(save(`${full}d,bad\n`)))).message).toMatch(/:10002: .*more than 10,000/);
+});
+
+test("an id that is judged two ways is refused, with both lines", async () => {
+  const { message } = await refusalOf(readOutcomes(save("id,outcome\nd1,bad\nd2,good\nd1,fail\nd1,good\n")));
+  expect(message).toMatch(/:5: "d1" is bad on line 2 and good on line 5/);
 });

@@ -80,7 +80,8 @@ describe("a refusal names the cause and the line", () => {
     [" \n\n", undefined, /is empty/],
     [Buffer.from([0x50, 0x4b, 3, 4, 0, 0]), undefined, /not UTF-8 text/],
     [Buffer.from("\uFEFFtask,human_minutes\n", "utf16le"), undefined, /CSV UTF-8/],
-    [Buffer.from("task,human_minutes\ncafé,1\n", "latin1"), undefined, /CSV UTF-8/],
+    [Buffer.from("task,human_minutes\ncafé,1\n", "latin1"), 2, /CSV UTF-8/],
+    [Buffer.from("task,human_minutes\r\na,1\r\nb,1\xe9", "latin1"), 3, /Windows-1252/],
     ["a,1\nb,2\n", 1, /no header.*task, human_minutes/],
     ["Title\ntask;minutes\na;1\n", 2, /no column human_minutes.*"task", "minutes"/],
     ["task,human_minutes,Task\na,1,b\n", 1, /Two columns are named task/],
@@ -139,4 +140,11 @@ describe("a refusal names the cause and the line", () => {
     await expect(readTable(file, COLUMNS, fail)).rejects.toBe(bug);
     await expect(readTable(file, COLUMNS, () => {}, { onProgress: fail })).rejects.toBe(bug);
   });
+});
+
+test.each([0, 1, 2, 3, 4, 5, 6])("a bad byte has its line, wherever a chunk of the file ends (%i)", async (shift) => {
+  const sound = Buffer.from(`task,human_minutes\r\n${"x".repeat(shift + 1)},1\r\n${"€,1\r\n".repeat(12_000)}`);
+  const file = save(Buffer.concat([sound, Buffer.from("café,1\r\nb,1\r\n", "latin1")]));
+  const { problems } = await refusalOf(readTable(file, { required: ["task"] }, () => {}));
+  expect(problems).toMatchObject([{ line: 12_003 }]);
 });

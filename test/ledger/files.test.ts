@@ -38,7 +38,7 @@ describe("a file that is no usable ledger", () => {
 
   it("names a folder, a path under a file and a missing ledger, and creates nothing", async () => {
     const folder = scratchFolder();
-    await refused(open({ db: folder }), "store_unavailable", /is a folder/);
+    await refused(open({ db: folder }), "invalid_input", /is a folder/);
     await refused(open({ db: join(await ledgerFile(), "rungs.db") }), "store_unavailable");
     await refused(open({ db: join(folder, "none.db"), create: false }), "not_found", /none\.db/);
     expect(existsSync(join(folder, "none.db"))).toBe(false);

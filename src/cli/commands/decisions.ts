@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { DECISION_STATES, type DecisionQuery, type DecisionState } from "../../api/decisions.js";
+import { requireInPolicy } from "../known-names.js";
 import { withRungs } from "../ledger.js";
 import { type GlobalOptions, positiveInteger, refuseOptions } from "../options.js";
 import { readPages } from "../pages.js";
@@ -39,11 +40,15 @@ async function list(options: Options): Promise<void> {
     until: parseMoment(options.until, "--until"),
     order: options.awaiting || QUEUES.includes(state) ? "oldest" : "newest",
   };
-  const found = await withRungs(options, (rungs) =>
-    readPages((page) => rungs.listDecisions({ ...query, ...page }), { after, limit }),
-  );
+  const found = await withRungs(options, async (rungs) => {
+    const pages = await readPages((page) => rungs.listDecisions({ ...query, ...page }), { after, limit });
+    if (pages.items.length === 0 && after === undefined) await requireInPolicy(rungs, { agent, action });
+    return pages;
+  });
   const { decisionsView } = await import("../views/decisions.js");
-  await report(options, found, () => decisionsView(found, "No decisions match."));
+  const hint =
+    where === undefined ? "" : " A call on which --where fails, as it does on a misspelt field, does not match.";
+  await report(options, found, () => decisionsView(found, `No decisions match.${hint}`));
 }
 
 async function show(id: string, options: Options): Promise<void> {

@@ -30,6 +30,7 @@ export function demote(program: Command): void {
       const input = { agent, action, version, depends_on: dependsOn, to, reason };
       const items = await withRungs(options, (rungs) => rungs.demote(input));
       const { changesView } = await import("../views/receipts.js");
-      await report(options, { items, next: null }, () => changesView(items));
+      const unchanged = `Nothing changed: already at ${to && to !== "shadow" ? `or below ${to}` : "shadow, the lowest rung"}.`;
+      await report(options, { items, next: null }, () => (items.length > 0 ? changesView(items) : [unchanged]));
     });
 }

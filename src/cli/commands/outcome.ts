@@ -1,9 +1,12 @@
 import { type Command, Option } from "commander";
 import type { Decision } from "../../api/decisions.js";
-import { usageError } from "../failure.js";
+import { RungsError } from "../../api/errors.js";
+import type { Rungs } from "../../api/rungs.js";
+import { quoted } from "../../policy/wording.js";
+import { hasCode, usageError } from "../failure.js";
 import { withRungs } from "../ledger.js";
 import { type GlobalOptions, parseArguments, reasonOption, refuseOptions } from "../options.js";
-import { report } from "../terminal/print.js";
+import { report, warn } from "../terminal/print.js";
 import { count } from "../terminal/words.js";
 
 interface Options extends GlobalOptions {
@@ -53,11 +56,14 @@ export function outcome(program: Command): void {
 
 async function judgeCall([id, word]: string[], options: Options): Promise<void> {
   const judgment = word?.toLowerCase();
-  if (id === undefined || (judgment !== "good" && judgment !== "bad" && judgment !== "critical")) {
+  if (id === undefined || word === undefined) {
     throw usageError("Give the decision's ID, then good, bad or critical. `rungs outcome --help` shows other ways.");
   }
+  if (judgment !== "good" && judgment !== "bad" && judgment !== "critical") {
+    throw usageError(`${quoted(word)} is not a judgment. Give the decision's ID, then good, bad or critical.`);
+  }
   const input = { good: judgment === "good", critical: judgment === "critical", reason: options.reason };
-  await reportJudged(options, await withRungs(options, (rungs) => rungs.recordOutcome(id, input)));
+  await judge(id, options, (rungs) => rungs.recordOutcome(id, input));
 }
 
 async function compare(text: string, [id, extra]: string[], options: Options): Promise<void> {
@@ -69,12 +75,17 @@ async function compare(text: string, [id, extra]: string[], options: Options): P
     ignore: options.ignore?.split(",").map((field) => field.trim()),
     reason: options.reason,
   };
-  await reportJudged(options, await withRungs(options, (rungs) => rungs.compare(id, input)));
+  await judge(id, options, (rungs) => rungs.compare(id, input));
 }
 
-async function reportJudged(options: Options, decision: Decision): Promise<void> {
-  const { judgedView } = await import("../views/outcome.js");
-  await report(options, decision, () => judgedView(decision));
+async function judge(id: string, options: Options, record: (rungs: Rungs) => Promise<Decision>): Promise<void> {
+  const { before, after } = await withRungs(options, async (rungs) => ({
+    before: await rungs.getDecision(id),
+    after: await record(rungs),
+  }));
+  const { judgedView, reversal } = await import("../views/outcome.js");
+  await report(options, after, () => judgedView(after));
+  warn(options, reversal(before, after));
 }
 
 async function judgeRun(run: string, [word, extra]: string[], options: Options): Promise<void> {
@@ -82,7 +93,8 @@ async function judgeRun(run: string, [word, extra]: string[], options: Options):
   const judgment = word?.toLowerCase();
   if (agent === undefined) throw usageError("--run needs --agent.");
   if ((judgment !== "good" && judgment !== "bad") || extra !== undefined) {
-    throw usageError("With --run, give good or bad and no ID. Only a single call can be critical.");
+    const given = word === undefined || extra !== undefined ? "" : `, not ${quoted(word)},`;
+    throw usageError(`With --run, give good or bad${given} and no ID. Only a single call can be critical.`);
   }
   const input = { agent, action, good: judgment === "good", reason };
   const judged = await withRungs(options, (rungs) => rungs.recordRunOutcome(run, input));
@@ -92,7 +104,19 @@ async function judgeRun(run: string, [word, extra]: string[], options: Options):
 async function judgeFile(file: string, words: string[], options: Options): Promise<void> {
   if (words.length > 0) throw usageError("With --file, the IDs and judgments come from the file alone.");
   const { readOutcomes } = await import("../../formats/outcomes.js");
-  const outcomes = (await readOutcomes(file)).map(({ line: _, ...outcome }) => outcome);
-  const result = await withRungs(options, (rungs) => rungs.recordOutcomes(outcomes));
-  await report(options, result, () => [`Recorded ${count(result.recorded, "outcome")} from ${file}.`]);
+  const { outcomes, unjudged } = await readOutcomes(file);
+  const result = await withRungs(options, (rungs) =>
+    rungs.recordOutcomes(outcomes.map(({ line: _, ...outcome }) => outcome)).catch((error: unknown) => {
+      if (!hasCode(error, "not_found", "conflict")) throw error;
+      const { code, message } = error;
+      const row = outcomes.find(({ id }) => message.endsWith(` decision ${id}.`) || message.startsWith(`${id} `));
+      throw new RungsError(code, `${file}${row ? `:${row.line}` : ""}: ${message} Nothing was recorded.`, {
+        cause: error,
+      });
+    }),
+  );
+  const skipped = unjudged > 0 ? ` ${count(unjudged, "row")} had no outcome.` : "";
+  await report(options, { ...result, unjudged }, () => [
+    `Recorded ${count(result.recorded, "outcome")} from ${file}.${skipped}`,
+  ]);
 }

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { CHECK_FAILED, hasCode, reportFailure } from "../failure.js";
 import { withRungs } from "../ledger.js";
 import type { GlobalOptions } from "../options.js";
 import { report } from "../terminal/print.js";
@@ -10,9 +11,16 @@ export function rebuild(program: Command): void {
     .command("rebuild")
     .description("work out standings, limits and queues again from the events")
     .action(async (options: GlobalOptions) => {
-      const rebuilt = await withRungs(options, (rungs) =>
-        withProgress("Rebuilding", (onProgress) => rungs.rebuild({ onProgress })),
-      );
-      await report(options, rebuilt, () => [`Rebuilt from ${count(rebuilt.events, "event")}.`]);
+      await withRungs(options, async (rungs) => {
+        try {
+          const rebuilt = await withProgress("Rebuilding", (onProgress) => rungs.rebuild({ onProgress }));
+          await report(options, rebuilt, () => [`Rebuilt from ${count(rebuilt.events, "event")}.`]);
+        } catch (error) {
+          // A broken chain is a failed check, as it is to `verify`.
+          if (!hasCode(error, "store_corrupt")) throw error;
+          await reportFailure(error);
+          process.exitCode = CHECK_FAILED;
+        }
+      });
     });
 }

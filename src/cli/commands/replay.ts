@@ -7,7 +7,7 @@ export function replay(program: Command): void {
   program
     .command("replay")
     .description("show what a policy would have done with your history")
-    .argument("<file>", "CSV or JSON Lines with time, agent, action and outcome")
+    .argument("<file>", "CSV or JSON Lines with time, agent, action and outcome; - for standard input")
     .option("--policy <file>", "the policy to try", POLICY_FILE)
     .action(async (file: string, options: GlobalOptions & { policy: string }) => {
       const { readPolicy } = await import("../../policy/load.js");

@@ -4,6 +4,9 @@ import { withRungs } from "../ledger.js";
 import type { GlobalOptions } from "../options.js";
 import { readPages } from "../pages.js";
 import { report } from "../terminal/print.js";
+import type { Waiting } from "../views/waiting.js";
+
+const MOST_COUNTED = 100;
 
 export function status(program: Command): void {
   program
@@ -18,13 +21,20 @@ export function status(program: Command): void {
           const missing = action === undefined ? `No agent "${agent}"` : `No action "${action}" of "${agent}"`;
           throw new RungsError("not_found", `${missing} has a rung. \`rungs status\` lists those that do.`);
         }
-        await report(options, standings, async () => {
+        const queue = async (state: keyof Waiting): Promise<Waiting["held"]> => {
+          const { items, next } = await rungs.listDecisions({ agent, action, state, limit: MOST_COUNTED });
+          return { count: items.length, more: next !== null };
+        };
+        const waiting = { held: await queue("held"), unknown: await queue("unknown") };
+        await report(options, { ...standings, waiting }, async () => {
           const stops = (await rungs.listStops()).filter(
             (stop) => covers(stop.agent, agent) && covers(stop.action, action),
           );
           const { standingsView } = await import("../views/standings.js");
           const { standingView } = await import("../views/standing.js");
-          return (action === undefined ? standingsView : standingView)(standings.items, stops);
+          const { waitingView } = await import("../views/waiting.js");
+          const above = (action === undefined ? standingsView : standingView)(standings.items, stops);
+          return [...above, ...waitingView(waiting)];
         });
       }),
     );

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { withRungs } from "../ledger.js";
-import { type GlobalOptions, reasonOption } from "../options.js";
+import { type GlobalOptions, reasonOption, refuseOptions } from "../options.js";
 import { report } from "../terminal/print.js";
 
 interface Options extends GlobalOptions {
@@ -13,10 +13,12 @@ export function stop(program: Command): void {
     .command("stop")
     .description("deny every call, or those of one agent or action")
     .argument("[agent]", "only this agent")
-    .option("--action <name>", "only this action")
+    .argument("[action]", "only this action of the agent")
+    .option("--action <name>", "only this action, of every agent if none is named")
     .addOption(reasonOption())
-    .action(async (agent: string | undefined, options: Options) => {
-      const input = { agent, action: options.action, reason: options.reason };
+    .action(async (agent: string | undefined, action: string | undefined, options: Options) => {
+      if (action !== undefined) refuseOptions(options, ["action"], "names the action a second time");
+      const input = { agent, action: action ?? options.action, reason: options.reason };
       const items = await withRungs(options, (rungs) => rungs.stop(input));
       const { stoppedView } = await import("../views/stops.js");
       await report(options, { items, next: null }, () => stoppedView(input, items));

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
+import { unseenVersion } from "../known-names.js";
 import { withRungs } from "../ledger.js";
 import { type GlobalOptions, reasonOption } from "../options.js";
-import { report } from "../terminal/print.js";
+import { report, warn } from "../terminal/print.js";
 
 interface Options extends GlobalOptions {
   reason?: string;
@@ -29,8 +30,12 @@ export function version(program: Command): void {
     .addOption(reasonOption())
     .action(async (agent: string, version: string, options: Options) => {
       const input = { agent, version, reason: options.reason };
-      const retired = await withRungs(options, (rungs) => rungs.retireVersion(input));
+      const { unseen, retired } = await withRungs(options, async (rungs) => ({
+        unseen: await unseenVersion(rungs, agent, version),
+        retired: await rungs.retireVersion(input),
+      }));
       await report(options, retired, () => [`Retired version ${version} of ${agent}. Its calls are now denied.`]);
+      warn(options, unseen);
     });
 
   group

@@ -1,4 +1,4 @@
-import { jsonLines, render, type Text } from "./text.js";
+import { jsonLines, render, type Text, toned } from "./text.js";
 
 export function usesColour(stream: NodeJS.WriteStream): boolean {
   return stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
@@ -16,4 +16,10 @@ export async function report(
   view: () => Text[] | Promise<Text[]>,
 ): Promise<void> {
   print(options.json ? jsonLines(value) : await view());
+}
+
+/** Follows a report. With `--json` it goes to standard error, which leaves the JSON whole. */
+export function warn(options: { json?: boolean }, warning: string | null): void {
+  if (warning !== null)
+    print([[toned("yellow", "warning:"), " ", warning]], options.json ? process.stderr : process.stdout);
 }

@@ -31,3 +31,9 @@ export function progressBar(share: number, cells: number): Text {
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+/** The first dozen, each once. */
+export function someOf(names: string[]): string {
+  const distinct = [...new Set(names)];
+  return `${distinct.slice(0, 12).join(", ")}${distinct.length > 12 ? " and more" : ""}`;
+}

@@ -1,5 +1,6 @@
-import type { Decision } from "../../api/decisions.js";
+import type { Decision, DecisionJudgment } from "../../api/decisions.js";
 import type { Text } from "../terminal/text.js";
+import { time } from "../terminal/words.js";
 import { wrap } from "../terminal/wrap.js";
 import { because, judgmentLabel } from "./labels.js";
 
@@ -15,4 +16,16 @@ export function judgedView({ id, tool, evidence }: Decision): Text[] {
   if (given.critical) lines.push("Every version of the action is now capped at advisory.");
   else if (!evidence.picked) lines.push("The gate did not pick this call, so it does not enter the success rate.");
   return lines.flatMap((line) => wrap(line));
+}
+
+/** Null unless a good outcome has just taken the place of a bad one. */
+export function reversal(before: Decision, after: Decision): string | null {
+  const outcomeOf = ({ evidence }: Decision): DecisionJudgment | undefined =>
+    evidence?.judgments.find(({ source }) => source === "person") ??
+    evidence?.judgments.find(({ source }) => source === "judge");
+  const earlier = outcomeOf(before);
+  if (earlier === undefined || earlier.good || !outcomeOf(after)?.good) return null;
+  const { critical, by, time: at, reason } = earlier;
+  const what = `the ${critical ? "critical" : "bad"} outcome that ${by} gave at ${time(at)}${reason ? ` (${reason})` : ""}`;
+  return `This replaces ${what}. It does not undo a demotion.`;
 }

@@ -1,12 +1,17 @@
-import type { AppliedPolicy } from "../../api/administration.js";
+import type { AppliedPolicy, RecordedPolicy } from "../../api/administration.js";
 import type { Policy } from "../../policy/policy.js";
 import { paragraphs, table } from "../terminal/layout.js";
 import { type Text, toned } from "../terminal/text.js";
-import { count } from "../terminal/words.js";
+import { count, time } from "../terminal/words.js";
 import { columns, excerpt } from "../terminal/wrap.js";
 import { UNPROTECTED } from "./labels.js";
 
-const EFFECTS = { started: "started", new_attempt: "new attempt: its evidence starts again", demoted: "demoted" };
+const CHANGES = {
+  started: "started at",
+  new_attempt: "new attempt: its evidence starts again",
+  demoted: "demoted to",
+  removed: "removed; it was",
+};
 
 export function policyView(file: string, policy: Policy): Text[] {
   const rows = policy.agents.flatMap((agent) =>
@@ -22,9 +27,13 @@ export function policyView(file: string, policy: Policy): Text[] {
   );
 }
 
-export function appliedView(file: string, policy: Policy, { policy_version, changed, effects }: AppliedPolicy): Text[] {
-  const rows = effects.map(({ agent, action, version, effect }) => ({
-    cells: [agent, action, version, EFFECTS[effect]],
+export function appliedView(
+  file: string,
+  policy: Policy,
+  { policy_version, changed, effects, warnings }: AppliedPolicy,
+): Text[] {
+  const rows = effects.map(({ agent, action, version, effect, rung }) => ({
+    cells: [agent, action, version, [CHANGES[effect], rung ? ` ${rung}` : ""]],
   }));
   return paragraphs(
     [
@@ -32,9 +41,16 @@ export function appliedView(file: string, policy: Policy, { policy_version, chan
         ? `Applied ${file} as policy version ${policy_version}.`
         : `Nothing changed: ${file} is already policy version ${policy_version}.`,
     ],
-    rows.length > 0 ? table(["AGENT", "ACTION", "VERSION", "EFFECT"], rows) : [],
+    rows.length > 0 ? table(["AGENT", "ACTION", "VERSION", "CHANGE"], rows) : [],
+    warnings.map(({ message }) => [toned("yellow", "warning:"), " ", message]),
     observed(policy),
   );
+}
+
+/** The heading is a comment, so that the output can be saved as a policy file. */
+export function recordedView({ policy_version, time: at, by, text }: RecordedPolicy): Text[] {
+  const lines = text?.replace(/^\ufeff|\r?\n$/g, "").split(/\r?\n/) ?? ["# Its text has been erased."];
+  return [toned("dim", `# Policy version ${policy_version}, applied by ${by} at ${time(at)}`), ...lines];
 }
 
 function observed({ agents }: Policy): Text[] {

@@ -1,4 +1,5 @@
 import type { Receipt, Signing } from "../../api/standings.js";
+import { isAbove } from "../../ladder/rungs.js";
 import { table } from "../terminal/layout.js";
 import { type Text, toned } from "../terminal/text.js";
 import { time } from "../terminal/words.js";
@@ -6,6 +7,7 @@ import { wrap } from "../terminal/wrap.js";
 import { rungLabel, subject } from "./labels.js";
 
 export function change({ from, to, basis }: Receipt): Text {
+  if (from !== null && isAbove(from, to)) return [`${from} → ${to} `, toned("red", "(demoted)")];
   return [from === null ? "starts at " : `${from} → `, rungLabel(to, basis)];
 }
 
@@ -28,7 +30,6 @@ export function receiptsView(receipts: Receipt[]): Text[] {
 
 /** What a promotion or demotion has just done. */
 export function changesView(receipts: Receipt[]): Text[] {
-  if (receipts.length === 0) return ["Nothing changed: no action was above that rung."];
   return receipts.flatMap((receipt) => [
     [toned("bold", subject(receipt)), ": ", change(receipt)],
     toned("dim", `  receipt ${receipt.id}`),

@@ -17,6 +17,7 @@ export function standingView(versions: Standing[], stops: Stop[]): Text[] {
 function versionView(standing: Standing): Text[] {
   const { attempt, lifetime, bar } = standing;
   const units = attempt.good + attempt.bad + attempt.settling + attempt.unjudged;
+  const settling = attempt.settling > 0 ? ` (${number(attempt.settling)} still settling)` : "";
   return paragraphs(
     [
       [toned("bold", subject(standing)), standing.mode === "observe" ? ["  ", UNPROTECTED] : ""],
@@ -35,8 +36,8 @@ function versionView(standing: Standing): Text[] {
       ],
       [
         "Evidence",
-        `${count(units, `picked ${bar.unit}`)}: ${number(attempt.good)} good, ${number(attempt.bad)} bad, ` +
-          `${number(attempt.settling)} good but settling, ${number(attempt.unjudged)} unjudged`,
+        `${count(units, `picked ${bar.unit}`)}: ${number(attempt.good + attempt.settling)} good${settling}, ` +
+          `${number(attempt.bad)} bad, ${number(attempt.unjudged)} unjudged`,
         `attempt ${attempt.number}, since ${time(attempt.since)}`,
       ],
       [

@@ -15,6 +15,8 @@ export interface PolicyRow {
   seq: number;
   time: number;
   by: string;
+  /** It came from `open` or `serve`, and not from someone's order to apply it. */
+  at_start?: true;
 }
 
 const CURRENT = "current";
@@ -24,8 +26,8 @@ export const policiesModule: StoreModule = {
   migrations: [createDocumentTables("policies-1", { policy: {} })],
   projections: [POLICY],
   folds: [
-    fold(POLICY_APPLIED, (rows, { seq, time, facts: { policy_version, digest, by } }) =>
-      rows.put(POLICY, { policy_version, digest, seq, time, by }),
+    fold(POLICY_APPLIED, (rows, { seq, time, facts: { policy_version, digest, by, at_start } }) =>
+      rows.put(POLICY, { policy_version, digest, seq, time, by, at_start }),
     ),
   ],
 };

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { rung } from "../input.js";
 import { type Route, route, timestamp } from "../route.js";
 import { applyPolicy, getPolicy, policyInput } from "./apply.js";
 
@@ -7,7 +8,14 @@ const effect = z.strictObject({
   agent: text,
   action: text,
   version: text,
-  effect: z.enum(["started", "new_attempt", "demoted"]),
+  effect: z.enum(["started", "new_attempt", "demoted", "removed"]),
+  rung: rung.optional(),
+});
+const warning = z.strictObject({
+  agent: text,
+  action: text,
+  code: z.enum(["rung_raised", "limit_reset", "start_ignored"]),
+  message: text,
 });
 
 export const POLICY_ROUTES: Route[] = [
@@ -27,7 +35,12 @@ export const POLICY_ROUTES: Route[] = [
     summary: "Apply a policy, given as YAML text",
     permission: "administer",
     input: policyInput,
-    reply: z.strictObject({ policy_version: z.int(), changed: z.boolean(), effects: z.array(effect) }),
+    reply: z.strictObject({
+      policy_version: z.int(),
+      changed: z.boolean(),
+      effects: z.array(effect),
+      warnings: z.array(warning),
+    }),
     max_bytes: 16 * 1024 * 1024,
     handle: (session, { input }) => applyPolicy(session, input),
   }),

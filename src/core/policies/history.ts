@@ -1,0 +1,33 @@
+import { POLICY_APPLIED, POLICY_STREAM } from "../../ladder/events.js";
+import type { Policy } from "../../policy/policy.js";
+import { unseal } from "../../store/log.js";
+import type { View } from "../../store/transaction.js";
+
+type Applied = { policy_version: number; policy: Policy };
+
+const APPLIED = "SELECT seq FROM events WHERE stream = ? AND type = ?";
+
+async function factsAt(view: View, seq: number): Promise<Applied> {
+  return unseal<Applied>(await view.event(seq)).facts;
+}
+
+/** The latest version that had this digest, if any did. */
+export async function versionWithDigest(view: View, digest: string): Promise<number | undefined> {
+  // Facts are canonical JSON, in which no text of the policy's own can hold a bare quote.
+  const [found] = await view.connection.query<{ seq: number }>(
+    `${APPLIED} AND facts LIKE ? ORDER BY seq DESC LIMIT 1`,
+    [POLICY_STREAM, POLICY_APPLIED.name, `%"digest":"${digest}"%`],
+  );
+  return found && (await factsAt(view, found.seq)).policy_version;
+}
+
+/** The policies of earlier commits, newest first. */
+export async function recentPolicies(view: View, count: number): Promise<Policy[]> {
+  const found = await view.connection.query<{ seq: number }>(`${APPLIED} ORDER BY seq DESC LIMIT ${count}`, [
+    POLICY_STREAM,
+    POLICY_APPLIED.name,
+  ]);
+  const policies: Policy[] = [];
+  for (const { seq } of found) policies.push((await factsAt(view, seq)).policy);
+  return policies;
+}
