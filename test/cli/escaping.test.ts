@@ -20,7 +20,7 @@ test("what an agent or a reviewer wrote reaches the terminal as visible escapes"
   }
   expect(outputs[0]).toContain(`"note": "${SHOWN}"`);
   expect(await cli.refusal(HOSTILE)).toMatch(PLAIN);
-  expect(await cli.refusal("status", HOSTILE)).toMatch(/^error: agent: must have no control character/);
+  expect(await cli.refusal("status", HOSTILE)).toMatch(/^error: agent must have no control character/);
 });
 
 test("JSON is as safe to print, and keeps its values", async () => {

@@ -92,6 +92,6 @@ describe("bad input", () => {
   it("refuses more than 10,000 outcomes in a batch", async () => {
     const w = await world();
     const [id] = await w.calls(1);
-    await refused(w.judge(Array(10_001).fill(id), true), "invalid_input", /10000/);
+    await refused(w.judge(Array(10_001).fill(id), true), "invalid_input", /at most 10,000/);
   });
 });
