@@ -40,7 +40,8 @@ export interface DecisionMade extends CallFacts {
   /** Keyed hashes of the caller's key, and of the tool with its arguments. */
   key: string | null;
   fingerprint: string;
-  /** A keyed hash too. */
+  /** Keyed hashes too. Only a hold with a context and no run has the first. */
+  context_fingerprint?: string;
   subject?: string;
   earlier: string | null;
   authority: Omit<Authority, "verdict" | "rule">;

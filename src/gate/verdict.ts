@@ -8,6 +8,8 @@ import { describeLowering, type RunConduct, ratchetOn } from "./run.js";
 /** All that the gate knows when it rules on a call. */
 export interface Situation {
   variables: Variables;
+  agent_name: string;
+  has_policy: boolean;
   /** Undefined when there is no policy, or it does not name the agent. */
   agent: AgentPolicy | undefined;
   /** Null when no action matched. */
@@ -48,7 +50,7 @@ export function denial(rule: Rule, reason: string): Ruling {
 export function refusalOf(situation: Situation): Ruling | null {
   const { agent, matched, variables } = situation;
   if (situation.stop !== null) return denial("stopped", situation.stop);
-  if (!agent) return denial("no_policy", "No policy names this agent, so none of its calls may run.");
+  if (!agent) return denial("no_policy", describeNoPolicy(situation));
   if (situation.retired) return denial("version_retired", "This version of the agent has been retired.");
   if (situation.match_error !== null) return denial("condition_error", situation.match_error);
   if (situation.rejection !== null) return denial("rejected", situation.rejection);
@@ -60,14 +62,25 @@ export function refusalOf(situation: Situation): Ruling | null {
     return agent.unmatched === "hold" ? null : denial("unmatched", `No action covers this call of ${variables.tool}.`);
   }
 
-  const { name, scope } = matched.action;
+  const { name } = matched.action;
   const after = ratchetOn(situation.run, agent, name, "deny");
   if (after !== null) return denial("ratchet", `${name} is denied for the rest of a run once ${after} has run.`);
-  const inScope = scope === null ? null : evaluateCondition(scope, variables);
-  if (inScope?.ok === false)
-    return denial("condition_error", `The scope \`${scope}\` cannot be evaluated: ${inScope.error}`);
-  if (inScope?.value === false) return denial("scope", `It is outside the scope of ${name}: \`${scope}\`.`);
-  return situation.breach === null ? null : denial("limit", situation.breach);
+  return (
+    scopeRefusal(matched.action, variables) ?? (situation.breach === null ? null : denial("limit", situation.breach))
+  );
+}
+
+export function scopeRefusal({ name, scope }: ActionPolicy, variables: Variables): Ruling | null {
+  if (scope === null) return null;
+  const inScope = evaluateCondition(scope, variables);
+  if (!inScope.ok) return denial("condition_error", `The scope \`${scope}\` cannot be evaluated: ${inScope.error}`);
+  return inScope.value ? null : denial("scope", `It is outside the scope of ${name}: \`${scope}\`.`);
+}
+
+function describeNoPolicy({ agent_name, has_policy }: Situation): string {
+  return has_policy
+    ? `The policy has no agent named ${agent_name}, so none of its calls may run.`
+    : `No policy has been applied to this ledger, so no call of ${agent_name} may run. Apply one with \`rungs apply\`.`;
 }
 
 /** Autonomy: what the action's rung makes of a permitted call. */

@@ -6,7 +6,7 @@ import type { Policy } from "../policy/policy.js";
 import type { Cycle } from "./cycles.js";
 import type { Assessment, Source } from "./judgments.js";
 import type { Mark } from "./marks.js";
-import type { Terms } from "./standing.js";
+import type { Terms } from "./terms.js";
 
 /** The events that a receipt is recomputed from. Each action's form one stream, and the policies another. */
 
@@ -121,6 +121,7 @@ export const AUDIT_FELL_DUE = eventType<StandingRef & { unit: UnitRef & { positi
 
 export const CYCLE_ENDED = eventType<StandingRef & { stint: number; label: string }>("cycle.ended", actionStream);
 
-export const RECEIPT_CONTRADICTED = eventType<
-  StandingRef & { receipt: string; decision: string; owner: string | null }
->("receipt.contradicted", actionStream);
+export const RECEIPT_CONTRADICTED = eventType<StandingRef & { receipt: string; decision: string }>(
+  "receipt.contradicted",
+  actionStream,
+);

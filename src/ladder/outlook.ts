@@ -56,7 +56,8 @@ export function nextRung(position: Position): NextRung | null {
     blockers.push({ code: "no_audit", message: "`audit` is 0, so no unit is picked to be judged" });
   }
   if (!passes && attempt.settling > 0) {
-    const message = `${counted(attempt.settling, "good unit")} waiting for a run to end or for \`settle\` to pass`;
+    const settle = stint.bar.settle_ms > 0 ? " or for `settle` to pass" : "";
+    const message = `${counted(attempt.settling, "good unit")} waiting for a run to end${settle}`;
     blockers.push({ code: "settling", message });
   }
   if (cyclesLeft > 0) {
@@ -81,7 +82,9 @@ function daysNeeded({ state, now }: Position, reviews: number, passes: boolean, 
   const { attempt, stint } = state;
   const { bar } = stint;
   const good = attempt.good + attempt.settling;
-  if ((reviews > 0 && good === 0) || (cyclesLeft > 0 && bar.cycle === "labelled")) return null;
+  // At a rate no better than the bar, more of the same never passes.
+  const belowBar = attempt.target !== null && good / (good + attempt.bad || 1) <= successFor(bar, attempt.target);
+  if ((reviews > 0 && belowBar) || (cyclesLeft > 0 && bar.cycle === "labelled")) return null;
   // A burst in the first minutes says little about a day's pace, so an attempt is taken to be at least a day old.
   const forReviews = reviews === 0 ? 0 : (reviews * Math.max(DAY_MS, now - attempt.since)) / good;
   const forEvidence = passes ? 0 : forReviews + bar.settle_ms;

@@ -1,6 +1,5 @@
 import type { Rung } from "../api/common.js";
 import type { ReceiptEvidence } from "../api/standings.js";
-import { canonical } from "../ledger/json.js";
 import type { ActionPolicy } from "../policy/policy.js";
 import { stillNeeded } from "../policy/quorum.js";
 import { countedCycles } from "./cycles.js";
@@ -11,6 +10,7 @@ import { isAbove, rungAbove, rungBelow } from "./rungs.js";
 import { type Signature, signersOf } from "./signatures.js";
 import { basisAfterDemotion } from "./standing.js";
 import type { StintRecord } from "./stint-record.js";
+import { isSameBar } from "./terms.js";
 import { CRITICAL_CAP, inheritedRung } from "./versions.js";
 
 export interface AuditedVersion {
@@ -53,7 +53,7 @@ export function checkReceipt(
     change.to !== to && `the rules give ${to ?? "no change"}, not ${change.to}`,
     change.basis !== basis && `the rung is ${basis}, not ${change.basis}`,
     isAbove(change.to, action.ceiling) && `${change.to} is above the ceiling`,
-    canonical(change.terms.bar) !== canonical(action.bar) && "the bar that it froze is not the policy's",
+    !isSameBar(change.terms.bar, action.bar) && "the bar that it froze is not the policy's",
     change.terms.target !== rungAbove(action, change.to) && "the next rung that it froze is not the policy's",
     needsEvidence && evidence === null && "the recorded calls and outcomes do not meet the rule",
     evidence !== null && !sameFigures(evidence, change.evidence) && "its figures differ from the recomputed ones",

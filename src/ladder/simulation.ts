@@ -21,6 +21,7 @@ import {
   withNumber,
   withPick,
 } from "./standing.js";
+import { RULES } from "./terms.js";
 import { CRITICAL_CAP, inheritedRung } from "./versions.js";
 
 export interface SimulatedStep {
@@ -157,7 +158,7 @@ export class Simulation {
       to,
       basis,
       receipt: "",
-      terms: { bar: this.#action.bar, covers: "", target: rungAbove(this.#action, to) },
+      terms: { rules: RULES, bar: this.#action.bar, covers: "", target: rungAbove(this.#action, to) },
     };
   }
 }

@@ -2,20 +2,12 @@ import type { Basis, Rung } from "../api/common.js";
 import type { Bar } from "../api/standings.js";
 import { isBad, isJudged, MARK, type Mark } from "./marks.js";
 import { isAbove } from "./rungs.js";
+import { RULES, requireKnownRules, type Terms } from "./terms.js";
 
 /** A place in the ledger. */
 export interface Moment {
   seq: number;
   time: number;
-}
-
-/** What is frozen before an attempt's evidence exists. */
-export interface Terms {
-  bar: Bar;
-  /** A digest of which calls the action covers. */
-  covers: string;
-  /** The rung being tried for. Null at the ceiling. */
-  target: Rung | null;
 }
 
 /** The standing has been at or above `rung` ever since event `since`. */
@@ -122,12 +114,14 @@ function freshStint(terms: Terms, at: Moment): Pick<LadderState, "stint" | "atte
   };
 }
 
-function freshAttempt({ covers, target }: Terms, at: Moment, from: number): Attempt {
+function freshAttempt(terms: Terms, at: Moment, from: number): Attempt {
+  requireKnownRules(terms);
+  const { covers, target } = terms;
   return { since: at.time, from, covers, target, number: null, good: 0, settling: 0, bad: 0 };
 }
 
 export function termsOf({ stint, attempt }: LadderState): Terms {
-  return { bar: stint.bar, covers: attempt.covers, target: attempt.target };
+  return { rules: RULES, bar: stint.bar, covers: attempt.covers, target: attempt.target };
 }
 
 // These run once for each unit. On Node 20, spreading an object that was itself spread is several times slower.

@@ -8,6 +8,9 @@ export interface EventType<Facts, Content = null> {
   readonly content?: Content;
 }
 
+/** The highest version of any event that this build can read. */
+export const EVENT_VERSION = 1;
+
 export function eventType<Facts, Content = null>(
   name: string,
   streamOf: (facts: Facts) => string | null = () => null,
@@ -19,6 +22,7 @@ export interface LedgerEvent<Facts = unknown> {
   seq: number;
   time: number;
   type: string;
+  version: number;
   facts: Facts;
 }
 

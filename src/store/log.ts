@@ -1,6 +1,6 @@
 import { RungsError } from "../api/errors.js";
 import type { Link, SealedEvent, StoredContent } from "../ledger/chain.js";
-import type { LedgerEvent } from "../ledger/events.js";
+import { EVENT_VERSION, type LedgerEvent } from "../ledger/events.js";
 import type { Connection, Shape } from "./driver.js";
 import { tooNew } from "./schema.js";
 import { parseStored, type Table } from "./table.js";
@@ -45,8 +45,13 @@ export async function readHead(connection: Connection, knownMigrations: number):
   return head;
 }
 
-export function unseal<Facts>({ seq, time, type, facts }: SealedEvent): LedgerEvent<Facts> {
-  return { seq, time, type, facts: parseStored<Facts>(facts, `Event ${seq}`) };
+/** Refuses an event of a later version, whose facts may look the same and mean something else. */
+export function unseal<Facts>({ seq, time, type, version, facts }: SealedEvent): LedgerEvent<Facts> {
+  if (version > EVENT_VERSION) {
+    const what = `Event ${seq} is ${type} version ${version}, which a newer release of Rungs wrote.`;
+    throw new RungsError("store_too_new", `${what} Upgrade Rungs to read it.`);
+  }
+  return { seq, time, type, version, facts: parseStored<Facts>(facts, `Event ${seq}`) };
 }
 
 export function eventsAfter(connection: Connection, seq: number, limit: number): Promise<SealedEvent[]> {

@@ -18,13 +18,16 @@ export class View<Reader extends RowReader = RowReader> {
   readonly connection: Connection;
   readonly rows: Reader;
   readonly head: Head;
+  /** The ledger's time, which never goes backwards, and what the clock said. */
   readonly now: number;
+  readonly clock: number;
 
   constructor(connection: Connection, rows: Reader, head: Head, time: number) {
     this.connection = connection;
     this.rows = rows;
     this.head = head;
     this.now = Math.max(time, head.time);
+    this.clock = time;
   }
 
   /** A fresh copy of an event's content, or null if it has none or it was erased. */
@@ -87,7 +90,7 @@ export class Transaction extends View<Rows> {
     this.head.hash = event.hash;
     this.#sealed.push(event);
     if (stored) this.rows.put(CONTENTS, stored);
-    await this.#follow(this, { seq, time: this.now, type: type.name, facts });
+    await this.#follow(this, { seq, time: this.now, type: type.name, version: type.version, facts });
     return seq;
   }
 

@@ -143,10 +143,31 @@ describe("at the moment of release", () => {
     expect(await ruled(w.refund({ amount: 10 }, KEYED))).toBe(ruling);
     expect(w.ran).toEqual([]);
   });
+});
 
-  it("uses the context that the reviewer saw", async () => {
-    const w = await world({ refund: { start: "advisory", scope: "context.open" } });
-    await w.rungs.review(await idOf(w.refund({}, { context: { open: true } })), APPROVE);
-    expect((await w.refund({})).decision).toMatchObject({ verdict: "execute", context: { open: true } });
+describe("asking again with another context", () => {
+  const VERIFIED = { refund: { start: "advisory", scope: "context.verified" } };
+  const customer = (name, verified = true) => ({ context: { name, verified } });
+
+  it("is another call when there is neither key nor run, and each keeps its own answer", async () => {
+    const w = await world(VERIFIED);
+    const [a, b] = [await idOf(w.refund({}, customer("a"))), await idOf(w.refund({}, customer("b")))];
+    await w.rungs.review(a, APPROVE);
+    expect(await ruled(w.refund({}, customer("c", false)))).toBe("denied: scope");
+    expect((await w.refund({}, customer("b"))).decision).toMatchObject({ id: b, verdict: "hold" });
+    expect((await w.refund({}, customer("a"))).decision).toMatchObject({ id: a, verdict: "execute" });
+  });
+
+  it.each([[{ key: "k" }], [{ run: "r" }]])("with %o needs both contexts to be in scope", async (options) => {
+    const w = await world(VERIFIED);
+    const approveThenAsk = async (args, again) => {
+      const own = { ...options, ...(options.key && { key: `k${args.n}` }) };
+      await w.rungs.review(await idOf(w.refund(args, { ...own, ...customer("a") })), APPROVE);
+      return (await w.refund(args, { ...own, ...again })).decision;
+    };
+    expect(await approveThenAsk({ n: 1 }, customer("b"))).toMatchObject({ verdict: "execute", ...customer("a") });
+    expect(await approveThenAsk({ n: 2 }, customer("b", false))).toMatchObject({ state: "denied", rule: "scope" });
+    expect(await approveThenAsk({ n: 3 }, {})).toMatchObject({ state: "denied", rule: "condition_error" });
+    expect(w.ran).toEqual([{ n: 1 }]);
   });
 });

@@ -168,9 +168,51 @@ describe("deadlines", () => {
     const id = await idOf(w.refund({}, KEYED));
     w.advance(DAY);
     await w.rungs.getDecision(id);
-    w.advance(-2 * DAY);
+    w.advance(-5 * MINUTE);
     expect(await ruled(w.refund({}, KEYED))).toBe("denied: expired");
     expect((await idOf(w.refund({ n: 2 }))) > id).toBe(true);
+  });
+
+  it("decides nothing while the clock is far behind the ledger, and still stops, demotes and reads", async () => {
+    const w = await world(advisory());
+    w.advance(365 * DAY);
+    const id = await idOf(w.refund({}, KEYED));
+    await w.rungs.review(id, APPROVE);
+    w.advance(-365 * DAY);
+    await Promise.all([
+      refused(w.refund({}, KEYED), "store_unavailable", /clock says 2026-03-02T09:00.*time of 2027-03-02T09:00/),
+      w.rungs.stop({ reason: "clock" }),
+      w.rungs.demote(REFUND),
+    ]);
+    expect(await w.standing()).toMatchObject({ rung: "shadow", stopped: true });
+    w.advance(365 * DAY);
+    expect(await ruled(w.refund({}, KEYED))).toBe("denied: stopped");
+    expect(w.ran).toEqual([]);
+  });
+});
+
+describe("a veto window that the policy changes", () => {
+  it.each([
+    ["12h", 12 * HOUR],
+    ["1m", 5 * MINUTE],
+  ])("from 5m to %s is the longer of the two", async (veto, window) => {
+    const w = await world({ refund: { start: "assisted", veto: "5m" } });
+    await w.refund({}, KEYED);
+    const proceeds_at = new Date(w.clock() + window).toISOString();
+    await w.apply({ refund: { start: "assisted", veto } });
+    w.advance(window - 1);
+    expect((await w.refund({}, KEYED)).decision).toMatchObject({ verdict: "hold", proceeds_at });
+    w.advance(1);
+    expect(await ruled(w.refund({}, KEYED))).toBe("executed: veto_passed");
+  });
+
+  it("needs a person if it would outlast the hold", async () => {
+    const w = await world({ refund: { start: "assisted", veto: "5m", expires: "2h" } });
+    await w.refund({}, KEYED);
+    await w.apply({ refund: { start: "assisted", veto: "12h" } });
+    w.advance(HOUR);
+    const held = { verdict: "hold", proceeds_at: null, reason: expect.stringMatching(/a person must answer/) };
+    expect((await w.refund({}, KEYED)).decision).toMatchObject(held);
   });
 });
 

@@ -23,7 +23,7 @@ describe("redaction", () => {
       context: { card: MASK },
     };
     expect(await w.rungs.review(id, APPROVE)).toMatchObject(masked);
-    await w.refund(args);
+    await w.refund(args, { context: { card: CARD } });
     expect(w.ran).toEqual([args]);
     expect(await w.agent.getDecision(id)).toMatchObject(masked);
   });

@@ -162,3 +162,10 @@ describe("observe mode", () => {
     expect(await twice({ run: "r", key: "k" })).toEqual(["executed: observe", "denied: already_released"]);
   });
 });
+
+it("tells a ledger with no policy from a policy without the agent", async () => {
+  const reasonFor = async (rungs) => (await rungs.agent("suport").decide({ tool: "issue_refund", args: {} })).reason;
+  const bare = await open({ db: ":memory:" });
+  expect(await reasonFor(bare).finally(() => bare.close())).toMatch(/No policy has been applied.*suport/);
+  expect(await reasonFor((await world()).rungs)).toMatch(/The policy has no agent named suport/);
+});

@@ -227,3 +227,46 @@ describe("signing", () => {
     expect(await w.rung()).toBe("advisory");
   });
 });
+
+describe("a batch that names a call twice", () => {
+  it("is refused whole if it calls it both good and bad", async () => {
+    const w = await world();
+    const ids = await w.calls(19);
+    const batch = [{ id: ids[0], good: false }, ...ids.map((id) => ({ id, good: true }))];
+    const refusal = { code: "invalid_input", message: expect.stringContaining(ids[0]) };
+    await expect(w.rungs.recordOutcomes(batch)).rejects.toMatchObject(refusal);
+    expect((await w.standing()).attempt).toMatchObject({ good: 0, bad: 0 });
+  });
+
+  it("takes repeats as one, however often it is sent", async () => {
+    const w = await world();
+    const ids = await w.calls(19);
+    for (let sent = 0; sent < 2; sent++) expect(await w.judge([...ids, ...ids], true)).toEqual({ recorded: 19 });
+    expect((await w.rungs.promote(REFUND)).evidence).toMatchObject({ good: 19 });
+  });
+
+  it("lets critical win over bad", async () => {
+    const w = await world({ refund: { start: "autonomous" } });
+    const [id] = await w.calls(1);
+    await w.rungs.recordOutcomes([false, true, false].map((critical) => ({ id, good: false, critical })));
+    expect(await w.rung()).toBe("advisory");
+  });
+});
+
+describe("the outlook", () => {
+  it("gives no number of days to an attempt that is no better than the bar", async () => {
+    const w = await world();
+    await w.judge(await w.calls(4), true);
+    await w.judge(await w.calls(1), false);
+    expect((await w.standing()).next.days_needed).toBeNull();
+    await w.judge(await w.calls(1), true);
+    expect((await w.standing()).next.days_needed).toBeGreaterThan(0);
+  });
+
+  it("does not blame a `settle` of 0", async () => {
+    const w = await world();
+    await w.judge(await w.calls(1, { run: "r" }), true);
+    const blocker = { code: "settling", message: "1 good unit waiting for a run to end" };
+    expect((await w.standing()).next.blockers).toContainEqual(blocker);
+  });
+});

@@ -112,3 +112,16 @@ describe("verify", () => {
     expect((await rungs.listStandings()).items).toMatchObject([{ rung: "shadow" }]);
   });
 });
+
+it.each([
+  ["an event version", "UPDATE events SET version = 2 WHERE seq = 9", /Event 9 is \S+ version 2/],
+  ["ladder rules", `UPDATE events SET facts = replace(facts, '"rules":1', '"rules":2') WHERE seq = 2`, /rules 2/],
+])("neither verifies nor rebuilds a ledger with %s that this release does not know", async (_, sql, message) => {
+  const db = await shadowLedger();
+  withFile(db, sql);
+  reseal(db);
+  const rungs = await opened(db);
+  await refused(rungs.verify(), "store_too_new", message);
+  await refused(rungs.rebuild(), "store_too_new", message);
+  expect((await rungs.listDecisions()).items).toHaveLength(20);
+});

@@ -11,8 +11,8 @@ import type { Transaction } from "../../store/transaction.js";
 import { currentPolicy } from "../policies/current.js";
 import { lowerRunIfDue } from "../runs/lowering.js";
 import { findRun, startOf } from "../runs/table.js";
-import { standingFor } from "../standings/changes.js";
 import { isRetired } from "../standings/lookup.js";
+import { standingFor } from "../standings/opening.js";
 import type { StandingRow } from "../standings/tables.js";
 import { STOPPED, type StopRow, stopOn } from "../stops/table.js";
 import { runChecks, type UrlAnswers, type UrlCheck } from "./checks.js";
@@ -71,6 +71,8 @@ export async function appraise(tx: Transaction, call: Candidate, answers: UrlAns
       : await stopOn(tx, { agent: call.agent, action: match.action?.name ?? null });
   const situation: Situation = {
     variables,
+    agent_name: call.agent,
+    has_policy: current !== null,
     agent,
     matched: matched && { action: matched.action, rung: matched.step.rung },
     match_error: match.action ? null : match.error,

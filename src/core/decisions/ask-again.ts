@@ -1,6 +1,7 @@
+import type { JsonObject } from "../../api/common.js";
 import type { Decision } from "../../api/decisions.js";
 import { DECISION_REFUSED, DECISION_RESUMED } from "../../gate/events.js";
-import { denial, type Leave, type Ruling, rulingOnResume } from "../../gate/verdict.js";
+import { denial, type Leave, type Ruling, rulingOnResume, scopeRefusal } from "../../gate/verdict.js";
 import { DEFAULT_TIMES } from "../../policy/policy.js";
 import { stillNeeded } from "../../policy/quorum.js";
 import type { Transaction } from "../../store/transaction.js";
@@ -11,12 +12,18 @@ import { type Appraisal, appraise, conclude } from "./appraisal.js";
 import type { UrlAnswers } from "./checks.js";
 import type { Answer } from "./first-ask.js";
 import { judgeFailedChecks } from "./judging.js";
+import type { CallRequest } from "./request.js";
 import { callInTheClear, forgetSecrets } from "./secrets.js";
-import { approversOf, DECISIONS, type DecisionRow, isWaiting, refOfDecision } from "./tables.js";
+import { approversOf, DECISIONS, type DecisionRow, isWaiting, proceedsAt, refOfDecision } from "./tables.js";
 import { decisionView } from "./view.js";
 
-export async function askAgain(tx: Transaction, row: DecisionRow, answers: UrlAnswers): Promise<Answer> {
-  if (isWaiting(row)) return resume(tx, row, answers);
+export async function askAgain(
+  tx: Transaction,
+  row: DecisionRow,
+  request: CallRequest,
+  answers: UrlAnswers,
+): Promise<Answer> {
+  if (isWaiting(row)) return resume(tx, row, request.variables.context, answers);
   if (row.state === "rejected" || row.state === "expired" || row.state === "lapsed") await countRefusal(tx, row);
   const reply = await decisionView(tx, row);
   if (row.released_at === null) return { reply };
@@ -33,7 +40,7 @@ async function countRefusal(tx: Transaction, row: DecisionRow): Promise<void> {
 }
 
 /** Puts a waiting call through the gate again, since a stop, a demotion or a new policy may have come meanwhile. */
-async function resume(tx: Transaction, row: DecisionRow, answers: UrlAnswers): Promise<Answer> {
+async function resume(tx: Transaction, row: DecisionRow, context: JsonObject, answers: UrlAnswers): Promise<Answer> {
   const leave = await leaveOf(tx, row);
   const call = await callInTheClear(tx, row);
   const candidate = {
@@ -44,9 +51,15 @@ async function resume(tx: Transaction, row: DecisionRow, answers: UrlAnswers): P
     waiting: leave === null,
   };
   const appraisal = await appraise(tx, candidate, answers);
-  if (leave !== null && call && appraisal.pending.length > 0) return { pending: appraisal.pending };
+  // The rules read the context that the reviewer saw, but it cannot carry a caller whose own is out of scope.
+  const fresh = sameAction(row, appraisal);
+  const outOfScope =
+    fresh.verdict !== "deny" && appraisal.matched
+      ? scopeRefusal(appraisal.matched.action, { ...candidate.variables, context })
+      : null;
+  if (leave !== null && call && !outOfScope && appraisal.pending.length > 0) return { pending: appraisal.pending };
 
-  const enforced = rulingOnResume(sameAction(row, appraisal), leave);
+  const enforced = rulingOnResume(outOfScope ?? fresh, leave);
   const lost = denial("condition_error", "The stored arguments are no longer those that were asked for.");
   const { ruling, authority, release } = conclude(
     call ? appraisal : { ...appraisal, agent: undefined },
@@ -69,7 +82,9 @@ async function stillHeld(tx: Transaction, row: DecisionRow, fresh: Ruling): Prom
   if (row.proceeds_at === null) return reply;
   if (fresh.verdict === "hold" && fresh.veto_ms === null)
     return { ...reply, rule: fresh.rule, reason: fresh.reason, proceeds_at: null };
-  if (tx.now < row.proceeds_at) return reply;
+  if (reply.proceeds_at === null)
+    return { ...reply, reason: "Its veto window now ends after the hold expires, so a person must answer." };
+  if (tx.now < Date.parse(reply.proceeds_at)) return reply;
   return {
     ...reply,
     reason: "It was not claimed in time after its veto window, so a person must answer.",
@@ -84,9 +99,10 @@ async function leaveOf(tx: Transaction, row: DecisionRow): Promise<Leave> {
     const enough = stillNeeded((await governing(tx, row))?.action.approvers, people) === 0;
     return { approved_by: people.join(" and "), edited: fingerprint !== null, enough };
   }
-  if (row.proceeds_at === null || tx.now < row.proceeds_at) return null;
-  const { approval_ttl_ms } = (await governing(tx, row))?.action ?? DEFAULT_TIMES;
-  return tx.now < row.proceeds_at + approval_ttl_ms ? "silence" : null;
+  const action = (await governing(tx, row))?.action;
+  const proceeds_at = proceedsAt(row, action?.veto_ms);
+  if (proceeds_at === null || tx.now < proceeds_at) return null;
+  return tx.now < proceeds_at + (action ?? DEFAULT_TIMES).approval_ttl_ms ? "silence" : null;
 }
 
 /** An answer is about a call of one action, with that action's effect and rollback in view. It does not carry over. */

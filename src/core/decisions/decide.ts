@@ -10,11 +10,12 @@ import { findRun, startOf } from "../runs/table.js";
 import type { Session } from "../session.js";
 import { askAgain } from "./ask-again.js";
 import { askUrls, type UrlAnswers } from "./checks.js";
+import { clockFault } from "./clock.js";
+import { contextFingerprint, fingerprintOf } from "./fingerprints.js";
 import { type Answer, decideNewCall } from "./first-ask.js";
 import { prefetchCall } from "./prefetch.js";
 import { fingerprintsOf } from "./repeat-folds.js";
 import { type CallRequest, prepareCall } from "./request.js";
-import { fingerprintOf } from "./secrets.js";
 import { DECISIONS, type DecisionRow, isWaiting, KEYS, REPEATS, scopedKey } from "./tables.js";
 
 export async function decide(
@@ -42,7 +43,7 @@ export async function decide(
     while (reply.verdict === "hold" && performance.now() < deadline && (await waiting.wait(reply, deadline, signal))) {
       const hold = reply;
       reply = await untilAnswered(store, signal, async (tx, answers) =>
-        askAgain(tx, await tx.rows.require(DECISIONS, hold.id), answers),
+        askAgain(tx, await tx.rows.require(DECISIONS, hold.id), request, answers),
       ).catch((error: unknown) => (signal?.aborted ? hold : Promise.reject(error)));
     }
     return reply;
@@ -60,8 +61,10 @@ async function untilAnswered(
     const answer = await store.write(async (tx) => {
       // Leave to run is given once, so none is spent on a caller that went away while it was queued.
       signal?.throwIfAborted();
-      return ask(tx, answers);
+      // Returned, since a store failure thrown here would also fail the stops and demotions in this batch.
+      return clockFault(tx) ?? ask(tx, answers);
     }, prefetch);
+    if (answer instanceof RungsError) throw answer;
     if ("reply" in answer) return answer.reply;
     await askUrls(answer.pending, answers, signal);
   }
@@ -72,14 +75,14 @@ async function answerCall(tx: Transaction, request: CallRequest, answers: UrlAns
   const key = request.key === null ? null : tx.keyed.fingerprint("key", request.key);
   const prior =
     key === null ? await priorByCall(tx, request, fingerprint) : await priorByKey(tx, request, key, fingerprint);
-  return prior ? askAgain(tx, prior, answers) : decideNewCall(tx, request, { fingerprint, key }, answers);
+  return prior ? askAgain(tx, prior, request, answers) : decideNewCall(tx, request, { fingerprint, key }, answers);
 }
 
 /** The caller must still know the call, since the reply may hold what `redact` hides from everyone else. */
 async function answerNamed(tx: Transaction, request: CallRequest, id: string, answers: UrlAnswers): Promise<Answer> {
   const prior = await tx.rows.get(DECISIONS, id);
   if (prior?.agent === request.agent && fingerprintsOf(prior).includes(fingerprintOf(tx, request.text))) {
-    return askAgain(tx, prior, answers);
+    return askAgain(tx, prior, request, answers);
   }
   throw new RungsError("conflict", `resumes: ${id} is not a decision on this call.`);
 }
@@ -102,7 +105,7 @@ async function priorByKey(
 
 /** Without a key, the decision that an identical call still belongs to, if any. */
 async function priorByCall(tx: Transaction, request: CallRequest, fingerprint: string): Promise<DecisionRow | null> {
-  const repeat = await tx.rows.get(REPEATS, scopedKey(request, fingerprint));
+  const repeat = await tx.rows.get(REPEATS, scopedKey(request, fingerprint, contextFingerprint(tx, request)));
   if (!repeat?.latest || (await agentPolicy(tx, request.agent))?.mode === "observe") return null;
   const prior = await tx.rows.require(DECISIONS, repeat.latest);
   if (isWaiting(prior) || prior.state === "expired" || prior.state === "lapsed") return prior;

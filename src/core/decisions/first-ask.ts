@@ -9,6 +9,7 @@ import { readLadder } from "../standings/reading.js";
 import { refOf } from "../standings/tables.js";
 import { appraise, conclude } from "./appraisal.js";
 import type { UrlAnswers, UrlCheck } from "./checks.js";
+import { contextFingerprint } from "./fingerprints.js";
 import { judgeFailedChecks } from "./judging.js";
 import type { CallRequest } from "./request.js";
 import { fieldsToRedact } from "./secrets.js";
@@ -52,6 +53,7 @@ export async function decideNewCall(
     tool: variables.tool,
     action: matched?.action.name ?? null,
     effect: matched?.action.effect ?? null,
+    context_fingerprint: hold ? contextFingerprint(tx, request) : undefined,
     subject: request.subject === null ? undefined : tx.keyed.fingerprint("subject", request.subject),
   };
   await tx.record(
@@ -62,7 +64,8 @@ export async function decideNewCall(
   if (hold && redaction.hidAnything)
     tx.rows.put(SECRETS, { id, fields, args: variables.args, context: variables.context });
 
-  if (counts && unit?.opens === false) await readLadder(tx, [{ ...refOf(matched.standing), unit }]);
+  if (counts && unit?.opens === false && unit.position !== null)
+    await readLadder(tx, [{ ...refOf(matched.standing), unit }]);
   await judgeFailedChecks(tx, id, appraisal.checks);
   await lowerRunIfDue(tx, request);
   const reply = await decisionView(tx, await tx.rows.require(DECISIONS, id));

@@ -55,6 +55,7 @@ export const DECISION_FOLDS: Fold[] = [
       rule,
       state: rule === "missed" ? "missed" : STATE_AFTER[verdict],
       fingerprint,
+      context_fingerprint: facts.context_fingerprint,
       subject: facts.subject,
       earlier,
       due: hold?.expires_at ?? released.due,

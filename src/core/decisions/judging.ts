@@ -1,4 +1,4 @@
-import type { Json } from "../../api/common.js";
+import type { Identity, Json } from "../../api/common.js";
 import type { CheckResult } from "../../api/decisions.js";
 import { RungsError } from "../../api/errors.js";
 import { CALL_JUDGED } from "../../ladder/events.js";
@@ -16,6 +16,10 @@ export interface Judgment {
   scores?: Record<string, number>;
   reason?: string;
   actual?: Json;
+}
+
+export function authorOf(identity: Identity): { source: "judge" | "person"; by: string } {
+  return { source: identity.role === "evaluator" ? "judge" : "person", by: identity.name };
 }
 
 export function judgmentsOf(row: DecisionRow): Judgments {

@@ -1,18 +1,11 @@
 import * as z from "zod";
-import type { Identity, JsonObject } from "../../api/common.js";
-import type { ComparisonInput, Decision, OutcomeInput } from "../../api/decisions.js";
+import type { Decision, OutcomeInput } from "../../api/decisions.js";
 import { RungsError } from "../../api/errors.js";
-import { snapshotObject } from "../../api/json.js";
-import { DECISION_MADE } from "../../gate/events.js";
-import { Redaction } from "../../gate/redaction.js";
-import { canonical } from "../../ledger/json.js";
 import { authorize } from "../access/roles.js";
 import { name, parseInput, prose } from "../input.js";
-import { governing } from "../policies/current.js";
 import type { Session } from "../session.js";
-import { judgeCalls } from "./judging.js";
+import { authorOf, judgeCalls } from "./judging.js";
 import { requireDecision } from "./read.js";
-import { callText, fingerprintOf } from "./secrets.js";
 import { DECISIONS } from "./tables.js";
 import { decisionViewFor } from "./view.js";
 
@@ -32,16 +25,6 @@ const criticalIsBad = z.refine<{ good: boolean; critical?: boolean }>(
 
 export const outcomeInput = z.strictObject(outcomeFields).check(criticalIsBad);
 export const outcomesInput = z.array(z.strictObject({ id: name, ...outcomeFields }).check(criticalIsBad)).max(10_000);
-export const comparisonInput = z.strictObject({
-  actual: z.strictObject({ tool: name.optional(), args: z.unknown() }).nullable(),
-  ignore: z.array(name).max(100).optional(),
-  reason: prose.optional(),
-});
-
-function authorOf(identity: Identity): { source: "judge" | "person"; by: string } {
-  return { source: identity.role === "evaluator" ? "judge" : "person", by: identity.name };
-}
-
 export async function recordOutcome({ store, identity }: Session, id: string, input: OutcomeInput): Promise<Decision> {
   authorize(identity, "record outcomes");
   const outcome = parseInput(outcomeInput, input);
@@ -57,7 +40,7 @@ export async function recordOutcomes(
   input: (OutcomeInput & { id: string })[],
 ): Promise<{ recorded: number }> {
   authorize(identity, "record outcomes");
-  const outcomes = parseInput(outcomesInput, input, "outcomes");
+  const outcomes = oneForEachCall(parseInput(outcomesInput, input, "outcomes"));
   return store.write(async (tx) => {
     await tx.rows.getMany(
       DECISIONS,
@@ -72,37 +55,16 @@ export async function recordOutcomes(
   });
 }
 
-export async function compare({ store, identity }: Session, id: string, input: ComparisonInput): Promise<Decision> {
-  authorize(identity, "record outcomes");
-  const { ignore = [], reason, ...given } = parseInput(comparisonInput, input);
-  const done = given.actual && { tool: given.actual.tool, args: snapshotObject(given.actual.args, "actual.args") };
-  return store.write(async (tx) => {
-    const row = await requireDecision(tx, identity, id);
-    const proposed = (await tx.content(DECISION_MADE, row.seq))?.args;
-    if (!proposed) throw new RungsError("conflict", `The arguments of ${id} were erased, so they cannot be compared.`);
-
-    let differences = ["the person did nothing"];
-    let actual = null;
-    if (done) {
-      const redaction = new Redaction((await governing(tx, row))?.action.redact ?? []);
-      actual = { tool: done.tool ?? row.tool, args: redaction.maskObject(done.args) };
-      differences =
-        actual.tool === row.tool ? differingFields(proposed, actual.args) : [`the person used ${actual.tool}`];
-      // Redacted values are gone, but the fingerprint covers them. It can speak only when all else is the same.
-      if (differences.length === 0 && fingerprintOf(tx, callText(row.tool, done.args)) !== row.fingerprint)
-        differences = ["a redacted field"];
-      differences = differences.filter((field) => !ignore.includes(field));
+/** A batch has no order, so it cannot correct itself. Repeats that agree are one outcome, and critical wins over bad. */
+function oneForEachCall<Outcome extends OutcomeInput & { id: string }>(outcomes: readonly Outcome[]): Outcome[] {
+  const byId = new Map<string, Outcome>();
+  for (const outcome of outcomes) {
+    const earlier = byId.get(outcome.id);
+    if (earlier && earlier.good !== outcome.good) {
+      const advice = "Keep one, or send the correction in a later batch.";
+      throw new RungsError("invalid_input", `outcomes: ${outcome.id} is given as both good and bad. ${advice}`);
     }
-    const good = differences.length === 0;
-    const finding = good
-      ? "The same as the person did."
-      : `Differs from what the person did: ${differences.join(", ")}.`;
-    await judgeCalls(tx, [{ id, good, actual, reason: reason ?? finding, ...authorOf(identity) }]);
-    return decisionViewFor(tx, await tx.rows.require(DECISIONS, id), identity);
-  });
-}
-
-function differingFields(one: JsonObject, other: JsonObject): string[] {
-  const text = (args: JsonObject, field: string): string => (Object.hasOwn(args, field) ? canonical(args[field]) : "");
-  return Object.keys({ ...one, ...other }).filter((field) => text(one, field) !== text(other, field));
+    if (outcome.critical || !earlier?.critical) byId.set(outcome.id, outcome);
+  }
+  return [...byId.values()];
 }

@@ -5,15 +5,15 @@ import type { Prefetch } from "../../store/prefetch.js";
 import { agentPolicy } from "../policies/current.js";
 import { RUNS, runKey } from "../runs/table.js";
 import { RUN_TALLIES, STANDINGS, standingKey, UNITS, unitKey, VERSIONS } from "../standings/tables.js";
+import { contextFingerprint, fingerprintOf } from "./fingerprints.js";
 import type { CallRequest } from "./request.js";
-import { fingerprintOf } from "./secrets.js";
 import { BLOCKED, DECISIONS, KEYS, REPEATS, scopedKey } from "./tables.js";
 
 export function prefetchCall(request: CallRequest): Prefetch {
   const { agent, version, run, key } = request;
   return async (tx, want) => {
     const fingerprint = fingerprintOf(tx, request.text);
-    want(REPEATS, scopedKey(request, fingerprint));
+    want(REPEATS, scopedKey(request, fingerprint, contextFingerprint(tx, request)));
     want(BLOCKED, joinKey(agent, fingerprint));
     want(VERSIONS, joinKey(agent, version));
     if (key !== null) want(KEYS, scopedKey(request, tx.keyed.fingerprint("key", key)));

@@ -20,17 +20,20 @@ export const REPEAT_FOLDS: Fold[] = [
     if (facts.key !== null) rows.put(KEYS, { key: scopedKey(facts, facts.key), id: facts.id });
     const isWriteInRun = facts.verdict !== "deny" && facts.run !== null && facts.effect !== "read";
     if (facts.verdict === "hold" || isWriteInRun) {
-      await updateRepeat(rows, scopedKey(facts, facts.fingerprint), () => ({ latest: facts.id }));
+      await updateRepeat(rows, scopedKey(facts, facts.fingerprint, facts.context_fingerprint), () => ({
+        latest: facts.id,
+      }));
     }
   }),
 
   fold(DECISION_REVIEWED, async (rows, { facts }) => {
-    const original = scopedKey(facts, (await rows.require(DECISIONS, facts.id)).fingerprint);
+    const { fingerprint, context_fingerprint } = await rows.require(DECISIONS, facts.id);
+    const original = scopedKey(facts, fingerprint, context_fingerprint);
     if (facts.answer === "reject") await updateRepeat(rows, original, () => ({ rejected: facts.id }));
     if (facts.fingerprint === null) return;
     await updateRepeat(rows, original, () => ({ edited: facts.id }));
     // Another call may be waiting with these very arguments, and its caller has no other way to reach it.
-    const edited = scopedKey(facts, facts.fingerprint);
+    const edited = scopedKey(facts, facts.fingerprint, context_fingerprint);
     const other = (await rows.get(REPEATS, edited))?.latest;
     if (other && isWaiting(await rows.require(DECISIONS, other))) return;
     await updateRepeat(rows, edited, () => ({ latest: facts.id }));
@@ -41,7 +44,7 @@ export const REPEAT_FOLDS: Fold[] = [
     const decision = await rows.require(DECISIONS, facts.id);
     if (decision.state === "rejected") return;
     for (const fingerprint of fingerprintsOf(decision)) {
-      await updateRepeat(rows, scopedKey(facts, fingerprint), ({ latest }) => ({
+      await updateRepeat(rows, scopedKey(facts, fingerprint, decision.context_fingerprint), ({ latest }) => ({
         latest: latest === facts.id ? null : latest,
       }));
     }

@@ -4,7 +4,7 @@ import type { Call } from "../../api/decisions.js";
 import { snapshotObject } from "../../api/json.js";
 import { DEFAULT_VERSION } from "../../ladder/events.js";
 import { name, parseInput, runName } from "../input.js";
-import { callText } from "./secrets.js";
+import { callText } from "./fingerprints.js";
 
 export const callInput = z.strictObject({
   tool: name,

@@ -14,9 +14,10 @@ import { governing } from "../policies/current.js";
 import type { Session } from "../session.js";
 import { appraise } from "./appraisal.js";
 import { sameAction } from "./ask-again.js";
+import { callText, fingerprintOf } from "./fingerprints.js";
 import { judgeCalls } from "./judging.js";
 import { requireDecision } from "./read.js";
-import { callInTheClear, callText, fieldsToRedact, fingerprintOf, forgetSecrets } from "./secrets.js";
+import { callInTheClear, fieldsToRedact, forgetSecrets } from "./secrets.js";
 import { approversOf, DECISIONS, type DecisionRow, refOfDecision, SECRETS, type SecretRow } from "./tables.js";
 import { decisionViewFor } from "./view.js";
 

@@ -1,21 +1,13 @@
 import type { JsonObject } from "../../api/common.js";
 import { DECISION_MADE, DECISION_REVIEWED } from "../../gate/events.js";
-import { canonical } from "../../ledger/json.js";
 import type { ActionPolicy, AgentPolicy } from "../../policy/policy.js";
 import type { Transaction } from "../../store/transaction.js";
+import { callText, fingerprintOf } from "./fingerprints.js";
 import { type DecisionRow, SECRETS } from "./tables.js";
 
 /** A call that matches no action may still hold what the agent's other actions hide. */
 export function fieldsToRedact(agent: AgentPolicy | undefined, action: ActionPolicy | null | undefined): string[] {
   return action?.redact ?? [...new Set(agent?.actions.flatMap((each) => each.redact))];
-}
-
-export function callText(tool: string, args: JsonObject): string {
-  return canonical([tool, args]);
-}
-
-export function fingerprintOf(tx: Transaction, text: string): string {
-  return tx.keyed.fingerprint("call", text);
 }
 
 /** A waiting call as it would run. Null if what is stored is no longer what was asked for or approved. */

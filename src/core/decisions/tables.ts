@@ -27,6 +27,7 @@ export interface DecisionRow extends DecisionRef, Authority {
   by: string;
   state: DecisionState;
   fingerprint: string;
+  context_fingerprint?: string;
   subject?: string;
   earlier: string | null;
   /** When the present state times out. */
@@ -52,6 +53,13 @@ export function refOfDecision({ id, agent, action, run }: DecisionRef): Decision
 
 export function isWaiting({ state }: DecisionRow): boolean {
   return state === "held" || state === "approved";
+}
+
+/** When a hold proceeds on silence. A window that the policy has since lengthened applies, and a shorter one does not. */
+export function proceedsAt({ proceeds_at, time, due }: DecisionRow, veto_ms: number | null | undefined): number | null {
+  if (proceeds_at === null) return null;
+  const at = Math.max(proceeds_at, time + (veto_ms ?? 0));
+  return at < (due ?? Infinity) ? at : null;
 }
 
 /** Who has approved the edit with this fingerprint, or with null the call as it was asked for. */
@@ -86,9 +94,9 @@ export function decisionsOfRun(view: View, { agent, run }: RunRef): Promise<Deci
 
 type Scope = Pick<DecisionRef, "agent" | "run">;
 
-/** A caller's key, or a call's fingerprint, is scoped to its agent and run. */
-export function scopedKey({ agent, run }: Scope, hash: string): string {
-  return joinKey(agent, run ?? "", hash);
+/** A caller's key, or a call's fingerprint, is scoped to its agent and run. A call with no run is also scoped to its context. */
+export function scopedKey({ agent, run }: Scope, hash: string, context?: string): string {
+  return context === undefined ? joinKey(agent, run ?? "", hash) : joinKey(agent, run ?? "", hash, context);
 }
 
 export const KEYS = documentTable<{ key: string; id: string }>("call_keys", (row) => row.key);

@@ -13,7 +13,7 @@ import type { View } from "../../store/transaction.js";
 import { isoTime } from "../input.js";
 import { governing } from "../policies/current.js";
 import { judgmentsOf } from "./judging.js";
-import { type DecisionRow, isPicked, isWaiting } from "./tables.js";
+import { type DecisionRow, isPicked, isWaiting, proceedsAt } from "./tables.js";
 
 const ERASED = "The reason has been erased.";
 
@@ -54,7 +54,7 @@ export async function decisionView(view: View, row: DecisionRow): Promise<Decisi
     checks: row.checks.map((check) => ({ ...check })),
     earlier: row.earlier,
     expires_at: isWaiting(row) ? isoTime(row.due) : null,
-    proceeds_at: isoTime(row.proceeds_at),
+    proceeds_at: isoTime(proceedsAt(row, action?.veto_ms)),
     released_at: isoTime(row.released_at),
     approvers: action?.approvers ? structuredClone(action.approvers) : null,
     approvals: row.approvals ? await approvalViews(view, row.approvals) : [],

@@ -1,5 +1,5 @@
 import type { Verification } from "../../api/administration.js";
-import { messageOf } from "../../api/errors.js";
+import { messageOf, RungsError } from "../../api/errors.js";
 import { Auditor } from "../../ladder/auditor.js";
 import { GENESIS, type Link, linkFault, type SealedEvent, type StoredContent } from "../../ledger/chain.js";
 import { CONTENT_ERASED, isEvent } from "../../ledger/events.js";
@@ -58,6 +58,7 @@ export class LedgerCheck {
       if (check) this.#receipts++;
       return null;
     } catch (error) {
+      if (error instanceof RungsError && error.code === "store_too_new") throw error;
       // Someone who can rewrite the whole chain can also write facts of any shape.
       return `its facts cannot be read: ${messageOf(error)}`;
     }

@@ -1,6 +1,7 @@
 import type { StoreModule } from "../../store/module.js";
 import { endIdleRun } from "./end.js";
-import { RUN_FOLDS, RUNS, RUNS_MIGRATIONS } from "./table.js";
+import { RUN_FOLDS } from "./folds.js";
+import { RUNS, RUNS_MIGRATIONS } from "./table.js";
 
 export const runsModule: StoreModule = {
   migrations: RUNS_MIGRATIONS,

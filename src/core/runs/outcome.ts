@@ -10,8 +10,8 @@ import { DECISIONS, type DecisionRow, decisionsOfRun, isPicked } from "../decisi
 import { amount, name, parseInput, prose, runName, withReason } from "../input.js";
 import { type Governed, requireAction, requireAgent } from "../policies/current.js";
 import type { Session } from "../session.js";
-import { standingFor } from "../standings/changes.js";
 import { versionsOf } from "../standings/lookup.js";
+import { standingFor } from "../standings/opening.js";
 import { placeCall } from "../standings/placement.js";
 import { requireRun, runView } from "./read.js";
 import { findRun } from "./table.js";

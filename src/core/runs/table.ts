@@ -1,21 +1,6 @@
-import {
-  type Authority,
-  DECISION_FINISHED,
-  DECISION_MADE,
-  DECISION_REFUSED,
-  DECISION_RESUMED,
-  type DecisionRef,
-  type Release,
-  RUN_ENDED,
-  RUN_JUDGED,
-  RUN_LOWERED,
-  type RunRef,
-} from "../../gate/events.js";
-import { CLEAN_CONDUCT, RUN_IDLE_MS, type RunConduct, withRelease, withVerdict } from "../../gate/run.js";
-import type { Moment } from "../../ladder/standing.js";
+import type { RunRef } from "../../gate/events.js";
+import { RUN_IDLE_MS, type RunConduct } from "../../gate/run.js";
 import { joinKey } from "../../ledger/events.js";
-import { type Fold, fold } from "../../store/module.js";
-import type { Rows } from "../../store/rows.js";
 import { createDocumentTables } from "../../store/schema.js";
 import { documentTable } from "../../store/table.js";
 import type { View } from "../../store/transaction.js";
@@ -70,77 +55,3 @@ export async function findRun(
 export function startOf(run: RunRow | undefined): number {
   return run?.ended_at === null ? run.started_seq : Infinity;
 }
-
-/** A run is ended until a call takes it up. Its limits, ratchets and handoff outlast any end. */
-async function runOrBlank(rows: Rows, { agent, run }: RunRef, at: Moment): Promise<RunRow> {
-  const times = { started_at: at.time, started_seq: at.seq, last_at: at.time, ended_at: at.time };
-  return (
-    (await rows.get(RUNS, runKey({ agent, run }))) ?? {
-      ...{ agent, run, version: null, ...times, ...CLEAN_CONDUCT },
-      ...{ calls: 0, spent: {}, cost: null, outcome: null, contents: [] },
-    }
-  );
-}
-
-function afterVerdict(run: RunRow, ref: DecisionRef, authority: Authority, release: Release | null): RunRow {
-  const { verdict, rule } = authority.would ?? authority;
-  const failedCheck = rule === "check" && authority.checks.some((check) => check.status === "failed");
-  const next = withVerdict(run, ref.id, verdict === "deny", failedCheck);
-  if (!release) return next;
-  const spent = { ...run.spent };
-  for (const { meter, per, amount } of release.charges) {
-    const key = joinKey(ref.action ?? "", meter);
-    if (per === "run") spent[key] = String(BigInt(spent[key] ?? 0) + BigInt(amount));
-  }
-  return { ...withRelease(next, ref.id, ref.action), spent };
-}
-
-async function updateRunOf(rows: Rows, { agent, run }: DecisionRef, change: (run: RunRow) => RunRow): Promise<void> {
-  if (run !== null) await rows.update(RUNS, runKey({ agent, run }), change);
-}
-
-export const RUN_FOLDS: Fold[] = [
-  fold(DECISION_MADE, async (rows, event) => {
-    const { agent, run, version, verdict, rule, authority, release } = event.facts;
-    if (run === null || rule === "missed") return;
-    const before = await runOrBlank(rows, { agent, run }, event);
-    const started_seq = Math.min(startOf(before), event.seq);
-    const underWay = { ...before, version, started_seq, last_at: event.time, ended_at: null, calls: before.calls + 1 };
-    rows.put(RUNS, afterVerdict(underWay, event.facts, { ...authority, verdict, rule }, release));
-  }),
-
-  fold(DECISION_RESUMED, (rows, { time, facts }) =>
-    updateRunOf(rows, facts, (run) => afterVerdict({ ...run, last_at: time }, facts, facts.authority, facts.release)),
-  ),
-
-  fold(DECISION_REFUSED, (rows, { facts }) =>
-    updateRunOf(rows, facts, (run) => withVerdict(run, facts.id, true, false)),
-  ),
-
-  fold(DECISION_FINISHED, (rows, { time, facts }) =>
-    updateRunOf(rows, facts, (run) => ({
-      ...run,
-      last_at: facts.source === "agent" ? time : run.last_at,
-      unknown: run.unknown ?? (facts.status === "unknown" ? facts.id : null),
-    })),
-  ),
-
-  fold(RUN_LOWERED, (rows, { time, facts }) =>
-    rows.update(RUNS, runKey(facts), (run) => ({
-      ...run,
-      lowered: { cause: facts.cause, evidence: facts.evidence, time },
-    })),
-  ),
-
-  fold(RUN_ENDED, async (rows, event) => {
-    const run = await runOrBlank(rows, event.facts, event);
-    rows.put(RUNS, { ...run, ended_at: event.facts.ended_at, cost: event.facts.cost ?? run.cost });
-  }),
-
-  fold(RUN_JUDGED, async (rows, event) => {
-    const { good, by, action, cost, human_minutes } = event.facts;
-    const run = await runOrBlank(rows, event.facts, event);
-    const outcome = action === null ? { good, by, time: event.time, human_minutes } : run.outcome;
-    rows.put(RUNS, { ...run, outcome, cost: cost ?? run.cost, contents: [...run.contents, event.seq] });
-  }),
-];

@@ -1,27 +1,15 @@
 import type { Rung } from "../../api/common.js";
-import { RungsError } from "../../api/errors.js";
 import type { ChangeCause, ReceiptEvidence } from "../../api/standings.js";
-import { DAY_MS } from "../../ladder/cycles.js";
-import {
-  ATTEMPT_STARTED,
-  type AttemptStarted,
-  DEFAULT_VERSION,
-  RUNG_CHANGED,
-  STANDING_NAMED,
-} from "../../ladder/events.js";
+import { ATTEMPT_STARTED, type AttemptStarted, RUNG_CHANGED } from "../../ladder/events.js";
 import { isAbove, rungAbove } from "../../ladder/rungs.js";
-import { basisAfterDemotion, type Terms } from "../../ladder/standing.js";
-import { inheritedRung } from "../../ladder/versions.js";
-import { sha256 } from "../../ledger/chain.js";
-import { canonical } from "../../ledger/json.js";
+import { basisAfterDemotion } from "../../ladder/standing.js";
+import { coverageDigest, RULES, type Terms } from "../../ladder/terms.js";
 import { coverageOf } from "../../policy/match.js";
 import type { Transaction } from "../../store/transaction.js";
 import { withReason } from "../input.js";
 import type { Governed } from "../policies/current.js";
 import { isRegistered, versionsOf } from "./lookup.js";
 import { refOf, STANDINGS, type StandingRow, standingKey } from "./tables.js";
-
-const VERSIONS_PER_WEEK = 500;
 
 export interface Change {
   to: Rung;
@@ -33,7 +21,12 @@ export interface Change {
 }
 
 export function termsFor({ agent, action }: Governed, rung: Rung): Terms {
-  return { bar: action.bar, covers: sha256(canonical(coverageOf(agent, action))), target: rungAbove(action, rung) };
+  return {
+    rules: RULES,
+    bar: action.bar,
+    covers: coverageDigest(coverageOf(agent, action)),
+    target: rungAbove(action, rung),
+  };
 }
 
 /** The one place where a rung changes. Returns the receipt's id. */
@@ -95,27 +88,4 @@ export async function startAttempt(
   cause: AttemptStarted["cause"],
 ): Promise<void> {
   await tx.record(ATTEMPT_STARTED, { ...refOf(standing), cause, terms: termsFor(governed, standing.step.rung) });
-}
-
-/** The standing of a version, opened now if this is its first use. */
-export async function standingFor(tx: Transaction, governed: Governed, version: string): Promise<StandingRow> {
-  const ref = { agent: governed.agent.name, action: governed.action.name, version };
-  const known = await tx.rows.get(STANDINGS, standingKey(ref));
-  if (known) return known;
-
-  const others = await versionsOf(tx, ref);
-  if (others.filter((other) => other.used_at > tx.now - 7 * DAY_MS).length >= VERSIONS_PER_WEEK) {
-    const advice = "A version names the model, prompt and tools, not a run.";
-    throw new RungsError("too_large", `${ref.action} has had ${VERSIONS_PER_WEEK} versions in a week. ${advice}`);
-  }
-  if (others.length === 1 && others[0]?.version === DEFAULT_VERSION && others[0].lifetime.calls.total === 0) {
-    await tx.record(STANDING_NAMED, ref);
-  } else {
-    const used = others.map(({ step, used_at }) => ({ rung: step.rung, used_at }));
-    await recordChange(tx, governed, version, {
-      to: inheritedRung(governed.action, used, tx.now),
-      cause: "new_version",
-    });
-  }
-  return tx.rows.require(STANDINGS, standingKey(ref));
 }

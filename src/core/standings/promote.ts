@@ -13,10 +13,11 @@ import { authorize } from "../access/roles.js";
 import { name, parseInput, prose, rung, withReason } from "../input.js";
 import { type Governed, requireAction } from "../policies/current.js";
 import type { Session } from "../session.js";
-import { type Change, recordChange, standingFor } from "./changes.js";
+import { type Change, recordChange } from "./changes.js";
 import { earnedEvidence } from "./earning.js";
 import { standingView } from "./list.js";
 import { isRetired, versionsOf } from "./lookup.js";
+import { standingFor } from "./opening.js";
 import { receiptView } from "./receipts.js";
 import { RECEIPTS, refOf, type StandingRow } from "./tables.js";
 

@@ -7,7 +7,7 @@ import { rungBelow } from "../../ladder/rungs.js";
 import { needsNumber } from "../../ladder/standing.js";
 import { joinKey } from "../../ledger/events.js";
 import type { Transaction } from "../../store/transaction.js";
-import { agentPolicy, governing } from "../policies/current.js";
+import { governing } from "../policies/current.js";
 import { recordDemotion, startAttempt } from "./changes.js";
 import { capAction } from "./critical.js";
 import { promoteOrAnnounce } from "./earning.js";
@@ -103,8 +103,7 @@ async function recheckReceipt(tx: Transaction, stint: number, { ref, spoiler }: 
   if (!receipt?.earned_in || receipt.evidence?.kind !== "test" || receipt.contradicted) return;
   const { from } = receipt.earned_in;
   if (stillPasses(receipt.evidence, from, await loadMarks(tx.rows, stint, from + receipt.evidence.units))) return;
-  const owner = (await agentPolicy(tx, ref.agent))?.owner ?? null;
-  await tx.record(RECEIPT_CONTRADICTED, { ...ref, receipt: receipt.receipt, decision: spoiler, owner });
+  await tx.record(RECEIPT_CONTRADICTED, { ...ref, receipt: receipt.receipt, decision: spoiler });
 }
 
 /** Starts the `settle` time of the good units that were waiting for a run to end. */

@@ -1,7 +1,7 @@
 import type { AppliedPolicy } from "../../api/administration.js";
 import { DEFAULT_VERSION } from "../../ladder/events.js";
 import { isAbove } from "../../ladder/rungs.js";
-import { canonical } from "../../ledger/json.js";
+import { isSameBar } from "../../ladder/terms.js";
 import type { Policy } from "../../policy/policy.js";
 import type { Transaction } from "../../store/transaction.js";
 import type { Governed } from "../policies/current.js";
@@ -54,7 +54,7 @@ async function reconcile(
   }
   const terms = termsFor(governed, standing.step.rung);
   const cause =
-    (canonical({ ...terms.bar, name: "" }) !== canonical({ ...standing.stint.bar, name: "" }) && "bar") ||
+    (!isSameBar(terms.bar, standing.stint.bar) && "bar") ||
     (terms.covers !== standing.attempt.covers && "covers") ||
     (terms.target !== standing.attempt.target && "target");
   if (cause) await startAttempt(tx, governed, standing, cause);
