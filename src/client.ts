@@ -36,6 +36,7 @@ export type {
 } from "./api/decisions.js";
 export { type Problem, RungsError, type RungsErrorCode } from "./api/errors.js";
 export type * from "./api/events.js";
+export type { Delivery, DeliveryQuery, NotifyEvent } from "./api/notifications.js";
 export type { Agent, GuardCallOptions, Guarded, GuardOptions, GuardResult, Rungs } from "./api/rungs.js";
 export type * from "./api/runs.js";
 export type * from "./api/standings.js";

@@ -21,6 +21,7 @@ import type {
 } from "./decisions.js";
 import type { RungsError } from "./errors.js";
 import type { EventQuery, RungsEvent, WatchOptions } from "./events.js";
+import type { Delivery, DeliveryQuery } from "./notifications.js";
 import type { Run, RunOutcomeInput, RunQuery } from "./runs.js";
 import type {
   AgentVersion,
@@ -129,6 +130,11 @@ export interface Operations {
   createToken(input: TokenInput): Promise<NewToken>;
   listTokens(query?: PageQuery): Promise<Page<Token>>;
   revokeToken(id: string, input?: { reason?: string }): Promise<Token>;
+
+  /** The notifications that have yet to arrive or have failed, oldest first. */
+  listDeliveries(query?: DeliveryQuery): Promise<Page<Delivery>>;
+  /** Queues a test message for a target of the policy's `notify`. A server sends it. */
+  testDelivery(input: { target: string }): Promise<Delivery>;
 
   listEvents(query?: EventQuery): Promise<Page<RungsEvent>>;
   /** Resolves once it is listening. The events then come in order, each once, until `signal` or `close`. */

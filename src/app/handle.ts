@@ -27,6 +27,7 @@ import { promote, signPromotion } from "../core/standings/promote.js";
 import { getReceipt, listReceipts } from "../core/standings/receipts.js";
 import { addVersion, listVersions, retireVersion } from "../core/standings/versions.js";
 import { listStops, resume, stop } from "../core/stops/stop.js";
+import { listDeliveries, testDelivery } from "../features/notify/deliveries.js";
 
 /** Gives each use case its session. */
 export function handleFor(session: Session, lifecycle: Lifecycle): Rungs {
@@ -65,6 +66,8 @@ export function handleFor(session: Session, lifecycle: Lifecycle): Rungs {
     createToken: bind(createToken),
     listTokens: bind(listTokens),
     revokeToken: bind(revokeToken),
+    listDeliveries: bind(listDeliveries),
+    testDelivery: bind(testDelivery),
     listEvents: bind(listEvents),
     watchEvents: bind(watchEvents),
     verify: bind(verify),

@@ -7,6 +7,9 @@ import type { Callback, Chore, Route } from "../core/route.js";
 import { RUN_ROUTES } from "../core/runs/routes.js";
 import { STANDING_ROUTES } from "../core/standings/routes.js";
 import { STOP_ROUTES } from "../core/stops/routes.js";
+import { courier } from "../features/notify/courier.js";
+import { NOTIFY_ROUTES } from "../features/notify/routes.js";
+import { slackCallback } from "../features/notify/slack/callback.js";
 
 /** What a server offers and does, by the heading that it has in the OpenAPI document. */
 export const ROUTES: Record<string, Route[]> = {
@@ -16,13 +19,14 @@ export const ROUTES: Record<string, Route[]> = {
   Stops: STOP_ROUTES,
   Policy: POLICY_ROUTES,
   Access: ACCESS_ROUTES,
+  Notifications: NOTIFY_ROUTES,
   Events: EVENT_ROUTES,
   Ledger: INTEGRITY_ROUTES,
 };
 
-export const CALLBACKS: Callback[] = [];
+export const CALLBACKS: Callback[] = [slackCallback];
 
 /** Deadlines are met whenever the ledger is touched. Touching it often makes them known on time. */
 const sweep: Chore = { name: "sweep", every_ms: 1000, run: ({ store }) => store.read(async () => undefined) };
 
-export const CHORES: Chore[] = [sweep];
+export const CHORES: Chore[] = [sweep, courier];

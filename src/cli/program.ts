@@ -9,6 +9,7 @@ import { demote } from "./commands/demote.js";
 import { events } from "./commands/events.js";
 import { handoffs } from "./commands/handoffs.js";
 import { init } from "./commands/init.js";
+import { notify } from "./commands/notify.js";
 import { outcome } from "./commands/outcome.js";
 import { policy } from "./commands/policy.js";
 import { promote } from "./commands/promote.js";
@@ -33,7 +34,7 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "See what is happening:": [status, decisions, handoffs, receipt, events],
   "Answer and judge calls:": [review, outcome, settle, cycle],
   "Change what an agent may do:": [promote, demote, stop, resume, version],
-  "Run a server:": [serve, token],
+  "Run a server:": [serve, token, notify],
   "Look after the ledger:": [verify, rebuild],
 };
 

@@ -14,7 +14,11 @@ export function policyJsonSchema(): JsonObject {
     $schema: "http://json-schema.org/draft-07/schema#",
     title: "Rungs policy",
     description: "What each agent may do, and what each of its actions must show to do it alone.",
-    ...section(keys.file, { bars: byName(orBlank(use("bar"))), agents: byName(orBlank(use("agent"))) }),
+    ...section(keys.file, {
+      bars: byName(orBlank(use("bar"))),
+      agents: byName(orBlank(use("agent"))),
+      notify: use("target"),
+    }),
     definitions: {
       bar: section(keys.bar, { success: { anyOf: [single(keys.bar.success.value), section(keys.success)] } }),
       agent: section(keys.agent, { ratchet: use("ratchet"), actions: byName(use("action")) }),
@@ -28,6 +32,12 @@ export function policyJsonSchema(): JsonObject {
       quorum: { anyOf: [single(keys.quorum.count.value), section(keys.quorum)] },
       limit: section(keys.limit),
       check: { ...section(keys.check), oneOf: [having("expr"), having("url")] },
+      target: {
+        ...section(keys.target, { webhook: use("webhook"), slack: use("slack") }),
+        oneOf: [having("webhook"), having("slack")],
+      },
+      webhook: { ...section(keys.webhook), oneOf: [having("url"), having("url_env")] },
+      slack: section(keys.slack, { reviewers: byName(single(name())) }),
     },
   };
 }

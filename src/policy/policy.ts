@@ -1,4 +1,5 @@
 import type { Effect, Mode, Quorum, Rung } from "../api/common.js";
+import type { NotifyEvent } from "../api/notifications.js";
 import type { Bar } from "../api/standings.js";
 
 /**
@@ -8,6 +9,7 @@ import type { Bar } from "../api/standings.js";
 export interface Policy {
   agents: AgentPolicy[];
   retention_ms?: number;
+  notify?: NotifyTarget[];
 }
 
 export interface AgentPolicy {
@@ -70,6 +72,23 @@ export interface Limit {
 }
 
 export type Check = { name: string; expr: string } | { name: string; url: string; timeout_ms: number };
+
+export type NotifyTarget = {
+  name: string;
+  events: NotifyEvent[];
+  /** Null stands for every agent. */
+  agents: string[] | null;
+} & ({ webhook: Webhook } | { slack: SlackChannel });
+
+/** Each `_env` is the name of a variable in the server's environment. A policy never holds a secret. */
+export type Webhook = ({ url: string } | { url_env: string }) & { secret_env: string[] };
+
+export interface SlackChannel {
+  channel: string;
+  token_env: string;
+  signing_secret_env: string;
+  reviewers: { user: string; name: string }[];
+}
 
 /** An action's defaults. They also serve a call that is held with no action to take them from. */
 export const DEFAULT_TIMES = { expires_ms: 86_400_000, approval_ttl_ms: 3_600_000, result_timeout_ms: 900_000 };

@@ -1,6 +1,8 @@
 import { RUNGS } from "../api/common.js";
+import { NOTIFY_EVENTS } from "../api/notifications.js";
 import { formatDuration } from "./duration.js";
 import { DEFAULT_TIMES } from "./policy.js";
+import { notifyVariable, slackChannel } from "./schema-notify.js";
 import {
   amount,
   count,
@@ -44,7 +46,7 @@ function buildLayout() {
   const people = count(1, 10);
   const rate = share(0.5, 0.9999);
   const [span, positiveSpan] = [duration(0), duration(1)];
-  const [label, expression] = [name(), text()];
+  const [label, expression, variable] = [name(), text(), notifyVariable()];
   return {
     file: {
       version: {
@@ -58,6 +60,7 @@ function buildLayout() {
         description: "How long the arguments, outputs and reasons of a finished call are kept.",
       },
       agents: { required: "{ support: { actions: ... } }", description: "The agents, by name." },
+      notify: { list: true, description: "Webhooks and Slack channels that a server tells of what needs a person." },
     },
     bar: {
       success: { value: rate, description: "The true success rate needed to reach each rung, or one rate for all." },
@@ -239,6 +242,37 @@ function buildLayout() {
         description: 'Gets a POST of the call, and must answer 2xx with {"pass": true} or {"pass": false}.',
       },
       timeout: { value: duration(1, 300_000), fallback: "5s", description: "How long to wait for `url`." },
+    },
+    target: {
+      name: { value: label, required: "on-call", description: "Unique among the targets." },
+      events: { value: word(NOTIFY_EVENTS), list: true, description: "What it is told of. Default: all of these." },
+      agents: { value: label, list: true, description: "The only agents that it is told of, and may answer for." },
+      webhook: { description: "Sends signed Standard Webhooks." },
+      slack: { description: "Posts in a Slack channel." },
+    },
+    webhook: {
+      url: { value: webAddress(), description: "Where to POST. It is stored in the ledger for ever." },
+      url_env: { value: variable, description: "The variable that holds the URL, for one that is a secret." },
+      secret_env: {
+        value: variable,
+        list: true,
+        required: "RUNGS_NOTIFY_WEBHOOK_SECRET",
+        description: "The variables that hold whsec_ secrets. Each signs every message.",
+      },
+    },
+    slack: {
+      channel: { value: slackChannel(), required: "C0123ABCD", description: "The channel's ID." },
+      token_env: {
+        value: variable,
+        fallback: "RUNGS_NOTIFY_SLACK_TOKEN",
+        description: "The variable that holds the bot token.",
+      },
+      signing_secret_env: {
+        value: variable,
+        fallback: "RUNGS_NOTIFY_SLACK_SIGNING_SECRET",
+        description: "The variable that holds the app's signing secret.",
+      },
+      reviewers: { description: "Who may press the buttons: each Slack user ID, with that reviewer's name." },
     },
   } satisfies Record<string, Fields>;
 }

@@ -61,6 +61,9 @@ export function remoteOperations(transport: Transport, closing: AbortSignal): Op
     listTokens: (query) => get("/v1/tokens", query),
     revokeToken: (id, input) => postRepeatable(`/v1/tokens/${step(id, "id")}/revoke`, input),
 
+    listDeliveries: (query) => get("/v1/deliveries", query),
+    testDelivery: (input) => post("/v1/deliveries/test", input),
+
     listEvents: (query) => get("/v1/events", query),
     watchEvents: (options) => watchEvents(transport, closing, options),
 
