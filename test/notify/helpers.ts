@@ -99,13 +99,7 @@ export async function slackLedger(policy = {}, { targets = [CHANNEL], answer = (
 
   /** Presses a button as Slack reports it, and returns the status of the acknowledgement. */
   async function press(message, action_id, user, options = {}) {
-    const {
-      secret = SIGNING_SECRET,
-      age = 0,
-      after = 30,
-      response_url = `${slack.url}/respond`,
-      ...rest
-    } = options;
+    const { secret = SIGNING_SECRET, age = 0, after = 30, response_url = `${slack.url}/respond`, ...rest } = options;
     const { value } = message.blocks.at(-1).elements.find((each) => each.action_id === action_id);
     const actions = [{ type: "button", action_id, value, action_ts: `${1000 + after}.000100`, ...rest }];
     const container = { type: "message", message_ts: "1000.000100", channel_id: "C0123" };
