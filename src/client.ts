@@ -1,4 +1,5 @@
 export type * from "./api/administration.js";
+export type * from "./api/audit.js";
 export { connect } from "./api/client/connect.js";
 export type { ConnectOptions } from "./api/client/options.js";
 export type {

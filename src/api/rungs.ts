@@ -7,6 +7,7 @@ import type {
   StopInput,
   Verification,
 } from "./administration.js";
+import type { Erasure, ErasureInput, ExportPage, ExportQuery, SignedCheckpoint, VerifyOptions } from "./audit.js";
 import type { Identity, Page, PageQuery } from "./common.js";
 import type {
   Call,
@@ -141,9 +142,15 @@ export interface Operations {
   watchEvents(options?: WatchOptions): Promise<AsyncIterable<RungsEvent>>;
 
   /** Checks the hash chain and every content digest, and recomputes every receipt. */
-  verify(options?: ProgressOptions): Promise<Verification>;
+  verify(options?: VerifyOptions): Promise<Verification>;
   /** Drops every projection and folds the ledger again, in one transaction. */
   rebuild(options?: ProgressOptions): Promise<{ events: number }>;
-  /** Erases the arguments, context, outputs and reasons of a run's finished calls. Standings and limits keep. */
-  erase(input: { agent: string; run: string }): Promise<{ erased: number }>;
+  /** Erases the arguments, context, outputs and reasons of finished calls, and names the open ones. Standings and limits keep. */
+  erase(input: ErasureInput, options?: ProgressOptions): Promise<Erasure>;
+  /** Erases what is older than the policy's `retention`. A server does this by itself. */
+  eraseExpired(options?: ProgressOptions): Promise<Erasure>;
+  /** Signs the ledger's head with the key that `RUNGS_SIGNING_KEY` names where the ledger is open. */
+  signCheckpoint(): Promise<SignedCheckpoint>;
+  /** Up to 1,000 events, exactly as they are hashed. */
+  exportEvents(query?: ExportQuery): Promise<ExportPage>;
 }

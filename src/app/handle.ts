@@ -27,6 +27,9 @@ import { promote, signPromotion } from "../core/standings/promote.js";
 import { getReceipt, listReceipts } from "../core/standings/receipts.js";
 import { addVersion, listVersions, retireVersion } from "../core/standings/versions.js";
 import { listStops, resume, stop } from "../core/stops/stop.js";
+import { exportEvents } from "../features/audit/export-events.js";
+import { eraseExpired } from "../features/audit/retention.js";
+import { signCheckpoint } from "../features/audit/sign.js";
 import { listDeliveries, testDelivery } from "../features/notify/deliveries.js";
 
 /** Gives each use case its session. */
@@ -73,6 +76,9 @@ export function handleFor(session: Session, lifecycle: Lifecycle): Rungs {
     verify: bind(verify),
     rebuild: bind(rebuild),
     erase: bind(erase),
+    eraseExpired: bind(eraseExpired),
+    signCheckpoint: bind(signCheckpoint),
+    exportEvents: bind(exportEvents),
   };
   return handleOver(operations, (agent) => gateFor(asAgent(session, agent), agent), lifecycle);
 }

@@ -4,6 +4,7 @@ import { policiesModule } from "../core/policies/current.js";
 import { runsModule } from "../core/runs/module.js";
 import { standingsModule } from "../core/standings/module.js";
 import { stopsModule } from "../core/stops/table.js";
+import { retentionModule } from "../features/audit/retention.js";
 import { notifyModule } from "../features/notify/module.js";
 import type { StoreModule } from "../store/module.js";
 
@@ -15,4 +16,5 @@ export const MODULES: StoreModule[] = [
   runsModule,
   tokensModule,
   notifyModule,
+  retentionModule,
 ];

@@ -7,6 +7,9 @@ import type { Callback, Chore, Route } from "../core/route.js";
 import { RUN_ROUTES } from "../core/runs/routes.js";
 import { STANDING_ROUTES } from "../core/standings/routes.js";
 import { STOP_ROUTES } from "../core/stops/routes.js";
+import { retentionChore } from "../features/audit/retention.js";
+import { AUDIT_ROUTES } from "../features/audit/routes.js";
+import { signingChore } from "../features/audit/sign.js";
 import { courier } from "../features/notify/courier.js";
 import { NOTIFY_ROUTES } from "../features/notify/routes.js";
 import { slackCallback } from "../features/notify/slack/callback.js";
@@ -22,6 +25,7 @@ export const ROUTES: Record<string, Route[]> = {
   Notifications: NOTIFY_ROUTES,
   Events: EVENT_ROUTES,
   Ledger: INTEGRITY_ROUTES,
+  Audit: AUDIT_ROUTES,
 };
 
 export const CALLBACKS: Callback[] = [slackCallback];
@@ -29,4 +33,4 @@ export const CALLBACKS: Callback[] = [slackCallback];
 /** Deadlines are met whenever the ledger is touched. Touching it often makes them known on time. */
 const sweep: Chore = { name: "sweep", every_ms: 1000, run: ({ store }) => store.read(async () => undefined) };
 
-export const CHORES: Chore[] = [sweep, courier];
+export const CHORES: Chore[] = [sweep, courier, signingChore, retentionChore];

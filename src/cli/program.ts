@@ -6,9 +6,12 @@ import { cycle } from "./commands/cycle.js";
 import { decisions } from "./commands/decisions.js";
 import { demo } from "./commands/demo.js";
 import { demote } from "./commands/demote.js";
+import { erase } from "./commands/erase.js";
 import { events } from "./commands/events.js";
+import { exportLedger } from "./commands/export.js";
 import { handoffs } from "./commands/handoffs.js";
 import { init } from "./commands/init.js";
+import { keygen } from "./commands/keygen.js";
 import { notify } from "./commands/notify.js";
 import { outcome } from "./commands/outcome.js";
 import { policy } from "./commands/policy.js";
@@ -20,9 +23,11 @@ import { resume } from "./commands/resume.js";
 import { review } from "./commands/review.js";
 import { serve } from "./commands/serve.js";
 import { settle } from "./commands/settle.js";
+import { signCheckpoint } from "./commands/sign-checkpoint.js";
 import { status } from "./commands/status.js";
 import { stop } from "./commands/stop.js";
 import { token } from "./commands/token.js";
+import { backup, copy, restore } from "./commands/transfer.js";
 import { verify } from "./commands/verify.js";
 import { version } from "./commands/version.js";
 import { print } from "./terminal/print.js";
@@ -35,7 +40,8 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Answer and judge calls:": [review, outcome, settle, cycle],
   "Change what an agent may do:": [promote, demote, stop, resume, version],
   "Run a server:": [serve, token, notify],
-  "Look after the ledger:": [verify, rebuild],
+  "Audit the ledger:": [verify, exportLedger, signCheckpoint, keygen],
+  "Look after the ledger:": [erase, backup, restore, copy, rebuild],
 };
 
 const GLOBAL_OPTIONS = {

@@ -34,7 +34,7 @@ describe("erasure", () => {
     expect(await w.rungs.getDecision(edited)).toMatchObject({ erased: true, state: "succeeded" });
     expect(JSON.stringify(await w.rungs.listDecisions())).not.toContain("PRIVATE");
     expect((await w.rungs.getDecision(kept)).args).toEqual({ note: "kept" });
-    expect(await w.rungs.erase(RUN)).toEqual({ erased: 0 });
+    expect(await w.rungs.erase(RUN)).toEqual({ erased: 0, open: 0, open_decisions: [] });
   });
 
   // `secure_delete` alone fails these: rows that SQLite has moved between pages leave copies behind.
@@ -62,11 +62,11 @@ describe("erasure", () => {
     }
   });
 
-  it("waits for a run's calls to finish", async () => {
+  it("leaves a call that is still open, and names it", async () => {
     const w = await world({ refund: { start: "advisory" } });
     await refused(w.rungs.erase(RUN), "not_found");
-    await w.refund({}, { run: "r" });
-    await refused(w.rungs.erase(RUN), "conflict", /still held/);
+    const id = await idOf(w.refund({}, { run: "r" }));
+    expect(await w.rungs.erase(RUN)).toEqual({ erased: 0, open: 1, open_decisions: [id] });
   });
 
   it("keeps standings, receipts, limits, keys and blocks through a rebuild", async () => {

@@ -10,7 +10,7 @@ const expected = JSON.parse(readFileSync(new URL("../fixtures/format-1/expected.
 const EVENT_TYPES = `
   attempt.numbered attempt.started audit.fell_due cap.deferred content.erased cycle.closed cycle.ended decision.endorsed
   decision.expired decision.finished decision.judged decision.made decision.refused decision.resumed decision.reviewed
-  policy.applied promotion.ready promotion.signed receipt.contradicted run.ended run.judged run.lowered rung.changed
+  ledger.restored policy.applied promotion.ready promotion.signed receipt.contradicted run.ended run.judged run.lowered rung.changed
   standing.named stop.lifted stop.ordered token.created token.revoked
   unit.marked version.added version.retired`;
 

@@ -1,3 +1,4 @@
+import type { ProgressOptions } from "../administration.js";
 import type { Page } from "../common.js";
 import { snapshot } from "../json.js";
 import type { Operations } from "../rungs.js";
@@ -13,6 +14,8 @@ export function remoteOperations(transport: Transport, closing: AbortSignal): Op
     transport.json({ method: "POST", path, body: fieldsOf(body) });
   const postRepeatable = <Reply>(path: string, body?: object): Promise<Reply> =>
     transport.json({ method: "POST", path, body: fieldsOf(body), repeatable: true });
+  const postLong = <Reply>(path: string, body?: object, options?: ProgressOptions): Promise<Reply> =>
+    withProgress(transport, { method: "POST", path, body: fieldsOf(body), repeatable: true }, options);
   const items = async <Item>(page: Promise<Page<Item>>): Promise<Item[]> => (await page).items;
   const decision = (id: string): string => `/v1/decisions/${step(id, "id")}`;
   const receipt = (id: string): string => `/v1/receipts/${step(id, "id")}`;
@@ -67,9 +70,11 @@ export function remoteOperations(transport: Transport, closing: AbortSignal): Op
     listEvents: (query) => get("/v1/events", query),
     watchEvents: (options) => watchEvents(transport, closing, options),
 
-    verify: (options) =>
-      withProgress(transport, { method: "POST", path: "/v1/ledger/verify", repeatable: true }, options),
+    verify: ({ onProgress, ...proofs } = {}) => postLong("/v1/ledger/verify", proofs, { onProgress }),
     rebuild: (options) => withProgress(transport, { method: "POST", path: "/v1/ledger/rebuild" }, options),
-    erase: (input) => postRepeatable("/v1/ledger/erase", input),
+    erase: (input, options) => postLong("/v1/ledger/erase", input, options),
+    eraseExpired: (options) => postLong("/v1/ledger/erase-expired", {}, options),
+    signCheckpoint: () => postRepeatable("/v1/ledger/signed-checkpoints"),
+    exportEvents: (query) => postRepeatable("/v1/ledger/export", query),
   };
 }

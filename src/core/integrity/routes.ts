@@ -1,12 +1,13 @@
 import * as z from "zod";
 import type { Verification } from "../../api/administration.js";
+import type { Erasure } from "../../api/audit.js";
+import { parseInput } from "../input.js";
 import { type Route, route } from "../route.js";
-import { runRef } from "../runs/read.js";
 import { recomputationReply } from "../standings/replies.js";
-import { erase } from "./erase.js";
+import { erase, erasureInput } from "./erase.js";
 import { rebuild } from "./rebuild.js";
 import { recomputeReceipt } from "./recompute.js";
-import { verify } from "./verify.js";
+import { verify, verifyInput } from "./verify.js";
 
 const verification: z.ZodType<Verification> = z.strictObject({
   ok: z.boolean(),
@@ -15,6 +16,12 @@ const verification: z.ZodType<Verification> = z.strictObject({
   erased: z.int(),
   head: z.string(),
   first_bad: z.strictObject({ event: z.int(), problem: z.string() }).nullable(),
+});
+
+export const erasureReply: z.ZodType<Erasure> = z.strictObject({
+  erased: z.int(),
+  open: z.int(),
+  open_decisions: z.array(z.string()),
 });
 
 export const INTEGRITY_ROUTES: Route[] = [
@@ -33,9 +40,11 @@ export const INTEGRITY_ROUTES: Route[] = [
     path: "/v1/ledger/verify",
     summary: "Check the hash chain, and recompute every receipt",
     permission: "verify the ledger",
+    input: verifyInput,
     reply: verification,
     streams: "progress",
-    handle: (session, { onProgress }) => verify(session, { onProgress }),
+    handle: async (session, { input, onProgress }) =>
+      verify(session, { ...parseInput(verifyInput, input), onProgress }),
   }),
   route({
     name: "rebuild",
@@ -51,10 +60,11 @@ export const INTEGRITY_ROUTES: Route[] = [
     name: "erase",
     method: "POST",
     path: "/v1/ledger/erase",
-    summary: "Erase the content of a run's finished calls",
+    summary: "Erase the content of the finished calls of a run or a subject, or of one call",
     permission: "administer",
-    input: runRef,
-    reply: z.strictObject({ erased: z.int() }),
-    handle: (session, { input }) => erase(session, input),
+    input: erasureInput,
+    reply: erasureReply,
+    streams: "progress",
+    handle: (session, { input, onProgress }) => erase(session, input, { onProgress }),
   }),
 ];
