@@ -12,7 +12,7 @@ import { readGauges } from "../core/integrity/gauges.js";
 import type { Backstage, Callback, Route, Subscription } from "../core/route.js";
 import type { Session } from "../core/session.js";
 import { Capacity, type Ticket } from "./capacity.js";
-import { HttpRefusal, MAX_BODY_BYTES, parseBody, queryReader, readText } from "./input.js";
+import { HttpRefusal, MAX_BODY_BYTES, parseBody, queryReader, readText, requireDecodable } from "./input.js";
 import { Metrics } from "./metrics.js";
 import { openApiDocument } from "./openapi.js";
 import { problemResponse, publicProblem } from "./problems.js";
@@ -113,7 +113,7 @@ export class Api {
       return await use(session, ticket);
     } catch (error) {
       // These can be thrown before the store is reached, and a token that no longer holds must hear only that.
-      if (error instanceof RungsError && (error.code === "forbidden" || error.code.startsWith("invalid_"))) {
+      if (error instanceof RungsError && /^(forbidden|too_large|invalid_\w+)$/.test(error.code)) {
         await session.store.inspect(async () => undefined);
       }
       throw error;
@@ -133,6 +133,7 @@ export class Api {
       this.#admitted(context, async (session, ticket) => {
         const { req, env } = context;
         if (route.permission) authorize(session.identity, route.permission);
+        requireDecodable(env.incoming.url ?? "");
         // A browser that reconnects to a stream sends its first query again, with the id that it has reached.
         const reached = route.streams === "events" && req.header("last-event-id");
         const query = readQuery(reached ? { ...req.queries(), after: [reached] } : req.queries());

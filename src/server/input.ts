@@ -83,7 +83,8 @@ const MAX_BODY_PARTS = 400_000;
  * back to be run, and an id that is off by one names someone else's order.
  */
 function survey(text: string): void {
-  const tokens = /["[\]{}]|(?<![\d.])\d{16,}(?![\d.eE])/g;
+  // Written as \d{16,}, it overflows the engine's stack on megabytes of digits.
+  const tokens = /["[\]{}]|(?<![\d.])\d{16}\d*(?![\d.eE])/g;
   let depth = 0;
   let parts = 0;
   for (let match = tokens.exec(text); match; match = tokens.exec(text)) {
@@ -103,6 +104,15 @@ function endOfString(text: string, start: number): number {
   let index = start;
   while (index < text.length && text[index] !== '"') index += text[index] === "\\" ? 2 : 1;
   return index + 1;
+}
+
+/** The router keeps what it cannot decode, which would name another run, or filter by something never asked for. */
+export function requireDecodable(url: string): void {
+  try {
+    decodeURIComponent(url);
+  } catch {
+    throw new RungsError("invalid_input", "The URL is not percent-encoded UTF-8. Write a percent sign as %25.");
+  }
 }
 
 /** Returns a reader that gives each parameter the type that the schema has for it. The use case checks the rest. */

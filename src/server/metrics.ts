@@ -40,7 +40,8 @@ export class Metrics {
   }
 
   verdict({ agent, action, verdict, rule }: Decision): void {
-    this.#verdicts.inc({ agent: rule === "no_policy" ? "" : agent, action: action ?? "", verdict, rule });
+    const inPolicy = action !== null || rule === "unmatched";
+    this.#verdicts.inc({ agent: inPolicy ? agent : "", action: action ?? "", verdict, rule });
   }
 
   async response(ledger: LedgerGauges, underWay: number): Promise<Response> {

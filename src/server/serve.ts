@@ -1,6 +1,6 @@
 import { once, setMaxListeners } from "node:events";
 import { createServer, type Server } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { AddressInfo, Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { type DestinationStream, pino } from "pino";
@@ -59,12 +59,14 @@ export async function startServer({ host, port, log: logging, ...options }: Serv
   };
   const server = createServer(limits, getRequestListener(app.fetch));
   server.maxConnections = 10_000;
+  const sockets = new Set<Socket>();
+  server.on("connection", (socket) => sockets.add(socket.once("close", () => sockets.delete(socket))));
 
   let closing: Promise<void> | undefined;
   const close = async (): Promise<void> => {
     stopping.abort();
     ledger.dismiss();
-    await drain(server);
+    await drain(server, sockets);
     while (tasks.size > 0) await Promise.all(tasks);
     await ledger.close();
     log.info("stopped");
@@ -101,9 +103,13 @@ async function listen(server: Server, host: string, port: number): Promise<strin
   return `http://${family === "IPv6" ? `[${address}]` : address}:${taken}`;
 }
 
-async function drain(server: Server): Promise<void> {
+async function drain(server: Server, sockets: ReadonlySet<Socket>): Promise<void> {
   // A stream's connection falls idle only some time after `close` has swept those that already were.
-  const sweep = setInterval(() => server.closeIdleConnections(), 50);
+  const sweep = setInterval(() => {
+    server.closeIdleConnections();
+    // Clients and proxies connect ahead of need, and Node does not count such a connection as idle.
+    for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+  }, 50);
   const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
   await new Promise((resolve) => server.close(resolve));
   clearInterval(sweep);

@@ -40,7 +40,10 @@ class PostgresDriver implements Driver {
 
   constructor(address: string, clock: (() => number) | undefined) {
     const url = URL.parse(address);
-    if (!url) throw new RungsError("invalid_input", "db is not a valid postgres:// URL. Percent-encode its password.");
+    // A bare / ? or # in a password can leave a URL that parses, with the password where errors would show it.
+    if (!url || [url.pathname, url.hash, ...url.searchParams.keys()].some((part) => part.includes("@"))) {
+      throw new RungsError("invalid_input", "db is not a valid postgres:// URL. Percent-encode its password.");
+    }
     this.#schema = url.searchParams.get("schema") ?? "rungs";
     if (!/^[a-z_][a-z0-9_]{0,62}$/.test(this.#schema)) {
       throw new RungsError("invalid_input", "The schema in db must be lower-case letters, digits and underscores.");
@@ -80,7 +83,8 @@ class PostgresDriver implements Driver {
       if (found.tables === 0 && !create) {
         throw new RungsError("not_found", `There is no ledger at ${this.#place}. Applying a policy creates one.`);
       }
-      if (found.tables > 0 && !(await connection.tableExists("head"))) {
+      const own = await Promise.all(["head", "events", "contents"].map((name) => connection.tableExists(name)));
+      if (found.tables > 0 && own.includes(false)) {
         const advice = "It was left as it is. Name an empty one with ?schema= in the URL.";
         throw new RungsError("store_corrupt", `The schema ${this.#schema} holds another program's tables. ${advice}`);
       }

@@ -48,6 +48,7 @@ async function decide(
   // The first ask neither waits nor is aborted, so that whatever it decided is known. Without a key, a second one
   // would be a second decision.
   let reply = await transport.json<Decision>({ ...request, body, repeatable: call.key !== undefined });
+  if (typeof reply?.verdict !== "string") throw new RungsError("unreachable", "The reply is not a Rungs decision.");
   if (reply.verdict !== "hold" || wait === 0) return reply;
 
   const leave = AbortSignal.any(signal ? [signal, closing] : [closing]);

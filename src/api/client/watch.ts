@@ -4,6 +4,8 @@ import { errorOf } from "../problem.js";
 import { pause, type Transport } from "./transport.js";
 import { fieldsOf } from "./wire.js";
 
+type Messages = AsyncGenerator<Record<string, string | undefined>, void>;
+
 /** Follows the server's event stream. When it breaks, it goes on from the last event, so none is lost or repeated. */
 export async function watchEvents(
   transport: Transport,
@@ -13,13 +15,13 @@ export async function watchEvents(
   const signal = AbortSignal.any(given ? [given, closing] : [closing]);
   const request = { method: "GET", path: "/v1/events/stream", accept: "text/event-stream", signal } as const;
   let { after } = query;
-  const subscribe = (): Promise<AsyncGenerator<string, void>> =>
-    transport.lines({ ...request, query: fieldsOf({ ...query, after }) });
+  const subscribe = async (): Promise<Messages> =>
+    messagesOf(await transport.lines({ ...request, query: fieldsOf({ ...query, after }) }));
 
-  async function* follow(first: AsyncGenerator<string, void>): AsyncGenerator<RungsEvent, void> {
+  async function* follow(first: Messages): AsyncGenerator<RungsEvent, void> {
     try {
-      for (let lines = first; ; lines = await subscribe()) {
-        for await (const { id, event, data } of messagesOf(lines)) {
+      for (let messages = first; ; messages = await subscribe()) {
+        for await (const { id, event, data } of messages) {
           const error = event === "problem" && errorOf(JSON.parse(data ?? "null"));
           if (error && error.code !== "store_unavailable") throw error;
           if (id !== undefined) after = Number(id);
@@ -31,13 +33,20 @@ export async function watchEvents(
       if (!signal.aborted) throw error;
     }
   }
-  return follow(await subscribe());
+  const messages = await subscribe();
+  // A stream from now on first says where now is. That is read at once, since a break loses whatever is unread.
+  after ??= await startOf(messages);
+  return follow(messages);
+}
+
+async function startOf(messages: Messages): Promise<number> {
+  const { id } = (await messages.next()).value ?? {};
+  if (id !== undefined) return Number(id);
+  throw new RungsError("unreachable", "The event stream broke as it began.");
 }
 
 /** Whole messages only: one that the connection cut short is dropped, and is sent again. */
-async function* messagesOf(
-  lines: AsyncGenerator<string, void>,
-): AsyncGenerator<Record<string, string | undefined>, void> {
+async function* messagesOf(lines: AsyncGenerator<string, void>): Messages {
   let fields: Record<string, string> = {};
   try {
     for await (const line of lines) {

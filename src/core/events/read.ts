@@ -44,6 +44,8 @@ export async function subscribe(
 
   async function* pages(): AsyncGenerator<{ items: RungsEvent[]; id: number }, void> {
     try {
+      // Before any event, so that a reader who named no place to start has one to resume from.
+      yield { items: [], id: after ?? now };
       for (let last = after ?? now; !head.dismissed && !signal?.aborted; ) {
         const { items, id, more } = await store.read((view) => readPage(view, identity, agent, last, STREAM_PAGE));
         last = id;

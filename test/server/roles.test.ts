@@ -1,0 +1,139 @@
+import { expect, it } from "vitest";
+import { ROUTES } from "../../src/app/routes.js";
+import { Api } from "../../src/server/app.js";
+import { credit, expectProblem, POLICY, refund, site } from "./helpers.js";
+
+const REFUND = { agent: "support", action: "refund" };
+const GRANT = { agent: "support", action: "email", grant: true, reason: "pilot" };
+const VERSION = { agent: "support", version: "v2" };
+const READERS = "reviewer evaluator auditor admin";
+const EVERY_ROLE = `agent ${READERS}`;
+const PUBLIC = `nobody ${EVERY_ROLE}`;
+
+let serial = 0;
+const next = () => `call-${serial++}`;
+const held = async (s) => ({ id: (await s.ask(refund(next()))).id });
+const released = async (s) => ({ id: (await s.ask(credit(next()))).id });
+const receipt = async (s) => (await s.rungs.listReceipts(REFUND)).items[0];
+const run = async (s) => s.ask({ tool: "email", args: {}, run: next() });
+const finished = async (s) => s.ask({ tool: "unmatched", args: {}, run: next() });
+async function unknown(s) {
+  const { id } = await released(s);
+  return s.rungs.agent("support").reportResult(id, { status: "unknown" });
+}
+
+/**
+ * Written out by hand, and never from the routes' own permissions: the route, the roles that may use it, what an admin
+ * confined to another agent gets, a request that succeeds, and what must be set up to fill its path.
+ * A confined admin's 200 must hold nothing of `support`.
+ */
+const TABLE = [
+  ["POST /v1/decisions", "agent admin", 403, () => ({ ...credit(next()), agent: "support" })],
+  ["POST /v1/decisions/{id}/result", "agent admin", 404, { status: "succeeded" }, released],
+  ["GET /v1/decisions/{id}", EVERY_ROLE, 404, undefined, held],
+  ["GET /v1/decisions", READERS, 200],
+  ["POST /v1/decisions/{id}/review", "reviewer admin", 404, { answer: "approve" }, held],
+  ["POST /v1/decisions/{id}/outcome", "reviewer evaluator admin", 404, { good: true }, released],
+  ["POST /v1/outcomes", "reviewer evaluator admin", 404, ({ id }) => ({ outcomes: [{ id, good: true }] }), released],
+  ["POST /v1/decisions/{id}/compare", "reviewer evaluator admin", 404, { actual: null }, run],
+  ["POST /v1/decisions/{id}/settle", "reviewer admin", 404, { status: "failed" }, unknown],
+
+  ["POST /v1/runs/{run}/end", "agent admin", 403, { agent: "support" }, run],
+  ["POST /v1/runs/{run}/outcome", "reviewer evaluator admin", 403, { agent: "support", good: true }, run],
+  ["GET /v1/runs/{run}?agent=support", READERS, 403, undefined, run],
+  ["GET /v1/runs", READERS, 200],
+
+  ["GET /v1/standings", READERS, 200],
+  // A reviewer may sign only where the policy names them: see the contract suite.
+  ["POST /v1/standings/promote", "admin", 403, { ...GRANT, to: "advisory" }],
+  ["POST /v1/standings/sign", "admin", 403, { ...GRANT, to: "autonomous" }],
+  ["POST /v1/standings/demote", "reviewer admin", 403, { agent: "support", action: "email" }],
+  ["GET /v1/receipts", READERS, 200],
+  ["GET /v1/receipts/{id}", READERS, 404, undefined, receipt],
+  ["GET /v1/receipts/{id}/recomputation", READERS, 404, undefined, receipt],
+  ["POST /v1/versions", "admin", 403, VERSION],
+  ["POST /v1/versions/retire", "admin", 403, VERSION],
+  ["GET /v1/versions", READERS, 200],
+  ["POST /v1/cycles/close", "reviewer evaluator admin", 403, { agent: "support", cycle: "first" }],
+
+  ["POST /v1/stops", "reviewer admin", 403, REFUND],
+  ["GET /v1/stops", READERS, 200],
+  ["POST /v1/stops/resume", "admin", 403, REFUND],
+
+  ["GET /v1/policy", READERS, 403],
+  ["PUT /v1/policy", "admin", 403, { text: POLICY }],
+
+  ["GET /v1/identity", EVERY_ROLE, 200],
+  ["POST /v1/tokens", "admin", 403, { name: "guest", role: "auditor" }],
+  ["GET /v1/tokens", "auditor admin", 403],
+  ["POST /v1/tokens/{id}/revoke", "admin", 403, {}, (s) => s.holder("auditor")],
+
+  ["GET /v1/events?limit=1000", READERS, 200],
+  ["GET /v1/events/stream?after=0", READERS, 200],
+
+  ["POST /v1/ledger/verify", "auditor admin", 403],
+  ["POST /v1/ledger/rebuild", "admin", 403],
+  ["POST /v1/ledger/erase", "admin", 403, ({ run }) => ({ agent: "support", run }), finished],
+
+  ["GET /metrics", "auditor admin", 403],
+  ["GET /healthz", PUBLIC, 200],
+  ["GET /readyz", PUBLIC, 200],
+  ["GET /openapi.json", PUBLIC, 200],
+];
+
+const bare = (route) => route.split("?")[0];
+const routes = Object.values(ROUTES).flat();
+
+async function firstEvents(response) {
+  let text = "";
+  for await (const part of response.body.pipeThrough(new TextDecoderStream())) {
+    text += part;
+    if (text.includes("data:") && text.endsWith("\n\n")) break;
+  }
+  return [...text.matchAll(/^data: (.*)$/gm)].map(([, data]) => JSON.parse(data));
+}
+
+it("lists every route that is mounted or documented", async () => {
+  const listed = TABLE.map(([route]) => bare(route)).sort();
+  const mounted = new Api({}, {}, () => {}).app.routes;
+  expect(mounted.map(({ method, path }) => `${method} ${path.replaceAll(/:(\w+)/g, "{$1}")}`).sort()).toEqual(listed);
+
+  const { paths } = (await (await site()).nobody("GET /openapi.json")).body;
+  const documented = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
+  );
+  expect(documented.sort()).toEqual(listed);
+});
+
+it("admits exactly the roles listed, and each reply fits its route's schema", async () => {
+  const s = await site();
+  const confined = await s.holder("admin", { agents: ["billing"] });
+  const otherAgent = await s.holder("agent", { agents: ["billing"] });
+
+  for (const [route, roles, confinedStatus, body, prepare] of TABLE) {
+    const definition = routes.find(({ method, path }) => `${method} ${path}` === bare(route));
+    const send = async (who) => {
+      const given = await prepare?.(s);
+      const path = route.replace(/{(\w+)}/, (_, name) => given[name]);
+      const response = await who.open(path, typeof body === "function" ? body(given) : body);
+      const type = response.headers.get("content-type");
+      if (type === "text/event-stream") return { status: response.status, replies: await firstEvents(response) };
+      return { status: response.status, replies: [await response[/[/+]json$/.test(type) ? "json" : "text"]()] };
+    };
+
+    const outside = await send(confined);
+    expect.soft(outside.status, `${route}, confined`).toBe(confinedStatus);
+    if (outside.status === 200 && definition) expect.soft(JSON.stringify(outside), route).not.toMatch(/"support"/);
+    if (roles.startsWith("agent")) expect.soft((await send(otherAgent)).status, route).toBe(confinedStatus);
+
+    for (const role of PUBLIC.split(" ")) {
+      const { status, replies } = await send(s[role]);
+      const refusal = role === "nobody" ? 401 : 403;
+      expect.soft(status, `${route}, ${role}`).toBe(roles.split(" ").includes(role) ? 200 : refusal);
+      if (status !== 200 || !definition) continue;
+      expect(replies, route).not.toEqual([]);
+      for (const reply of replies) expect.soft(definition.reply.safeParse(reply).error, route).toBeUndefined();
+    }
+  }
+  expectProblem(await confined("POST /v1/stops", {}), 403, "forbidden");
+});
