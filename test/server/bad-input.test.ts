@@ -101,11 +101,14 @@ it("refuses the 1,001st waiter before deciding anything, and still answers those
   const { url, agent, ask, underWay, holds } = await site();
   const { start, leave } = crowd(url, agent.token);
   const body = JSON.stringify(refund("shared", { wait: 300 }));
-  for (let count = 0; count < 1000; count++) start("POST", "/v1/decisions").end(body);
+  // All connect first, since connections are accepted slowly among a thousand waiters in the same process.
+  const requests = Array.from({ length: 1000 }, () => start("POST", "/v1/decisions"));
+  for (const each of requests) each.flushHeaders();
   await underWay(1000);
+  await Promise.all(requests.map((each) => once(each.end(body), "finish")));
+  await holds(1);
   expectProblem(await agent("POST /v1/decisions", credit("a", { wait: 1 })), 429, "overloaded", /waiting/);
   expect((await ask(credit("a"))).verdict).toBe("execute");
-  await holds(1);
   leave();
   await underWay(0);
   expect((await ask(credit("b", { wait: 1 }))).verdict).toBe("execute");

@@ -32,7 +32,11 @@ it("waits for the reviewer, runs the edit once, and fails closed", async () => {
   expect((await python("guard.py")).stdout).toMatch(/^Not run \(deny\)/);
 
   await revoke();
-  expect(await python("guard.py")).toMatchObject({ code: 1, stdout: "", stderr: expect.stringMatching(/^Not run: 401/) });
+  expect(await python("guard.py")).toMatchObject({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringMatching(/^Not run: 401/),
+  });
   await close();
   expect(await python("guard.py")).toMatchObject({ code: 1, stdout: "", stderr: expect.stringMatching(/^Not run/) });
 });

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { ROUTES } from "../../src/app/routes.js";
 import { Api } from "../../src/server/app.js";
+import { signingKey } from "../audit/helpers.js";
 import { credit, expectProblem, POLICY, refund, site } from "./helpers.js";
 
 const REFUND = { agent: "support", action: "refund" };
@@ -9,6 +10,11 @@ const VERSION = { agent: "support", version: "v2" };
 const READERS = "reviewer evaluator auditor admin";
 const EVERY_ROLE = `agent ${READERS}`;
 const PUBLIC = `nobody ${EVERY_ROLE}`;
+
+/** The target's variables are not set, so nothing is sent. */
+const FULL_POLICY = `${POLICY}
+retention: 90d
+notify: [{ name: on-call, webhook: { url_env: RUNGS_NOTIFY_UNSET_URL, secret_env: RUNGS_NOTIFY_UNSET_SECRET } }]`;
 
 let serial = 0;
 const next = () => `call-${serial++}`;
@@ -61,7 +67,7 @@ const TABLE = [
   ["POST /v1/stops/resume", "admin", 403, REFUND],
 
   ["GET /v1/policy", READERS, 403],
-  ["PUT /v1/policy", "admin", 403, { text: POLICY }],
+  ["PUT /v1/policy", "admin", 403, { text: FULL_POLICY }],
 
   ["GET /v1/identity", EVERY_ROLE, 200],
   ["POST /v1/tokens", "admin", 403, { name: "guest", role: "auditor" }],
@@ -72,8 +78,16 @@ const TABLE = [
   ["GET /v1/events/stream?after=0", READERS, 200],
 
   ["POST /v1/ledger/verify", "auditor admin", 403],
+  ["POST /v1/ledger/export", "auditor admin", 403],
+  ["POST /v1/ledger/signed-checkpoints", "auditor admin", 403],
+  ["POST /v1/ledger/erase-expired", "admin", 403],
   ["POST /v1/ledger/rebuild", "admin", 403],
   ["POST /v1/ledger/erase", "admin", 403, ({ run }) => ({ agent: "support", run }), finished],
+
+  ["GET /v1/deliveries", READERS, 200],
+  ["POST /v1/deliveries/test", "admin", 403, { target: "on-call" }],
+  // Only Slack's signature opens this one.
+  ["POST /v1/slack/interactions", "", 401, () => "payload={}"],
 
   ["GET /metrics", "auditor admin", 403],
   ["GET /healthz", PUBLIC, 200],
@@ -106,16 +120,18 @@ it("lists every route that is mounted or documented", async () => {
 });
 
 it("admits exactly the roles listed, and each reply fits its route's schema", async () => {
+  await signingKey();
   const s = await site();
   const confined = await s.holder("admin", { agents: ["billing"] });
   const otherAgent = await s.holder("agent", { agents: ["billing"] });
 
   for (const [route, roles, confinedStatus, body, prepare] of TABLE) {
     const definition = routes.find(({ method, path }) => `${method} ${path}` === bare(route));
+    const headers = roles === "" ? { "content-type": "application/x-www-form-urlencoded" } : {};
     const send = async (who) => {
       const given = await prepare?.(s);
       const path = route.replace(/{(\w+)}/, (_, name) => given[name]);
-      const response = await who.open(path, typeof body === "function" ? body(given) : body);
+      const response = await who.open(path, typeof body === "function" ? body(given) : body, { headers });
       const type = response.headers.get("content-type");
       if (type === "text/event-stream") return { status: response.status, replies: await firstEvents(response) };
       return { status: response.status, replies: [await response[/[/+]json$/.test(type) ? "json" : "text"]()] };
@@ -128,7 +144,7 @@ it("admits exactly the roles listed, and each reply fits its route's schema", as
 
     for (const role of PUBLIC.split(" ")) {
       const { status, replies } = await send(s[role]);
-      const refusal = role === "nobody" ? 401 : 403;
+      const refusal = role === "nobody" || roles === "" ? 401 : 403;
       expect.soft(status, `${route}, ${role}`).toBe(roles.split(" ").includes(role) ? 200 : refusal);
       if (status !== 200 || !definition) continue;
       expect(replies, route).not.toEqual([]);
