@@ -123,7 +123,15 @@ export type ReceiptEvidence =
       cycles: number;
     }
   | { kind: "cusum"; success: number; threshold: number; value: number; good: number; bad: number }
-  | { kind: "incidents"; success: number; cycle: string; incidents: number; units: number }
+  | {
+      kind: "incidents";
+      success: number;
+      cycle: string;
+      incidents: number;
+      units: number;
+      /** Set when `cycle` is a UTC day, counted over all of its cycle labels or all of its unregistered versions. */
+      pooled?: "labels" | "versions";
+    }
   | { kind: "coverage"; due: number; judged: number }
   | { kind: "critical"; decision: string }
   | { kind: "other_version"; version: string; rung: Rung };

@@ -1,7 +1,14 @@
 import type { Basis, Effect, Json, JsonObject, Mode, Rung } from "../api/common.js";
 import type { CheckResult, Rule, Verdict } from "../api/decisions.js";
 import type { HandoffCause } from "../api/runs.js";
-import { actionStream, CALL_MADE, type CallFacts, type Reason } from "../ladder/events.js";
+import {
+  actionStream,
+  CALL_MADE,
+  CALL_RESUMED,
+  type CallFacts,
+  type CallResumed,
+  type Reason,
+} from "../ladder/events.js";
 import { eventType } from "../ledger/events.js";
 import type { Charge } from "./limits.js";
 
@@ -72,11 +79,11 @@ export const DECISION_ENDORSED = eventType<
 >("decision.endorsed");
 
 /** A waiting decision was asked for again, and got its last verdict. */
-export interface DecisionResumed extends DecisionRef {
+export interface DecisionResumed extends DecisionRef, CallResumed {
   authority: Authority;
   release: Release | null;
 }
-export const DECISION_RESUMED = eventType<DecisionResumed, Reason>("decision.resumed");
+export const DECISION_RESUMED = eventType<DecisionResumed, Reason>(CALL_RESUMED.name, actionStream);
 
 /** A call that was rejected, or whose time ran out, was asked for again. */
 export const DECISION_REFUSED = eventType<DecisionRef>("decision.refused");

@@ -9,6 +9,7 @@ import {
   AUDIT_FELL_DUE,
   CALL_JUDGED,
   CALL_MADE,
+  CALL_RESUMED,
   CYCLE_ENDED,
   DEFAULT_VERSION,
   POLICY_APPLIED,
@@ -17,12 +18,16 @@ import {
   type RungChanged,
   STANDING_NAMED,
   type StandingRef,
+  UNIT_CARRIED,
   UNIT_MARKED,
+  type UnitRef,
 } from "./events.js";
+import { emptyPoolOf, type Pool, poolName, poolWithBad, poolWithUnit } from "./pools.js";
 import { type AuditedAction, type AuditedVersion, checkReceipt, type ReceiptCheck } from "./receipt-check.js";
 import { withSignature } from "./signatures.js";
-import { attemptNumber, changeRung, openLadder, refreeze, restartAttempt, withNumber } from "./standing.js";
+import { attemptNumber, changeRung, isOnRung, openLadder, restartAttempt, withNumber } from "./standing.js";
 import { StintRecord } from "./stint-record.js";
+import { countsAsUse } from "./versions.js";
 
 /** Follows the ladder through the ledger's events alone, with no projection, and checks each receipt as it comes. */
 export class Auditor {
@@ -51,12 +56,21 @@ export class Auditor {
     if (isEvent(CALL_MADE, event)) {
       const { action, unit } = event.facts;
       const version = action === null ? undefined : this.#version({ ...event.facts, action });
-      if (version) version.used_at = event.time;
-      if (unit && version?.record.state.stint.id === unit.stint) version.record.call(unit, event.time);
+      if (version && countsAsUse(event.facts)) version.used_at = event.time;
+      if (action === null || !unit || version?.record.state.stint.id !== unit.stint) return;
+      version.record.call(unit, event.facts, event.time);
+      if (unit.opens) this.#pool({ ...event.facts, action }, unit, (pool) => poolWithUnit(pool, unit));
+    } else if (isEvent(CALL_RESUMED, event)) {
+      const { action, unit } = event.facts;
+      if (action !== null && unit) this.#stint({ ...event.facts, action }, unit.stint)?.release(unit, event.time);
     } else if (isEvent(CALL_JUDGED, event)) {
       const { unit, critical, id } = event.facts;
       if (critical) this.#action(event.facts).critical.add(id);
-      if (unit) this.#stint(event.facts, unit.stint)?.judge(unit, event.facts);
+      const change = unit && this.#onRung(event.facts, unit)?.judge(unit, event.facts, event.time);
+      const by = { version: event.facts.version, seq: event.seq };
+      if (change) this.#pool(event.facts, unit, (pool) => poolWithBad(pool, unit, change, by));
+    } else if (isEvent(UNIT_CARRIED, event)) {
+      this.#onRung(event.facts, event.facts.unit)?.carry(event.facts.unit, event.facts.into);
     } else if (isEvent(UNIT_MARKED, event)) {
       this.#stint(event.facts, event.facts.unit.stint)?.settle(event.facts, event.time);
     } else if (isEvent(CYCLE_ENDED, event)) {
@@ -78,7 +92,7 @@ export class Auditor {
       if (!version) return;
       const { cause, terms } = event.facts;
       version.signatures = [];
-      if (cause === "bar") version.record = new StintRecord(refreeze(version.record.state, terms, event));
+      if (cause === "bar") version.record.refreeze(terms, event);
       else version.record.state = restartAttempt(version.record.state, terms, event);
     } else if (isEvent(PROMOTION_SIGNED, event)) {
       const version = this.#version(event.facts);
@@ -115,7 +129,7 @@ export class Auditor {
 
   #action({ agent, action }: StandingRef): AuditedAction {
     const key = joinKey(agent, action);
-    const audited = this.#actions.get(key) ?? { versions: new Map(), critical: new Set() };
+    const audited = this.#actions.get(key) ?? { versions: new Map(), critical: new Set(), pools: new Map() };
     this.#actions.set(key, audited);
     return audited;
   }
@@ -124,7 +138,18 @@ export class Auditor {
     return this.#action(ref).versions.get(ref.version);
   }
 
-  /** Events about a stint that has ended can no longer move the rung. */
+  #pool(ref: StandingRef, unit: UnitRef, change: (pool: Pool) => Pool): void {
+    const empty = emptyPoolOf(unit);
+    const { pools } = this.#action(ref);
+    if (empty) pools.set(poolName(empty), change(pools.get(poolName(empty)) ?? empty));
+  }
+
+  /** A unit from before the last change of rung can no longer move the rung. */
+  #onRung(ref: StandingRef, unit: UnitRef): StintRecord | undefined {
+    const record = this.#version(ref)?.record;
+    return record && isOnRung(record.state, unit.stint) ? record : undefined;
+  }
+
   #stint(ref: StandingRef, id: number): StintRecord | undefined {
     const record = this.#version(ref)?.record;
     return record?.state.stint.id === id ? record : undefined;

@@ -1,7 +1,8 @@
 import type { ReceiptEvidence } from "../api/standings.js";
 import { type Chart, chartFor } from "../stats/cusum.js";
-import type { CycleCount } from "./cycles.js";
+import { type CycleCount, DAY_LABEL } from "./cycles.js";
 import { countMarks, isBad, isGood, MARK, type Mark, type Marks, type Range } from "./marks.js";
+import type { Pool } from "./pools.js";
 import { successFor } from "./rungs.js";
 import type { LadderState } from "./standing.js";
 
@@ -80,14 +81,30 @@ export function declineLevel(state: LadderState, marks: Marks): { chart: Chart; 
 }
 
 export function incidentAlarm(state: LadderState, marks: Marks, cycle: CycleCount): Evidence<"incidents"> | null {
-  const { bar, judged_through } = state.stint;
+  const { judged_through } = state.stint;
   const { from, to } = cycle.picked ?? { from: 0, to: 0 };
   const waiting = countMarks(marks, Math.max(from, judged_through), to, (mark) => mark === MARK.badByRule);
-  const incidents = cycle.unpicked_bad + waiting;
-  const success = successFor(bar, state.step.rung);
+  const alarm = tooMany(state, cycle.label, { bad: cycle.unpicked_bad + waiting, units: cycle.units });
+  if (!alarm || !cycle.label.startsWith(DAY_LABEL)) return alarm;
+  return { ...alarm, cycle: cycle.label.slice(DAY_LABEL.length), pooled: "labels" };
+}
+
+/** One version's bad units are left to its own chart. The picked units are read apart too, or a thin audit would hide them. */
+export function poolAlarm(state: LadderState, pool: Pool): Evidence<"incidents"> | null {
+  if (pool.versions.length < 2 || pool.rung !== state.step.rung || pool.last_bad < state.first_stint) return null;
+  const alarm = tooMany(state, pool.day, pool.all) ?? tooMany(state, pool.day, pool.picked);
+  return alarm && { ...alarm, pooled: "versions" };
+}
+
+function tooMany(
+  { stint, step }: LadderState,
+  cycle: string,
+  { bad, units }: Pool["all"],
+): Evidence<"incidents"> | null {
+  const success = successFor(stint.bar, step.rung);
   // The margin keeps 1 − 0.9, which is a little under 0.1 in binary, from making 3 of 30 "more than" a tenth.
-  if (incidents < bar.incidents || incidents <= (1 - success) * cycle.units + 1e-9) return null;
-  return { kind: "incidents", success, cycle: cycle.label, incidents, units: cycle.units };
+  if (bad < stint.bar.incidents || bad <= (1 - success) * units + 1e-9) return null;
+  return { kind: "incidents", success, cycle, incidents: bad, units };
 }
 
 export function withAuditDue<State extends LadderState>(state: State, position: number): State {

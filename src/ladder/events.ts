@@ -3,9 +3,10 @@ import type { Rule, Verdict } from "../api/decisions.js";
 import type { ChangeCause, ReceiptEvidence } from "../api/standings.js";
 import { eventType, joinKey } from "../ledger/events.js";
 import type { Policy } from "../policy/policy.js";
-import type { Cycle } from "./cycles.js";
+import type { Place } from "./cycles.js";
 import type { Assessment, Source } from "./judgments.js";
 import type { Mark } from "./marks.js";
+import type { Climb } from "./standing.js";
 import type { Terms } from "./terms.js";
 
 /** The events that a receipt is recomputed from. Each action's form one stream, and the policies another. */
@@ -43,6 +44,9 @@ export interface RungChanged extends StandingRef {
   evidence: ReceiptEvidence | null;
   /** Frozen for the new rung. */
   terms: Terms;
+  /** For a new version: how the rung that it inherits was reached, and which of the other versions were retired. */
+  climb?: Climb;
+  retired?: string[];
 }
 export const RUNG_CHANGED = eventType<RungChanged, Reason>("rung.changed", actionStream);
 
@@ -59,7 +63,7 @@ export const DEFAULT_VERSION = "default";
 export const STANDING_NAMED = eventType<StandingRef>("standing.named", actionStream);
 
 export interface AttemptStarted extends StandingRef {
-  /** `bar` also begins a new stint. */
+  /** `bar` may also begin a new stint. */
   cause: "bar" | "covers" | "target" | "cusum" | "critical";
   terms: Terms;
 }
@@ -71,12 +75,12 @@ export const ATTEMPT_NUMBERED = eventType<StandingRef & { number: number; regist
 );
 
 /** A unit of evidence. Its `position` is null if it was not picked. */
-export interface UnitRef {
-  /** The id of its first decision, or its run. */
+export interface UnitRef extends Place {
+  /** The id of its first decision, or one use of its run. */
   name: string;
-  stint: number;
   position: number | null;
-  cycle: Cycle;
+  /** For a version that no admin has registered: the rung whose pool it also joins. */
+  pool?: Rung;
 }
 
 /** What the ladder needs of the event that records a decision. The gate's facts extend these. */
@@ -90,6 +94,14 @@ export interface CallFacts extends Omit<StandingRef, "action"> {
   unit: (UnitRef & { opens: boolean; audit_due_at: number | null }) | null;
 }
 export const CALL_MADE = eventType<CallFacts, unknown>("decision.made", actionStream);
+
+/** What the ladder needs of the last verdict on a call that waited. */
+export interface CallResumed extends Omit<StandingRef, "action"> {
+  action: string | null;
+  /** Set if this releases a call of a picked unit of the current stint, whose `settle` then starts again. */
+  unit: UnitRef | null;
+}
+export const CALL_RESUMED = eventType<CallResumed, unknown>("decision.resumed", actionStream);
 
 export interface CallJudged extends StandingRef {
   id: string;
@@ -113,6 +125,9 @@ export interface UnitMarked extends StandingRef {
   settles_at: number | null;
 }
 export const UNIT_MARKED = eventType<UnitMarked>("unit.marked", actionStream);
+
+/** A unit was judged after a new bar had ended its stint. It joins the current cycle, as if it had not been picked. */
+export const UNIT_CARRIED = eventType<StandingRef & { unit: UnitRef; into: Place }>("unit.carried", actionStream);
 
 export const AUDIT_FELL_DUE = eventType<StandingRef & { unit: UnitRef & { position: number } }>(
   "audit.fell_due",

@@ -7,6 +7,8 @@ export const MARK = {
   bad: "b",
   /** Bad by a failed check or `failed_if`, with nobody's judgment yet. */
   badByRule: "r",
+  /** Stood in for a missed call that was not owed after all. It is read as if it had never been. */
+  withdrawn: "w",
 } as const;
 export type Mark = (typeof MARK)[keyof typeof MARK];
 

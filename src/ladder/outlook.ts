@@ -7,7 +7,7 @@ import { declineLevel } from "./demotion.js";
 import type { Marks } from "./marks.js";
 import { shortfall } from "./promotion.js";
 import { auditShare, rungBelow, successFor } from "./rungs.js";
-import type { LadderState } from "./standing.js";
+import { type LadderState, unjudgedUnits } from "./standing.js";
 import { counted } from "./wording.js";
 
 export interface Position {
@@ -18,10 +18,6 @@ export interface Position {
   number: number;
   cycles: number;
   now: number;
-}
-
-export function unjudgedUnits({ stint, attempt }: LadderState): number {
-  return stint.picked - attempt.from - attempt.good - attempt.settling - attempt.bad;
 }
 
 /** What stands between an action and its next rung. */

@@ -3,7 +3,7 @@ import { attemptAlpha, goodUnitsNeeded, logEValue, passesAt } from "../stats/mix
 import { leastInteger } from "../stats/search.js";
 import { countMarks, isBad, MARK, type Mark, type Marks } from "./marks.js";
 import { successFor } from "./rungs.js";
-import type { LadderState } from "./standing.js";
+import { type LadderState, unjudgedUnits } from "./standing.js";
 
 export type TestEvidence = Extract<ReceiptEvidence, { kind: "test" }>;
 
@@ -38,7 +38,7 @@ function bestPrefix(success: number, span: Span, marks: Marks): Prefix {
   let unjudged = 0;
   for (let position = span.from; good < span.good && position < span.to; position++) {
     const mark = marks(position);
-    if (isBad(mark)) continue;
+    if (isBad(mark) || mark === MARK.withdrawn) continue;
     if (mark !== MARK.good) {
       unjudged++;
       continue;
@@ -97,7 +97,7 @@ export function shortfall(state: LadderState, marks: Marks, success: number, alp
   const span = spanOf(state);
   const good_needed = goodUnitsNeeded(success, alpha, span.bad);
   const hopeful = span.good + state.attempt.settling;
-  const unjudged = span.to - span.from - hopeful - span.bad;
+  const unjudged = unjudgedUnits(state);
   const passes = span.good >= good_needed && passesAt(alpha, bestPrefix(success, span, marks).log_e);
   if (passes) return { good_needed, reviews: 0, passes };
   if (hopeful + unjudged <= good_needed) return { good_needed, reviews: good_needed - hopeful, passes };

@@ -2,16 +2,17 @@ import type { Rung } from "../api/common.js";
 import type { ReceiptEvidence } from "../api/standings.js";
 import type { ActionPolicy } from "../policy/policy.js";
 import { stillNeeded } from "../policy/quorum.js";
-import { countedCycles } from "./cycles.js";
-import { coverageAlarm, declineAlarm, incidentAlarm } from "./demotion.js";
+import { countedCycles, DAY_LABEL } from "./cycles.js";
+import { coverageAlarm, declineAlarm, incidentAlarm, poolAlarm } from "./demotion.js";
 import type { RungChanged } from "./events.js";
+import { type Pool, poolName } from "./pools.js";
 import { earnedPromotion } from "./promotion.js";
 import { isAbove, rungAbove, rungBelow } from "./rungs.js";
 import { type Signature, signersOf } from "./signatures.js";
 import { basisAfterDemotion } from "./standing.js";
 import type { StintRecord } from "./stint-record.js";
 import { isSameBar } from "./terms.js";
-import { CRITICAL_CAP, inheritedRung } from "./versions.js";
+import { CRITICAL_CAP, inheritance } from "./versions.js";
 
 export interface AuditedVersion {
   record: StintRecord;
@@ -25,6 +26,7 @@ export interface AuditedVersion {
 export interface AuditedAction {
   versions: Map<string, AuditedVersion>;
   critical: Set<string>;
+  pools: Map<string, Pool>;
 }
 
 export interface ReceiptCheck {
@@ -84,7 +86,7 @@ function recomputeEvidence(change: RungChanged, audited: AuditedAction, record: 
   const { state, marks, cycles } = record;
   const claimed = change.evidence;
   if (change.cause === "evidence")
-    return earnedPromotion(state, marks, countedCycles(cycles.values(), state.attempt.from));
+    return earnedPromotion(state, marks, countedCycles(cycles.values(), state.attempt.from, marks));
   if (claimed?.kind !== change.cause) return null;
   switch (claimed.kind) {
     case "cusum":
@@ -92,7 +94,11 @@ function recomputeEvidence(change: RungChanged, audited: AuditedAction, record: 
     case "coverage":
       return coverageAlarm(state, marks);
     case "incidents": {
-      const cycle = cycles.get(claimed.cycle);
+      if (claimed.pooled === "versions") {
+        const pool = audited.pools.get(poolName({ rung: state.step.rung, day: claimed.cycle }));
+        return pool ? poolAlarm(state, pool) : null;
+      }
+      const cycle = cycles.get(claimed.pooled === "labels" ? DAY_LABEL + claimed.cycle : claimed.cycle);
       return cycle ? incidentAlarm(state, marks, cycle) : null;
     }
     case "critical":
@@ -105,11 +111,12 @@ function recomputeEvidence(change: RungChanged, audited: AuditedAction, record: 
 function expectedRung(change: RungChanged, time: number, audited: AuditedAction, action: ActionPolicy): Rung | null {
   const state = audited.versions.get(change.version)?.record.state;
   if (!state) {
-    const others = [...audited.versions.values()].map(({ record, used_at }) => ({
-      rung: record.state.step.rung,
+    const others = [...audited.versions].map(([name, { record, used_at }]) => ({
+      state: record.state,
       used_at,
+      retired: change.retired?.includes(name) ?? false,
     }));
-    return others.length === 0 ? action.start : inheritedRung(action, others, time);
+    return others.length === 0 ? action.start : inheritance(action, others, time).to;
   }
   const ifLower = (to: Rung): Rung | null => (isAbove(state.step.rung, to) ? to : null);
   switch (change.cause) {

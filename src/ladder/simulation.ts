@@ -22,7 +22,7 @@ import {
   withPick,
 } from "./standing.js";
 import { RULES } from "./terms.js";
-import { CRITICAL_CAP, inheritedRung } from "./versions.js";
+import { CRITICAL_CAP, inheritance } from "./versions.js";
 
 export interface SimulatedStep {
   version: string;
@@ -92,8 +92,8 @@ export class Simulation {
   }
 
   #open(name: string): Version {
-    const earlier = [...this.#versions.values()].map(({ state, used_at }) => ({ rung: state.step.rung, used_at }));
-    const rung = earlier.length === 0 ? this.#action.start : inheritedRung(this.#action, earlier, this.#at.time);
+    const earlier = [...this.#versions.values()].map(({ state, used_at }) => ({ state, used_at, retired: false }));
+    const rung = earlier.length === 0 ? this.#action.start : inheritance(this.#action, earlier, this.#at.time).to;
     const record: Mark[] = [];
     const version: Version = {
       name,

@@ -1,7 +1,8 @@
 import type { Basis, Rung } from "../api/common.js";
 import type { Bar } from "../api/standings.js";
+import { joinKey } from "../ledger/events.js";
 import { isBad, isJudged, MARK, type Mark } from "./marks.js";
-import { isAbove } from "./rungs.js";
+import { isAbove, successFor } from "./rungs.js";
 import { RULES, requireKnownRules, type Terms } from "./terms.js";
 
 /** A place in the ledger. */
@@ -18,10 +19,11 @@ export interface Step {
   since: number;
 }
 
-/** A stay on one rung under one bar. Demotion reads all of it. */
+/** A stay on one rung during which its marks keep one meaning. Demotion reads all of it. */
 export interface Stint {
   /** The event that began it. */
   id: number;
+  /** When `bar` was frozen. */
   since: number;
   bar: Bar;
   /** How many units were picked, which is also the position of the next. */
@@ -34,6 +36,8 @@ export interface Stint {
 
 /** One try for the next rung: the stint's units from position `from` on. */
 export interface Attempt {
+  /** The event that began it. */
+  id: number;
   since: number;
   from: number;
   covers: string;
@@ -43,6 +47,7 @@ export interface Attempt {
   good: number;
   settling: number;
   bad: number;
+  withdrawn: number;
 }
 
 /** All that the ladder's rules know of one version of one action. */
@@ -50,6 +55,8 @@ export interface LadderState {
   /** The current rung, and when it was taken. */
   step: Step;
   rung_since: number;
+  /** The id of the first stint since then. */
+  first_stint: number;
   /** The lower rungs climbed through, lowest first, for runs that began on them. */
   below: Step[];
   stint: Stint;
@@ -63,13 +70,19 @@ export interface RungChange {
   basis: Basis;
   receipt: string;
   terms: Terms;
+  /** For a new version: since when the versions that it inherits from have held each rung, up to `to`. */
+  climb?: Climb;
 }
 
+export type Climb = Pick<Step, "rung" | "since">[];
+
 export function openLadder(change: RungChange, at: Moment): LadderState {
+  const { to, basis, receipt, climb = [] } = change;
   return {
-    step: { rung: change.to, basis: change.basis, receipt: change.receipt, since: 0 },
+    step: { rung: to, basis, receipt, since: climb.at(-1)?.since ?? 0 },
     rung_since: at.time,
-    below: [],
+    first_stint: at.seq,
+    below: climb.slice(0, -1).map(({ rung, since }) => ({ rung, basis, receipt, since })),
     ...freshStint(change.terms, at),
     spent: {},
   };
@@ -77,14 +90,25 @@ export function openLadder(change: RungChange, at: Moment): LadderState {
 
 export function changeRung<State extends LadderState>(state: State, change: RungChange, at: Moment): State {
   const path = [...state.below, state.step];
-  const since = path.find((step) => !isAbove(change.to, step.rung))?.since ?? at.seq;
+  const since = heldSince(state, change.to) ?? at.seq;
   return {
     ...state,
     step: { rung: change.to, basis: change.basis, receipt: change.receipt, since },
     rung_since: at.time,
+    first_stint: at.seq,
     below: path.filter((step) => isAbove(change.to, step.rung)),
     ...freshStint(change.terms, at),
   };
+}
+
+/** The event since which the standing has been at or above a rung, if it is. */
+export function heldSince({ below, step }: LadderState, rung: Rung): number | undefined {
+  return [...below, step].find((each) => !isAbove(rung, each.rung))?.since;
+}
+
+/** Whether a stint is part of the present stay on the rung: the current stint, or one that a new bar ended. */
+export function isOnRung(state: LadderState, stint: number): boolean {
+  return stint >= state.first_stint;
 }
 
 /** A lower rung is earned only if the step that had put the standing at or above it was. */
@@ -103,8 +127,11 @@ export function restartAttempt<State extends LadderState>(state: State, terms: T
   return { ...state, attempt: freshAttempt(terms, at, state.stint.picked) };
 }
 
+/** A new bar is a new attempt. The stint goes on under it, unless its marks would come to mean something else. */
 export function refreeze<State extends LadderState>(state: State, terms: Terms, at: Moment): State {
-  return { ...state, ...freshStint(terms, at) };
+  const meaning = (bar: Bar): string => joinKey(successFor(bar, state.step.rung), bar.false_alarm, bar.unit, bar.cycle);
+  if (meaning(terms.bar) !== meaning(state.stint.bar)) return { ...state, ...freshStint(terms, at) };
+  return { ...restartAttempt(state, terms, at), stint: { ...state.stint, since: at.time, bar: terms.bar } };
 }
 
 function freshStint(terms: Terms, at: Moment): Pick<LadderState, "stint" | "attempt"> {
@@ -117,7 +144,7 @@ function freshStint(terms: Terms, at: Moment): Pick<LadderState, "stint" | "atte
 function freshAttempt(terms: Terms, at: Moment, from: number): Attempt {
   requireKnownRules(terms);
   const { covers, target } = terms;
-  return { since: at.time, from, covers, target, number: null, good: 0, settling: 0, bad: 0 };
+  return { id: at.seq, since: at.time, from, covers, target, number: null, good: 0, settling: 0, bad: 0, withdrawn: 0 };
 }
 
 export function termsOf({ stint, attempt }: LadderState): Terms {
@@ -136,10 +163,11 @@ export function withPick<State extends LadderState>(state: State): State {
 
 export function withMark<State extends LadderState>(state: State, position: number, was: Mark, mark: Mark): State {
   const { stint } = state;
-  const { since, from, covers, target, number, good, settling, bad } = state.attempt;
+  const { id, since, from, covers, target, number, good, settling, bad, withdrawn } = state.attempt;
   const change = (counts: (mark: Mark) => boolean): number =>
     position < from ? 0 : Number(counts(mark)) - Number(counts(was));
   const attempt: Attempt = {
+    id,
     since,
     from,
     covers,
@@ -148,6 +176,7 @@ export function withMark<State extends LadderState>(state: State, position: numb
     good: good + change((each) => each === MARK.good),
     settling: settling + change((each) => each === MARK.settling),
     bad: bad + change(isBad),
+    withdrawn: withdrawn + change((each) => each === MARK.withdrawn),
   };
   const judged_through = isJudged(mark) ? Math.max(stint.judged_through, position + 1) : stint.judged_through;
   return Object.assign({}, state, { stint: advanced(stint, stint.picked, judged_through), attempt });
@@ -171,4 +200,8 @@ export function withNumber<State extends LadderState>(state: State, number: numb
   const { target } = state.attempt;
   const spent = target === null ? state.spent : { ...state.spent, [target]: number };
   return { ...state, attempt: { ...state.attempt, number }, spent };
+}
+
+export function unjudgedUnits({ stint, attempt }: LadderState): number {
+  return stint.picked - attempt.from - attempt.good - attempt.settling - attempt.bad - attempt.withdrawn;
 }

@@ -1,26 +1,43 @@
-import { type CycleCount, cycleWithMark, cycleWithUnit, emptyCycle } from "./cycles.js";
+import { joinKey } from "../ledger/events.js";
+import {
+  type CycleCount,
+  cycleWithIncidents,
+  cycleWithMark,
+  cycleWithUnit,
+  emptyCycle,
+  incidentCycles,
+  type Place,
+} from "./cycles.js";
 import type { CallFacts, CallJudged, UnitMarked, UnitRef } from "./events.js";
 import {
   assess,
   assessGroup,
   EMPTY_GROUP,
   type Group,
-  isBadAssessment,
+  isBadGroup,
   type Judgments,
   markFor,
   withCall,
   withReassessment,
 } from "./judgments.js";
 import { MARK, type Mark, type Marks } from "./marks.js";
-import { type LadderState, withMark, withPick } from "./standing.js";
+import { type LadderState, type Moment, refreeze, withMark, withPick } from "./standing.js";
+import type { Terms } from "./terms.js";
 
 interface Unit {
   group: Group;
-  last_call_at: number;
+  /** When its last call was made, answered or released. */
+  touched_at: number;
+  /** Of the bar under which it began. */
+  settle_ms: number;
   settled: boolean;
+  carried?: Place;
 }
 
-/** One stint's evidence, worked out from the calls and their judgments. It takes no recorded mark on trust. */
+/**
+ * The current stint's evidence, worked out from the calls and their judgments. It takes no recorded mark on trust.
+ * It lasts as long as the rung, since the units of an earlier stint can still become incidents.
+ */
 export class StintRecord {
   state: LadderState;
   readonly cycles = new Map<string, CycleCount>();
@@ -29,43 +46,64 @@ export class StintRecord {
   /** Units that were not picked appear only once they are judged. */
   readonly #units = new Map<string, Unit>();
   readonly #judgments = new Map<string, Judgments>();
+  readonly #missed = new Set<string>();
 
   constructor(state: LadderState) {
     this.state = state;
   }
 
-  call(ref: NonNullable<CallFacts["unit"]>, time: number): void {
-    if (ref.opens) {
-      const cycle = this.cycles.get(ref.cycle.label) ?? emptyCycle(ref.cycle);
-      this.cycles.set(cycle.label, cycleWithUnit(cycle, ref.position));
-    }
+  refreeze(terms: Terms, at: Moment): void {
+    this.state = refreeze(this.state, terms, at);
+    if (this.state.stint.id !== at.seq) return;
+    this.#marks.length = 0;
+    this.cycles.clear();
+  }
+
+  call(ref: NonNullable<CallFacts["unit"]>, { id, rule }: CallFacts, time: number): void {
+    if (rule === "missed") this.#missed.add(id);
+    if (ref.opens) this.#count(ref, (cycle) => cycleWithUnit(cycle, ref.position));
     if (ref.position === null) return;
     if (ref.opens) {
       this.state = withPick(this.state);
       this.#marks.push(MARK.unjudged);
     }
-    this.#store(ref, { group: withCall(this.#unit(ref).group), last_call_at: time, settled: false });
+    const unit = this.#unit(ref);
+    this.#store(ref, { ...unit, group: withCall(unit.group), touched_at: time, settled: false });
   }
 
-  judge(ref: UnitRef, { id, source, good }: CallJudged): void {
+  release(ref: UnitRef, time: number): void {
+    const unit = this.#unit(ref);
+    this.#store(ref, { ...unit, touched_at: time, settled: unit.settled && unit.settle_ms === 0 });
+  }
+
+  /** Returns 1 if the unit has turned bad, -1 if it no longer is, and otherwise 0. */
+  judge(ref: UnitRef, { id, source, good }: CallJudged, time: number): number {
     const before = this.#judgments.get(id) ?? {};
     const after = { ...before, [source]: good };
     this.#judgments.set(id, after);
     const unit = this.#unit(ref);
-    const group = withReassessment(unit.group, assess(before), assess(after));
-    this.#store(ref, { ...unit, group, settled: unit.settled && assessGroup(group) === "good" });
+    const missed = this.#missed.has(id);
+    const group = withReassessment(unit.group, assess(before, missed), assess(after, missed));
+    const touched_at = source === "review" ? time : unit.touched_at;
+    this.#store(ref, { ...unit, group, touched_at, settled: unit.settled && assessGroup(group) === "good" });
 
-    const cycle = this.cycles.get(ref.cycle.label);
-    if (ref.position !== null || !cycle) return;
-    const change = Number(isBadAssessment(assessGroup(group))) - Number(isBadAssessment(assessGroup(unit.group)));
-    this.cycles.set(cycle.label, { ...cycle, unpicked_bad: cycle.unpicked_bad + change });
+    const change = Number(isBadGroup(group)) - Number(isBadGroup(unit.group));
+    const place = unit.carried ?? (ref.position === null ? ref : null);
+    if (place) this.#count(place, (cycle) => cycleWithIncidents(cycle, change));
+    return change;
+  }
+
+  carry(ref: UnitRef, into: Place): void {
+    const unit = this.#unit(ref);
+    if ((unit.carried ?? ref).stint === into.stint) return;
+    this.#store(ref, { ...unit, carried: into });
+    this.#count(into, (cycle) => cycleWithIncidents(cycleWithUnit(cycle, null), Number(isBadGroup(unit.group))));
   }
 
   /** The event says when the run had ended. That `settle` had passed too is checked here. */
   settle({ unit: ref, mark }: UnitMarked, time: number): void {
     const unit = this.#unit(ref);
-    const settled = mark === MARK.good && time >= unit.last_call_at + this.state.stint.bar.settle_ms;
-    this.#store(ref, { ...unit, settled });
+    this.#store(ref, { ...unit, settled: mark === MARK.good && time >= unit.touched_at + unit.settle_ms });
   }
 
   endCycle(label: string, time: number): void {
@@ -73,13 +111,21 @@ export class StintRecord {
     if (cycle && time >= (cycle.ends_at ?? time)) this.cycles.set(label, { ...cycle, ended: true });
   }
 
-  #unit(ref: UnitRef): Unit {
-    return this.#units.get(ref.name) ?? { group: EMPTY_GROUP, last_call_at: 0, settled: false };
+  #count(place: Place, change: (cycle: CycleCount) => CycleCount): void {
+    if (place.stint !== this.state.stint.id) return;
+    for (const cycle of incidentCycles(place)) {
+      this.cycles.set(cycle.label, change(this.cycles.get(cycle.label) ?? emptyCycle(cycle)));
+    }
+  }
+
+  #unit({ stint, name }: UnitRef): Unit {
+    const { settle_ms } = this.state.stint.bar;
+    return this.#units.get(joinKey(stint, name)) ?? { group: EMPTY_GROUP, touched_at: 0, settle_ms, settled: false };
   }
 
   #store(ref: UnitRef, unit: Unit): void {
-    this.#units.set(ref.name, unit);
-    if (ref.position === null) return;
+    this.#units.set(joinKey(ref.stint, ref.name), unit);
+    if (ref.position === null || ref.stint !== this.state.stint.id) return;
     const was = this.marks(ref.position);
     const mark = markFor(unit.group, unit.settled);
     if (mark === was) return;

@@ -38,6 +38,8 @@ export function describeReceipt(receipt: Omit<Receipt, "summary">): string {
   return `${move}: ${describeCause(receipt)}.`;
 }
 
+const SPANS = { cycle: "one cycle", labels: "one day", versions: "one day, over the unregistered versions" };
+
 function describeCause({ cause, evidence, by }: Omit<Receipt, "summary">): string {
   switch (evidence?.kind) {
     case "test": {
@@ -47,7 +49,7 @@ function describeCause({ cause, evidence, by }: Omit<Receipt, "summary">): strin
     case "cusum":
       return `${evidence.bad} bad of ${evidence.good + evidence.bad} judged units, a decline from the bar of ${percent(evidence.success)}`;
     case "incidents":
-      return `${counted(evidence.incidents, "incident")} in ${evidence.units} units of one cycle`;
+      return `${counted(evidence.incidents, "incident")} in ${evidence.units} units of ${SPANS[evidence.pooled ?? "cycle"]}`;
     case "coverage":
       return `only ${evidence.judged} of the last ${evidence.due} audits that fell due were judged`;
     case "critical":

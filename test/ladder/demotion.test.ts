@@ -153,3 +153,104 @@ it("an order takes down every action that depends on something", async () => {
   expect(receipts.map(({ action, to }) => `${action} ${to}`)).toEqual(["refund advisory", "lookup advisory"]);
   await expect(w.rungs.demote({ depends_on: "model:m2" })).rejects.toMatchObject({ code: "not_found" });
 });
+
+describe("a new bar", () => {
+  const barWith = (change) => ({ refund: AUDITED, bar: { ...QUICK_BAR, ...change } });
+
+  it.each([{ stale: "31d" }, { settle: "1h" }, { success: { advisory: 0.7, assisted: 0.9, autonomous: 0.95 } }])(
+    "with %o keeps the chart and the audits that are outstanding",
+    async (change) => {
+      const w = await world(barWith({}));
+      const ids = await w.calls(4);
+      await w.judge(ids.slice(0, 3), false);
+      await w.apply(barWith(change));
+      expect((await w.rungs.listDecisions({ awaiting: "outcome" })).items).toMatchObject([{ id: ids[3] }]);
+      await w.judge([ids[3]], false);
+      expect(await lastReceipt(w)).toMatchObject({ to: "assisted", evidence: { kind: "cusum", bad: 4 } });
+    },
+  );
+
+  it("keeps the audits that fell due", async () => {
+    const w = await world(barWith({}));
+    await w.calls(9);
+    w.advance(7 * DAY);
+    await w.calls(1);
+    await w.apply(barWith({ stale: "31d" }));
+    w.advance(7 * DAY);
+    expect(await lastReceipt(w)).toMatchObject({ to: "assisted", evidence: { kind: "coverage", due: 10 } });
+  });
+
+  it.each([{ success: 0.96 }, { false_alarm: 2000 }, { unit: "decision" }, { cycle: "labelled" }])(
+    "with %o starts the chart again, and bad outcomes for earlier units are incidents",
+    async (change) => {
+      const w = await world(barWith({}));
+      const ids = await w.calls(3);
+      await w.apply(barWith(change));
+      w.advance(DAY);
+      await w.judge(ids.slice(0, 2), false);
+      await w.judge([ids[0]], true);
+      await w.judge(ids.slice(1), false);
+      expect((await w.standing()).demotion).toMatchObject({ to: "assisted" });
+      await w.judge([ids[0]], false);
+      expect(await lastReceipt(w)).toMatchObject({ to: "assisted", evidence: { incidents: 3, units: 3 } });
+    },
+  );
+
+  it("does not demote for a few bad outcomes among many good ones of the earlier stint", async () => {
+    const w = await world(barWith({}));
+    const ids = await w.calls(100);
+    await w.apply(barWith({ false_alarm: 2000 }));
+    await w.rungs.recordOutcomes(ids.map((id, index) => ({ id, good: index >= 3 })));
+    expect(await w.rung()).toBe("autonomous");
+  });
+});
+
+describe("applying a policy", () => {
+  it.each([{}, { false_alarm: 2000 }])("demotes an action that went bad while out of it (bar %o)", async (bar) => {
+    const w = await world({ refund: AUDITED });
+    const ids = await w.calls(50);
+    await w.rungs.applyPolicy({ text: "agents: { support: { actions: { look: { tools: [get], effect: read } } } }" });
+    await w.judge(ids, false);
+    const { effects } = await w.apply({ refund: AUDITED, bar: { ...QUICK_BAR, ...bar } });
+    expect(effects).toContainEqual({ ...REFUND, version: "default", effect: "demoted", rung: "assisted" });
+    expect((await w.refund({ amount: 1 })).status).toBe("held");
+  });
+
+  it.each([
+    ["cusum", 1, (w, ids) => w.judge(ids, false)],
+    ["incidents", 0, (w, ids) => w.judge(ids, false)],
+    ["coverage", 1, (w) => w.advance(7 * DAY)],
+  ])("with a lower floor acts on a standing alarm of %s", async (cause, audit, goBad) => {
+    const w = await world({ refund: { ...AUDITED, audit, floor: "autonomous" } });
+    await goBad(w, await w.calls(10));
+    expect(await w.rung()).toBe("autonomous");
+    await w.apply({ refund: { ...AUDITED, audit } });
+    expect(await lastReceipt(w)).toMatchObject({ to: "assisted", cause });
+  });
+});
+
+describe("the names that a caller picks", () => {
+  it("do not split incidents among cycle labels", async () => {
+    const w = await world({ refund: { start: "autonomous", audit: 0 }, bar: { ...QUICK_BAR, cycle: "labelled" } });
+    for (const cycle of ["a", "b", "c"]) await w.judge(await w.calls(1, { cycle }), false);
+    const evidence = { pooled: "labels", cycle: "2026-03-02", incidents: 3, units: 3 };
+    expect(await lastReceipt(w)).toMatchObject({ to: "assisted", evidence });
+  });
+
+  it("do not make one unit of a run name that is used every night", async () => {
+    const w = await world({ refund: AUDITED });
+    for (let night = 0; night < 4; night++, w.advance(DAY)) {
+      await w.judge(await w.calls(5, { run: "nightly" }), false);
+      await w.agent.endRun("nightly");
+    }
+    expect(await lastReceipt(w)).toMatchObject({ to: "assisted", evidence: { kind: "cusum", bad: 4 } });
+  });
+});
+
+it("counts bad calls of a run that began before a promotion as incidents", async () => {
+  const w = await world({ refund: { start: "assisted", audit: 1 }, bar: { ...QUICK_BAR, unit: "decision" } });
+  await w.calls(1, { run: "r" });
+  await w.rungs.promote({ ...REFUND, grant: true, to: "autonomous", reason: "pilot" });
+  await w.judge(await w.calls(3, { run: "r" }), false);
+  expect(await lastReceipt(w)).toMatchObject({ to: "assisted", evidence: { kind: "incidents", incidents: 3 } });
+});

@@ -270,3 +270,54 @@ describe("the outlook", () => {
     expect((await w.standing()).next.blockers).toContainEqual(blocker);
   });
 });
+
+describe("a missed call that is withdrawn", () => {
+  async function withdraw(w, run) {
+    for (const good of [false, true]) await w.rungs.recordRunOutcome(run, { ...REFUND, good });
+  }
+
+  it("is no success, and completes no cycle", async () => {
+    const w = await world({ refund: { promotion: "auto" }, bar: { ...QUICK_BAR, cycles: 1 } });
+    for (let run = 0; run < 19; run++) await withdraw(w, `r${run}`);
+    w.advance(DAY);
+    expect(await w.standing()).toMatchObject({
+      rung: "shadow",
+      attempt: { good: 0, bad: 0, unjudged: 0 },
+      lifetime: { calls: { good: 0, bad: 0 } },
+      next: { cycles: 0 },
+    });
+    expect((await w.rungs.listDecisions()).items[0].evidence.good).toBeNull();
+  });
+
+  it("does not stand in the way of real evidence", async () => {
+    const w = await world();
+    await withdraw(w, "r");
+    await w.judge(await w.calls(19), true);
+    expect((await w.rungs.promote(REFUND)).evidence).toMatchObject({ good: 19, bad: 0, unjudged: 0 });
+  });
+});
+
+describe("settling", () => {
+  it("counts from a call's release, or from its approval if it is never claimed", async () => {
+    const w = await world({ refund: { start: "advisory", approval_ttl: "3d" }, bar: { ...QUICK_BAR, settle: "24h" } });
+    const ask = (key) => w.agent.decide({ tool: "issue_refund", args: { key }, key });
+    for (const key of ["claimed", "unclaimed"]) await w.rungs.review((await ask(key)).id, { answer: "approve" });
+    w.advance(20 * HOUR);
+    await ask("claimed");
+    w.advance(24 * HOUR - 1);
+    expect((await w.standing()).attempt).toMatchObject({ good: 1, settling: 1 });
+    w.advance(1);
+    expect((await w.standing()).attempt).toMatchObject({ good: 2, settling: 0 });
+  });
+
+  it("is not put off by later uses of the run's name, whose outcomes leave the earlier ones alone", async () => {
+    const w = await world({ bar: { ...QUICK_BAR, settle: "36h" } });
+    for (const good of [false, true, true, true, true]) {
+      await w.calls(2, { run: "nightly" });
+      await w.rungs.recordRunOutcome("nightly", { agent: "support", good });
+      await w.agent.endRun("nightly");
+      w.advance(DAY);
+    }
+    expect((await w.standing()).attempt).toMatchObject({ bad: 1, good: 3, settling: 1 });
+  });
+});

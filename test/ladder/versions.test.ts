@@ -111,3 +111,60 @@ it("flags an action that is parked at assisted", async () => {
   w.advance(1);
   expect((await w.standing()).stale).toBe(true);
 });
+
+describe("a change of version name", () => {
+  const AUTONOMOUS = { start: "autonomous", new_version: "autonomous", audit: 1 };
+
+  /** One bad unit under each name, after the action's first version. */
+  async function failUnder(w, versions) {
+    await w.calls(1);
+    for (const version of versions) await w.judge(await w.calls(1, { version }), false);
+  }
+
+  it("does not outrun demotion", async () => {
+    const w = await world({ refund: AUTONOMOUS });
+    await failUnder(w, ["a", "b", "c"]);
+    const [, receipt] = (await w.rungs.listReceipts({ version: "c" })).items;
+    expect(receipt).toMatchObject({ to: "assisted", evidence: { pooled: "versions", incidents: 3, units: 3 } });
+    expect((await w.refund({}, { version: "d" })).status).toBe("held");
+    expect([await w.rung("a"), await w.rung("default")]).toEqual(["assisted", "autonomous"]);
+  });
+
+  it("does not hide bad audits among the calls that were not audited", async () => {
+    const w = await world({ refund: { ...AUTONOMOUS, audit: 0 } });
+    await w.calls(1);
+    await w.calls(100, { version: "a" });
+    await w.apply({ refund: AUTONOMOUS });
+    await failUnder(w, ["a", "b", "c"]);
+    expect(await w.rung("c")).toBe("assisted");
+  });
+
+  it("pools neither registered versions nor one version with itself", async () => {
+    const w = await world({ refund: AUTONOMOUS });
+    for (const version of ["a", "b"]) await w.rungs.addVersion({ agent: "support", version });
+    await failUnder(w, ["a", "b", "c", "c", "c"]);
+    expect([await w.rung("a"), await w.rung("c")]).toEqual(["autonomous", "autonomous"]);
+  });
+
+  it("does not bring a promotion to a run under way", async () => {
+    const w = await world({ refund: { new_version: "autonomous" } });
+    await w.calls(1, { run: "r" });
+    await w.rungs.promote({ ...REFUND, grant: true, to: "autonomous", reason: "pilot" });
+    expect((await w.refund({ n: 1 }, { run: "later", version: "v2" })).status).toBe("executed");
+    for (const version of ["v2", "v3"])
+      expect((await w.refund({ version }, { run: "r", version })).status).toBe("shadowed");
+  });
+
+  it.each(["before", "after"])("gains nothing from a version that is retired %s its last call", async (when) => {
+    const w = await world({ refund: AUTONOMOUS });
+    for (const version of ["v1", "v2"]) await w.calls(1, { version });
+    await w.rungs.demote({ ...REFUND, version: "v2", to: "shadow" });
+    w.advance(8 * DAY);
+    const retire = () => w.rungs.retireVersion({ agent: "support", version: "v1" });
+    if (when === "before") await retire();
+    await w.calls(1, { version: "v1" });
+    const { last_used_at } = await retire();
+    expect(last_used_at).toMatch(when === "before" ? "2026-03-02" : "2026-03-10");
+    expect((await w.refund({}, { version: "v3" })).status).toBe("shadowed");
+  });
+});

@@ -12,7 +12,7 @@ const EVENT_TYPES = `
   decision.expired decision.finished decision.judged decision.made decision.refused decision.resumed decision.reviewed
   ledger.restored policy.applied promotion.ready promotion.signed receipt.contradicted run.ended run.judged run.lowered rung.changed
   standing.named stop.lifted stop.ordered token.created token.revoked
-  unit.marked version.added version.retired`;
+  unit.carried unit.marked version.added version.retired`;
 
 function copyOfFixture() {
   const db = join(scratchFolder(), "rungs.db");

@@ -10,7 +10,7 @@ import { type ActionPolicy, type AgentPolicy, DEFAULT_TIMES } from "../../policy
 import type { Transaction } from "../../store/transaction.js";
 import { currentPolicy } from "../policies/current.js";
 import { lowerRunIfDue } from "../runs/lowering.js";
-import { findRun, startOf } from "../runs/table.js";
+import { findRun, type RunRow, startOf } from "../runs/table.js";
 import { isRetired } from "../standings/lookup.js";
 import { standingFor } from "../standings/opening.js";
 import type { StandingRow } from "../standings/tables.js";
@@ -42,6 +42,7 @@ export interface Appraisal {
   pending: UrlCheck[];
   charges: Charge[];
   earlier: string | null;
+  run: RunRow | undefined;
 }
 
 export async function appraise(tx: Transaction, call: Candidate, answers: UrlAnswers): Promise<Appraisal> {
@@ -89,7 +90,17 @@ export async function appraise(tx: Transaction, call: Candidate, answers: UrlAns
     matched && !refusal ? runChecks(call.agent, matched.action, variables, answers) : { results: [], pending: [] };
   const earlier = situation.unknown ?? repeat?.rejected ?? repeat?.edited ?? repeat?.latest ?? null;
   const ruling = refusal ?? rulingOf(situation, checks);
-  return { agent, policy_version: current?.policy_version ?? null, matched, ruling, checks, pending, charges, earlier };
+  return {
+    agent,
+    policy_version: current?.policy_version ?? null,
+    matched,
+    ruling,
+    checks,
+    pending,
+    charges,
+    earlier,
+    run,
+  };
 }
 
 /** When a `when` breaks, the call may belong to any action that lists its tool. Observe mode would let it run. */

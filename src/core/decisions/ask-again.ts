@@ -8,13 +8,15 @@ import type { Transaction } from "../../store/transaction.js";
 import { governing } from "../policies/current.js";
 import { lowerRunIfDue } from "../runs/lowering.js";
 import { findRun } from "../runs/table.js";
+import { refOf } from "../standings/tables.js";
+import { weighEvidence } from "../standings/weighing.js";
 import { type Appraisal, appraise, conclude } from "./appraisal.js";
 import type { UrlAnswers } from "./checks.js";
 import type { Answer } from "./first-ask.js";
 import { judgeFailedChecks } from "./judging.js";
 import type { CallRequest } from "./request.js";
 import { callInTheClear, forgetSecrets } from "./secrets.js";
-import { approversOf, DECISIONS, type DecisionRow, isWaiting, proceedsAt, refOfDecision } from "./tables.js";
+import { approversOf, DECISIONS, type DecisionRow, isPicked, isWaiting, proceedsAt, refOfDecision } from "./tables.js";
 import { decisionView } from "./view.js";
 
 export async function askAgain(
@@ -68,7 +70,12 @@ async function resume(tx: Transaction, row: DecisionRow, context: JsonObject, an
   );
   if (ruling.verdict === "hold") return { reply: await stillHeld(tx, row, appraisal.ruling) };
 
-  await tx.record(DECISION_RESUMED, { ...refOfDecision(row), authority, release }, { reason: ruling.reason });
+  // Errors take time to surface from when the tool runs, which can be long after the approval.
+  const standing = appraisal.matched?.standing;
+  const unit = release && isPicked(row) && row.unit?.stint === standing?.stint.id ? row.unit : null;
+  const facts = { ...refOfDecision(row), version: row.version, unit, authority, release };
+  await tx.record(DECISION_RESUMED, facts, { reason: ruling.reason });
+  if (unit && standing) await weighEvidence(tx, [{ ...refOf(standing), unit }]);
   await forgetSecrets(tx, row.id);
   if (call && !row.review?.fingerprint && !row.judgments.rule) await judgeFailedChecks(tx, row.id, appraisal.checks);
   await lowerRunIfDue(tx, row);

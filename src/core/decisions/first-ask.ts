@@ -4,9 +4,10 @@ import { Redaction } from "../../gate/redaction.js";
 import { type ActionPolicy, DEFAULT_TIMES } from "../../policy/policy.js";
 import type { Transaction } from "../../store/transaction.js";
 import { lowerRunIfDue } from "../runs/lowering.js";
+import { useOf } from "../runs/table.js";
 import { placeCall } from "../standings/placement.js";
-import { readLadder } from "../standings/reading.js";
 import { refOf } from "../standings/tables.js";
+import { weighEvidence } from "../standings/weighing.js";
 import { appraise, conclude } from "./appraisal.js";
 import type { UrlAnswers, UrlCheck } from "./checks.js";
 import { contextFingerprint } from "./fingerprints.js";
@@ -36,9 +37,9 @@ export async function decideNewCall(
     release,
   } = conclude(appraisal, appraisal.ruling, tx.now);
   const id = tx.newId("dec");
-  // A run that began before a promotion goes on at the old rung, which is no evidence about the new one.
-  const counts = matched !== null && ruling.evidence && matched.step === matched.standing.step;
-  const unit = counts ? await placeCall(tx, matched.action, matched.standing, { id, run, cycle: request.cycle }) : null;
+  const counts = matched !== null && ruling.evidence;
+  const placed = counts && { id, run, use: useOf(appraisal.run), cycle: request.cycle, step: matched.step };
+  const unit = placed ? await placeCall(tx, matched.action, matched.standing, placed) : null;
   const hold = verdict === "hold" ? holdTimes(matched?.action, ruling.veto_ms, tx.now) : null;
 
   const fields = fieldsToRedact(appraisal.agent, matched?.action);
@@ -65,7 +66,7 @@ export async function decideNewCall(
     tx.rows.put(SECRETS, { id, fields, args: variables.args, context: variables.context });
 
   if (counts && unit?.opens === false && unit.position !== null)
-    await readLadder(tx, [{ ...refOf(matched.standing), unit }]);
+    await weighEvidence(tx, [{ ...refOf(matched.standing), unit }]);
   await judgeFailedChecks(tx, id, appraisal.checks);
   await lowerRunIfDue(tx, request);
   const reply = await decisionView(tx, await tx.rows.require(DECISIONS, id));

@@ -8,7 +8,7 @@ import {
   DECISION_REVIEWED,
   type Release,
 } from "../../gate/events.js";
-import { CALL_JUDGED } from "../../ladder/events.js";
+import { CALL_JUDGED, type UnitRef } from "../../ladder/events.js";
 import type { LedgerEvent } from "../../ledger/events.js";
 import { type Fold, fold } from "../../store/module.js";
 import type { Rows } from "../../store/rows.js";
@@ -27,6 +27,10 @@ function releasedAt(time: number, release: Release | null): Pick<DecisionRow, "d
     released_at: release && time,
     repeatable: release?.repeatable ?? false,
   };
+}
+
+function unitRefOf({ name, stint, position, cycle, day, pool }: UnitRef): UnitRef {
+  return { name, stint, position, cycle, day, pool };
 }
 
 function update(
@@ -63,7 +67,7 @@ export const DECISION_FOLDS: Fold[] = [
       resumed_seq: null,
       review: null,
       result: null,
-      unit: unit && { name: unit.name, stint: unit.stint, position: unit.position, cycle: unit.cycle },
+      unit: unit && unitRefOf(unit),
       judgments: {},
       contents: [],
     });

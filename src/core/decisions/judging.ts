@@ -4,7 +4,7 @@ import { RungsError } from "../../api/errors.js";
 import { CALL_JUDGED } from "../../ladder/events.js";
 import { assess, type Judgments, type Source } from "../../ladder/judgments.js";
 import type { Transaction } from "../../store/transaction.js";
-import { type News, readLadder } from "../standings/reading.js";
+import { type EvidenceChange, weighEvidence } from "../standings/weighing.js";
 import { DECISIONS, type DecisionRow } from "./tables.js";
 
 export interface Judgment {
@@ -26,26 +26,34 @@ export function judgmentsOf(row: DecisionRow): Judgments {
   return Object.fromEntries(Object.entries(row.judgments).map(([source, { good }]) => [source, good]));
 }
 
-/** Records judgments as one batch, and lets the ladder act on them. */
+/** Records judgments as one batch, at most one for each call, and lets the ladder act on them. */
 export async function judgeCalls(tx: Transaction, judgments: readonly Judgment[]): Promise<void> {
-  const news: News[] = [];
+  const changes: EvidenceChange[] = [];
   for (const { id, source, good, by, critical = false, scores = null, reason, actual } of judgments) {
     const row = await tx.rows.require(DECISIONS, id);
     const { agent, action, version, run, unit } = row;
     if (action === null)
       throw new RungsError("conflict", `${id} matched no action, so there is nothing for an outcome to count towards.`);
+    const missed = row.state === "missed";
     const before = judgmentsOf(row);
-    const [was, now] = [assess(before), assess({ ...before, [source]: good })];
+    const [was, now] = [assess(before, missed), assess({ ...before, [source]: good }, missed)];
     const content = reason === undefined && actual === undefined ? undefined : { reason, actual };
     await tx.record(
       CALL_JUDGED,
       { id, agent, action, version, run, unit, source, good, critical, by, scores, was, now },
       content,
     );
-    // The same critical outcome sent twice, as a retry would, is one piece of news.
-    news.push({ agent, action, version, unit, decision: id, critical: critical && !row.judgments[source]?.critical });
+    // The same critical outcome sent twice, as a retry would, caps the action once.
+    changes.push({
+      agent,
+      action,
+      version,
+      unit,
+      decision: id,
+      critical: critical && !row.judgments[source]?.critical,
+    });
   }
-  await readLadder(tx, news);
+  await weighEvidence(tx, changes);
 }
 
 export async function judgeFailedChecks(tx: Transaction, id: string, checks: readonly CheckResult[]): Promise<void> {

@@ -3,8 +3,8 @@ import { matchAction } from "../../policy/match.js";
 import { CONTENTS } from "../../store/log.js";
 import type { Prefetch } from "../../store/prefetch.js";
 import { agentPolicy } from "../policies/current.js";
-import { RUNS, runKey } from "../runs/table.js";
-import { RUN_TALLIES, STANDINGS, standingKey, UNITS, unitKey, VERSIONS } from "../standings/tables.js";
+import { findRun, RUNS, runKey, useOf } from "../runs/table.js";
+import { RUN_TALLIES, runUnitName, STANDINGS, standingKey, UNITS, unitKey, VERSIONS } from "../standings/tables.js";
 import { contextFingerprint, fingerprintOf } from "./fingerprints.js";
 import type { CallRequest } from "./request.js";
 import { BLOCKED, DECISIONS, KEYS, REPEATS, scopedKey } from "./tables.js";
@@ -27,7 +27,8 @@ export function prefetchCall(request: CallRequest): Prefetch {
     if (run === null) return;
     return async (_, wantNext) => {
       const stint = (await tx.rows.get(STANDINGS, standing))?.stint.id;
-      if (stint !== undefined) wantNext(UNITS, unitKey({ stint, name: `run:${run}` }));
+      const name = runUnitName(run, useOf(await findRun(tx, request)));
+      if (stint !== undefined) wantNext(UNITS, unitKey({ stint, name }));
       wantNext(RUN_TALLIES, joinKey(standing, run));
       return undefined;
     };

@@ -115,6 +115,7 @@ async function evidenceView(view: View, row: DecisionRow): Promise<DecisionEvide
       actual,
     });
   }
-  const assessment = assess(judgmentsOf(row));
-  return { picked: isPicked(row), good: assessment === "unjudged" ? null : assessment === "good", judgments };
+  const assessment = assess(judgmentsOf(row), row.state === "missed");
+  const good = assessment === "unjudged" || assessment === "withdrawn" ? null : assessment === "good";
+  return { picked: isPicked(row), good, judgments };
 }

@@ -7,7 +7,7 @@ import { authorize } from "../access/roles.js";
 import { amount, parseInput, runName } from "../input.js";
 import { requireAgent } from "../policies/current.js";
 import type { Session } from "../session.js";
-import { settleUnitsOfRun } from "../standings/reading.js";
+import { settleUnitsOfRun } from "../standings/weighing.js";
 import { runView } from "./read.js";
 import { findRun, RUNS, type RunRow, runKey } from "./table.js";
 

@@ -16,15 +16,21 @@ import type { Moment } from "../../ladder/standing.js";
 import { joinKey } from "../../ledger/events.js";
 import { type Fold, fold } from "../../store/module.js";
 import type { Rows } from "../../store/rows.js";
-import { RUNS, type RunRow, runKey, startOf } from "./table.js";
+import { RUNS, type RunRow, runKey, startOf, useOf } from "./table.js";
 
 /** A run is ended until a call takes it up. Its limits, ratchets and handoff outlast any end. */
 async function runOrBlank(rows: Rows, { agent, run }: RunRef, at: Moment): Promise<RunRow> {
-  const times = { started_at: at.time, started_seq: at.seq, last_at: at.time, ended_at: at.time };
+  const times = {
+    started_at: at.time,
+    started_seq: at.seq,
+    previous_end: at.time,
+    last_at: at.time,
+    ended_at: at.time,
+  };
   return (
     (await rows.get(RUNS, runKey({ agent, run }))) ?? {
       ...{ agent, run, version: null, ...times, ...CLEAN_CONDUCT },
-      ...{ calls: 0, spent: {}, cost: null, outcome: null, contents: [] },
+      ...{ uses: 0, calls: 0, spent: {}, cost: null, outcome: null, contents: [] },
     }
   );
 }
@@ -52,7 +58,16 @@ export const RUN_FOLDS: Fold[] = [
     if (run === null || rule === "missed") return;
     const before = await runOrBlank(rows, { agent, run }, event);
     const started_seq = Math.min(startOf(before), event.seq);
-    const underWay = { ...before, version, started_seq, last_at: event.time, ended_at: null, calls: before.calls + 1 };
+    const underWay = {
+      ...before,
+      version,
+      started_seq,
+      uses: useOf(before),
+      previous_end: before.ended_at ?? before.previous_end,
+      last_at: event.time,
+      ended_at: null,
+      calls: before.calls + 1,
+    };
     rows.put(RUNS, afterVerdict(underWay, event.facts, { ...authority, verdict, rule }, release));
   }),
 

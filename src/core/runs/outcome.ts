@@ -41,8 +41,9 @@ export async function recordRunOutcome(
     if (!governed || good) await requireRun(tx, ref);
     await tx.record(RUN_JUDGED, { ...ref, good, action, by, cost, human_minutes }, withReason(reason));
 
-    const calls = (await decisionsOfRun(tx, ref)).filter((row) =>
-      action === null ? bearsOnRun(row) : row.action === action,
+    const { started_seq } = await requireRun(tx, ref);
+    const calls = (await decisionsOfRun(tx, ref)).filter(
+      (row) => (action === null ? bearsOnRun(row) : row.action === action) && !wasJudgedBefore(row, started_seq),
     );
     if (governed && !good && calls.length === 0) calls.push(await recordMissedCall(tx, governed, ref, by));
     const source = identity.role === "evaluator" ? "run_judge" : "run_person";
@@ -52,6 +53,12 @@ export async function recordRunOutcome(
     );
     return runView(tx, await requireRun(tx, ref), identity);
   });
+}
+
+/** Once a run's name has been used again, an outcome is about that use, and corrects no outcome of an earlier one. */
+function wasJudgedBefore({ judgments }: DecisionRow, seq: number): boolean {
+  const latest = Math.max(judgments.run_person?.seq ?? 0, judgments.run_judge?.seq ?? 0);
+  return latest > 0 && latest < seq;
 }
 
 /** A run that went wrong says nothing against its look-ups, unless the policy has them audited. */
@@ -70,7 +77,7 @@ async function recordMissedCall(tx: Transaction, governed: Governed, ref: RunRef
   const standing = await standingFor(tx, governed, version);
   const step = stepForRun(standing, run?.calls ? run.started_seq : Infinity);
   const id = tx.newId("dec");
-  const unit = step === standing.step ? await placeCall(tx, action, standing, { id, run: ref.run, cycle: null }) : null;
+  const unit = await placeCall(tx, action, standing, { id, run: ref.run, use: run?.uses ?? 0, cycle: null, step });
   const { rung, basis, receipt } = step;
   await tx.record(
     DECISION_MADE,

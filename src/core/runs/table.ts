@@ -11,6 +11,9 @@ export interface RunRow extends RunRef, RunConduct {
   started_at: number;
   /** The event that began it, or that took it up again after it had ended. */
   started_seq: number;
+  /** How often a call has begun it or taken it up again, and when the use before the latest ended. */
+  uses: number;
+  previous_end: number;
   last_at: number;
   ended_at: number | null;
   calls: number;
@@ -49,6 +52,11 @@ export async function findRun(
   { agent, run }: { agent: string; run: string | null },
 ): Promise<RunRow | undefined> {
   return run === null ? undefined : view.rows.get(RUNS, runKey({ agent, run }));
+}
+
+/** Which use of a run's name a call made now belongs to, counted from 1. */
+export function useOf(run: RunRow | undefined): number {
+  return (run?.uses ?? 0) + Number(run?.ended_at !== null);
 }
 
 /** The event since which a run has been under way. One that is not under way starts now, after every event. */

@@ -1,6 +1,6 @@
 import type { Rung } from "../../api/common.js";
 import type { ChangeCause, ReceiptEvidence } from "../../api/standings.js";
-import { ATTEMPT_STARTED, type AttemptStarted, RUNG_CHANGED } from "../../ladder/events.js";
+import { ATTEMPT_STARTED, type AttemptStarted, RUNG_CHANGED, type RungChanged } from "../../ladder/events.js";
 import { isAbove, rungAbove } from "../../ladder/rungs.js";
 import { basisAfterDemotion } from "../../ladder/standing.js";
 import { coverageDigest, RULES, type Terms } from "../../ladder/terms.js";
@@ -18,6 +18,7 @@ export interface Change {
   by?: string;
   cosigners?: string[];
   reason?: string;
+  inherited?: Pick<RungChanged, "climb" | "retired">;
 }
 
 export function termsFor({ agent, action }: Governed, rung: Rung): Terms {
@@ -58,6 +59,7 @@ export async function recordChange(
       policy_version,
       evidence,
       terms,
+      ...change.inherited,
       ...(cosigners.length > 0 && { cosigners }),
     },
     withReason(reason),

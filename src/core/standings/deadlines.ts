@@ -6,12 +6,12 @@ import { governing } from "../policies/current.js";
 import { recordDemotion } from "./changes.js";
 import { promoteOrAnnounce } from "./earning.js";
 import { loadMarks } from "./mark-pages.js";
-import { readLadder } from "./reading.js";
 import { type CycleRow, refOf, STANDINGS, standingKey, type UnitRow } from "./tables.js";
+import { weighEvidence } from "./weighing.js";
 
 export async function meetUnitDeadline(tx: Transaction, row: UnitRow): Promise<void> {
   const { position } = row.unit;
-  if (position === null || row.audit_due_at === null || row.audit_due_at > tx.now) return readLadder(tx, [row]);
+  if (position === null || row.audit_due_at === null || row.audit_due_at > tx.now) return weighEvidence(tx, [row]);
 
   await tx.record(AUDIT_FELL_DUE, { ...refOf(row), unit: { ...row.unit, position } });
   const standing = await tx.rows.require(STANDINGS, standingKey(row));

@@ -11,7 +11,7 @@ import { refOf, STANDINGS, type StandingRow, standingKey } from "./tables.js";
 export async function earnedEvidence(view: View, standing: StandingRow): Promise<TestEvidence | null> {
   if (!mayPass(standing)) return null;
   const marks = await loadMarks(view.rows, standing.stint.id, standing.stint.picked);
-  return earnedPromotion(standing, marks, await cyclesOfAttempt(view, standing));
+  return earnedPromotion(standing, marks, await cyclesOfAttempt(view, standing, marks));
 }
 
 /** If the bar is met: promotes, or where that takes a signature, says that it is ready. */

@@ -1,25 +1,68 @@
-import { cycleWithMark, cycleWithUnit, emptyCycle } from "../../ladder/cycles.js";
+import {
+  cycleWithIncidents,
+  cycleWithMark,
+  cycleWithUnit,
+  emptyCycle,
+  incidentCycles,
+  type Place,
+} from "../../ladder/cycles.js";
 import { withAuditDue } from "../../ladder/demotion.js";
 import {
   AUDIT_FELL_DUE,
   CALL_JUDGED,
   CALL_MADE,
+  CALL_RESUMED,
   CYCLE_ENDED,
   type StandingRef,
+  UNIT_CARRIED,
   UNIT_MARKED,
   type UnitRef,
 } from "../../ladder/events.js";
-import { assessGroup, EMPTY_GROUP, isBadAssessment, withCall, withReassessment } from "../../ladder/judgments.js";
+import { EMPTY_GROUP, isBadGroup, withCall, withReassessment } from "../../ladder/judgments.js";
 import { MARK } from "../../ladder/marks.js";
-import { withMark, withPick } from "../../ladder/standing.js";
+import { emptyPoolOf, poolWithBad, poolWithUnit } from "../../ladder/pools.js";
+import { isOnRung, withMark, withPick } from "../../ladder/standing.js";
 import { joinKey } from "../../ledger/events.js";
 import { type Fold, fold } from "../../store/module.js";
 import type { Rows } from "../../store/rows.js";
 import { storeMark } from "./mark-pages.js";
-import { CYCLES, refOf, STANDINGS, type StandingRow, standingKey, UNITS, unitKey } from "./tables.js";
+import {
+  CYCLES,
+  type CycleRow,
+  POOLS,
+  type PoolRow,
+  poolKey,
+  refOf,
+  STANDINGS,
+  type StandingRow,
+  standingKey,
+  UNITS,
+  unitKey,
+} from "./tables.js";
 
-export function cycleKey({ stint, cycle }: UnitRef): string {
-  return joinKey(stint, cycle.label);
+async function updateCycles(
+  rows: Rows,
+  ref: StandingRef,
+  place: Place,
+  change: (cycle: CycleRow) => CycleRow,
+): Promise<void> {
+  const { stint } = place;
+  for (const cycle of incidentCycles(place)) {
+    const known = await rows.get(CYCLES, joinKey(stint, cycle.label));
+    rows.put(CYCLES, change(known ?? { ...refOf(ref), stint, ...emptyCycle(cycle) }));
+  }
+}
+
+async function updatePool(
+  rows: Rows,
+  { agent, action }: StandingRef,
+  unit: UnitRef,
+  change: (pool: PoolRow) => PoolRow,
+): Promise<void> {
+  const empty = emptyPoolOf(unit);
+  if (!empty) return;
+  const row = { agent, action, ...empty };
+  rows.put(POOLS, change((await rows.get(POOLS, poolKey(row))) ?? row));
 }
 
 /** A unit outlives its stint, since a late outcome can contradict a receipt, but it no longer moves the standing. */
@@ -32,9 +75,9 @@ async function updateInStint(
   if (standing.stint.id === facts.unit.stint) rows.put(STANDINGS, change(standing));
 }
 
-/** Units, their marks and their cycles. */
+/** Units, their marks, their cycles and their pools. */
 export const EVIDENCE_FOLDS: Fold[] = [
-  fold(CALL_MADE, async (rows, { time, facts }) => {
+  fold(CALL_MADE, async (rows, { seq, time, facts }) => {
     if (facts.action === null || facts.unit === null) return;
     const { opens, audit_due_at, ...unit } = facts.unit;
     if (!opens) {
@@ -43,11 +86,12 @@ export const EVIDENCE_FOLDS: Fold[] = [
     const ref = refOf({ ...facts, action: facts.action });
     const standing = await rows.require(STANDINGS, standingKey(ref));
     if (unit.position !== null) rows.put(STANDINGS, withPick(standing));
-    const cycle = (await rows.get(CYCLES, cycleKey(unit))) ?? { ...ref, stint: unit.stint, ...emptyCycle(unit.cycle) };
-    rows.put(CYCLES, cycleWithUnit(cycle, unit.position));
+    await updateCycles(rows, ref, unit, (cycle) => cycleWithUnit(cycle, unit.position));
+    if (unit.pool) await updatePool(rows, ref, unit, (pool) => poolWithUnit(pool, unit));
     rows.put(UNITS, {
       ...ref,
       unit,
+      seq,
       run: facts.run,
       group: withCall(EMPTY_GROUP),
       mark: MARK.unjudged,
@@ -58,24 +102,40 @@ export const EVIDENCE_FOLDS: Fold[] = [
     });
   }),
 
-  fold(CALL_JUDGED, async (rows, { time, facts }) => {
-    if (facts.unit === null) return;
-    const row = await rows.require(UNITS, unitKey(facts.unit));
+  fold(CALL_RESUMED, async (rows, { time, facts: { unit } }) => {
+    if (unit) await rows.update(UNITS, unitKey(unit), (row) => ({ ...row, touched_at: time }));
+  }),
+
+  fold(CALL_JUDGED, async (rows, { seq, time, facts }) => {
+    const { unit, version } = facts;
+    if (unit === null) return;
+    const row = await rows.require(UNITS, unitKey(unit));
     const group = withReassessment(row.group, facts.was, facts.now);
     rows.put(UNITS, { ...row, group, touched_at: facts.source === "review" ? time : row.touched_at });
-    const change = Number(isBadAssessment(assessGroup(group))) - Number(isBadAssessment(assessGroup(row.group)));
-    if (facts.unit.position !== null || change === 0) return;
-    await rows.update(CYCLES, cycleKey(facts.unit), (cycle) => ({
-      ...cycle,
-      unpicked_bad: cycle.unpicked_bad + change,
-    }));
+    const change = Number(isBadGroup(group)) - Number(isBadGroup(row.group));
+    if (change === 0) return;
+    const place = row.carried ?? (unit.position === null ? unit : null);
+    if (place) await updateCycles(rows, facts, place, (cycle) => cycleWithIncidents(cycle, change));
+    if (isOnRung(await rows.require(STANDINGS, standingKey(facts)), unit.stint)) {
+      await updatePool(rows, facts, unit, (pool) => poolWithBad(pool, unit, change, { version, seq }));
+    }
+  }),
+
+  fold(UNIT_CARRIED, async (rows, { facts }) => {
+    const row = await rows.require(UNITS, unitKey(facts.unit));
+    rows.put(UNITS, { ...row, carried: facts.into });
+    await updateCycles(rows, facts, facts.into, (cycle) =>
+      cycleWithIncidents(cycleWithUnit(cycle, null), Number(isBadGroup(row.group))),
+    );
   }),
 
   fold(UNIT_MARKED, async (rows, { facts }) => {
     const { unit, was, mark, settles_at } = facts;
     await rows.update(UNITS, unitKey(unit), (row) => ({ ...row, mark, settles_at }));
     await storeMark(rows, unit.stint, unit.position, mark);
-    await rows.update(CYCLES, cycleKey(unit), (cycle) => cycleWithMark(cycle, unit.position, mark));
+    await rows.update(CYCLES, joinKey(unit.stint, unit.cycle.label), (cycle) =>
+      cycleWithMark(cycle, unit.position, mark),
+    );
     await updateInStint(rows, facts, (standing) => withMark(standing, unit.position, was, mark));
   }),
 

@@ -9,6 +9,7 @@ import {
   withCall,
   withReassessment,
 } from "../../ladder/judgments.js";
+import { countsAsUse } from "../../ladder/versions.js";
 import { joinKey } from "../../ledger/events.js";
 import { type Fold, fold } from "../../store/module.js";
 import type { Rows } from "../../store/rows.js";
@@ -44,7 +45,7 @@ export const LIFETIME_FOLDS: Fold[] = [
       const denial = Number(facts.verdict === "deny" && facts.rule !== "missed");
       return {
         ...standing,
-        used_at: time,
+        used_at: countsAsUse(facts) ? time : standing.used_at,
         lifetime: { calls: shifted(calls, call), runs: shifted(runs, run), denied: denied + denial },
       };
     });

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import type { Page } from "../../api/common.js";
 import type { Standing, StandingQuery } from "../../api/standings.js";
-import { demotionOutlook, nextRung, unjudgedUnits } from "../../ladder/outlook.js";
+import { demotionOutlook, nextRung } from "../../ladder/outlook.js";
 import { inForce } from "../../ladder/signatures.js";
+import { unjudgedUnits } from "../../ladder/standing.js";
 import { describeStanding } from "../../ladder/wording.js";
 import { joinKey } from "../../ledger/events.js";
 import { findPage, keyPrefix } from "../../store/paging.js";
@@ -39,7 +40,14 @@ export async function standingView(view: View, { agent, action }: Governed, row:
   const { since, good, bad, settling } = row.attempt;
   const number = await numberOfAttempt(view, row);
   const marks = await loadMarks(view.rows, row.stint.id, row.stint.picked);
-  const position = { action, state: row, marks, number, cycles: await cyclesOfAttempt(view, row), now: view.now };
+  const position = {
+    action,
+    state: row,
+    marks,
+    number,
+    cycles: await cyclesOfAttempt(view, row, marks),
+    now: view.now,
+  };
   const outlook = {
     attempt: { number, since: isoTime(since), good, bad, settling, unjudged: unjudgedUnits(row) },
     next: nextRung(position),

@@ -1,10 +1,11 @@
 import { countedCycles } from "../../ladder/cycles.js";
 import type { StandingRef } from "../../ladder/events.js";
+import type { Marks } from "../../ladder/marks.js";
 import { attemptNumber } from "../../ladder/standing.js";
 import { joinKey } from "../../ledger/events.js";
 import { keyPrefix } from "../../store/paging.js";
 import type { View } from "../../store/transaction.js";
-import { CYCLES, STANDINGS, type StandingRow, VERSIONS } from "./tables.js";
+import { CYCLES, type CycleRow, STANDINGS, type StandingRow, VERSIONS } from "./tables.js";
 
 export function versionsOf(view: View, { agent, action }: { agent: string; action: string }): Promise<StandingRow[]> {
   const [range, ...bounds] = keyPrefix(joinKey(agent, action));
@@ -26,8 +27,12 @@ export async function numberOfAttempt(view: View, standing: StandingRow): Promis
   return attemptNumber(standing, (await isRegistered(view, standing)) ? [] : await versionsOf(view, standing));
 }
 
-export async function cyclesOfAttempt(view: View, { stint, attempt }: StandingRow): Promise<number> {
-  if (attempt.number === null) return 0;
+export function cyclesOfStint(view: View, { stint }: StandingRow): Promise<CycleRow[]> {
   const [range, ...bounds] = keyPrefix(String(stint.id));
-  return countedCycles(await view.rows.find(CYCLES, range, bounds), attempt.from);
+  return view.rows.find(CYCLES, `${range} ORDER BY key`, bounds);
+}
+
+export async function cyclesOfAttempt(view: View, standing: StandingRow, marks: Marks): Promise<number> {
+  const { number, from } = standing.attempt;
+  return number === null ? 0 : countedCycles(await cyclesOfStint(view, standing), from, marks);
 }

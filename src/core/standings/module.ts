@@ -7,6 +7,7 @@ import {
   CLOSED_CYCLES,
   CYCLES,
   MARK_PAGES,
+  POOLS,
   RECEIPTS,
   RUN_TALLIES,
   STANDINGS,
@@ -17,7 +18,7 @@ import {
 
 export const standingsModule: StoreModule = {
   migrations: STANDINGS_MIGRATIONS,
-  projections: [STANDINGS, UNITS, RUN_TALLIES, MARK_PAGES, CYCLES, CLOSED_CYCLES, RECEIPTS, VERSIONS],
+  projections: [STANDINGS, UNITS, RUN_TALLIES, MARK_PAGES, CYCLES, CLOSED_CYCLES, POOLS, RECEIPTS, VERSIONS],
   folds: [...LADDER_FOLDS, ...EVIDENCE_FOLDS, ...LIFETIME_FOLDS],
   deadlines: [
     { table: UNITS, meet: meetUnitDeadline },

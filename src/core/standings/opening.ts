@@ -1,11 +1,11 @@
 import { RungsError } from "../../api/errors.js";
 import { DAY_MS } from "../../ladder/cycles.js";
 import { DEFAULT_VERSION, STANDING_NAMED } from "../../ladder/events.js";
-import { inheritedRung } from "../../ladder/versions.js";
+import { inheritance } from "../../ladder/versions.js";
 import type { Transaction } from "../../store/transaction.js";
 import type { Governed } from "../policies/current.js";
 import { recordChange } from "./changes.js";
-import { versionsOf } from "./lookup.js";
+import { isRetired, versionsOf } from "./lookup.js";
 import { STANDINGS, type StandingRow, standingKey } from "./tables.js";
 
 const VERSIONS_PER_WEEK = 500;
@@ -24,11 +24,11 @@ export async function standingFor(tx: Transaction, governed: Governed, version: 
   if (others.length === 1 && others[0]?.version === DEFAULT_VERSION && others[0].lifetime.calls.total === 0) {
     await tx.record(STANDING_NAMED, ref);
   } else {
-    const used = others.map(({ step, used_at }) => ({ rung: step.rung, used_at }));
-    await recordChange(tx, governed, version, {
-      to: inheritedRung(governed.action, used, tx.now),
-      cause: "new_version",
-    });
+    const retired: string[] = [];
+    for (const other of others) if (await isRetired(tx, other)) retired.push(other.version);
+    const used = others.map((state) => ({ state, used_at: state.used_at, retired: retired.includes(state.version) }));
+    const { to, climb } = inheritance(governed.action, used, tx.now);
+    await recordChange(tx, governed, version, { to, cause: "new_version", inherited: { climb, retired } });
   }
   return tx.rows.require(STANDINGS, standingKey(ref));
 }

@@ -1,35 +1,51 @@
-import { cycleOf } from "../../ladder/cycles.js";
+import { dayOf, placeAt } from "../../ladder/cycles.js";
 import type { CallFacts } from "../../ladder/events.js";
 import { auditShare, personMustAnswer } from "../../ladder/rungs.js";
+import type { Step } from "../../ladder/standing.js";
 import { joinKey } from "../../ledger/events.js";
 import type { ActionPolicy } from "../../policy/policy.js";
 import type { Transaction } from "../../store/transaction.js";
-import { CLOSED_CYCLES, type StandingRow, UNITS, unitKey } from "./tables.js";
+import { isRegistered } from "./lookup.js";
+import { CLOSED_CYCLES, runUnitName, type StandingRow, UNITS, unitKey } from "./tables.js";
+
+interface PlacedCall {
+  id: string;
+  run: string | null;
+  /** Which use of the run's name it belongs to. */
+  use: number;
+  cycle: string | null;
+  /** The rung that it was decided on. */
+  step: Step;
+}
 
 /** Puts a call in its unit. A new unit is picked for judging, or not, before anyone knows how it turns out. */
 export async function placeCall(
   tx: Transaction,
   action: ActionPolicy,
   standing: StandingRow,
-  call: { id: string; run: string | null; cycle: string | null },
+  call: PlacedCall,
 ): Promise<NonNullable<CallFacts["unit"]>> {
   const { id: stint, bar, picked } = standing.stint;
-  const byRun = bar.unit === "run" && call.run !== null;
-  const name = byRun ? `run:${call.run}` : call.id;
-  const joined = byRun && (await tx.rows.get(UNITS, unitKey({ stint, name })));
+  const name = bar.unit === "run" && call.run !== null ? runUnitName(call.run, call.use) : call.id;
+  const joined = name !== call.id && (await tx.rows.get(UNITS, unitKey({ stint, name })));
   if (joined) return { ...joined.unit, opens: false, audit_due_at: null };
 
   const { rung } = standing.step;
-  const share = auditShare(action, rung);
+  // A run that began before a promotion goes on at the old rung. It can count against the new one, but never for it.
+  const share = call.step === standing.step ? auditShare(action, rung) : 0;
   const isPicked = share >= 1 || (share > 0 && tx.keyed.draw("audit", unitKey({ stint, name })) < share);
   const isAudit = isPicked && rung !== "shadow" && !personMustAnswer(action, rung);
   // A caller that names a cycle which is already closed must not get an ended cycle for nothing.
   const closed = call.cycle !== null && (await tx.rows.get(CLOSED_CYCLES, joinKey(standing.agent, call.cycle)));
+  const { cycle, day } = placeAt(standing.stint, tx.now, closed ? null : call.cycle);
+  const pooled = !standing.first && !(await isRegistered(tx, standing));
   return {
     name,
     stint,
     position: isPicked ? picked : null,
-    cycle: cycleOf(bar.cycle, tx.now, closed ? null : call.cycle),
+    cycle,
+    day: pooled ? dayOf(tx.now) : day,
+    pool: pooled ? rung : undefined,
     opens: true,
     audit_due_at: isAudit ? tx.now + bar.due_ms : null,
   };

@@ -1,8 +1,9 @@
 import type { Bar, Tally } from "../../api/standings.js";
-import type { CycleCount } from "../../ladder/cycles.js";
+import type { CycleCount, Place } from "../../ladder/cycles.js";
 import type { RungChanged, StandingRef, UnitRef } from "../../ladder/events.js";
 import type { Group } from "../../ladder/judgments.js";
 import { MARK, type Mark } from "../../ladder/marks.js";
+import { type Pool, poolName } from "../../ladder/pools.js";
 import type { Signature } from "../../ladder/signatures.js";
 import type { LadderState } from "../../ladder/standing.js";
 import { joinKey } from "../../ledger/events.js";
@@ -38,15 +39,24 @@ export const STANDINGS = documentTable<StandingRow>("standings", standingKey, {
 
 export interface UnitRow extends StandingRef {
   unit: UnitRef;
+  /** The event that opened it. */
+  seq: number;
+  /** Where it counts now that a new bar has ended its stint. */
+  carried?: Place;
   run: string | null;
   group: Group;
   /** As last recorded. A unit that was not picked stays unjudged. */
   mark: Mark;
   settle_ms: number;
-  /** When its last call was made or approved. */
+  /** When its last call was made, answered or released. */
   touched_at: number;
   settles_at: number | null;
   audit_due_at: number | null;
+}
+
+/** A run's name can be used again after its end, and each use is a unit of its own. */
+export function runUnitName(run: string, use: number): string {
+  return `run:${use}:${run}`;
 }
 
 export function unitKey({ stint, name }: Pick<UnitRef, "stint" | "name">): string {
@@ -74,6 +84,14 @@ export const CYCLES = documentTable<CycleRow>("cycles", (row) => joinKey(row.sti
   due: (row) => (row.ended ? null : row.ends_at),
   awaits_close: (row) => (row.ended || row.ends_at !== null ? null : joinKey(row.agent, row.label)),
 });
+
+export type PoolRow = Pool & { agent: string; action: string };
+
+export function poolKey(row: PoolRow): string {
+  return joinKey(row.agent, row.action, poolName(row));
+}
+
+export const POOLS = documentTable<PoolRow>("version_pools", poolKey);
 
 export const CLOSED_CYCLES = documentTable<{ agent: string; label: string }>("closed_cycles", (row) =>
   joinKey(row.agent, row.label),
@@ -115,6 +133,7 @@ export const STANDINGS_MIGRATIONS = [
     mark_pages: {},
     cycles: { columns: { due: "integer", awaits_close: "text" }, indexes: [["due", "key"], ["awaits_close"]] },
     closed_cycles: {},
+    version_pools: {},
     receipts: {
       columns: { agent: "text", action: "text", version: "text", stint: "integer" },
       indexes: [["agent", "action", "key"], ["stint"]],

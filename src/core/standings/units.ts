@@ -16,8 +16,13 @@ export async function updateMark(tx: Transaction, row: UnitRow): Promise<void> {
   await tx.record(UNIT_MARKED, { ...refOf(row), unit: { ...row.unit, position }, was: row.mark, mark, settles_at });
 }
 
-/** Null while the run is under way. An approval can come after an idle run has ended, and errors take time from then. */
-async function settlingTime(tx: Transaction, { agent, run, touched_at, settle_ms }: UnitRow): Promise<number | null> {
-  const ended_at = run === null ? touched_at : ((await findRun(tx, { agent, run }))?.ended_at ?? null);
-  return ended_at === null ? null : Math.max(ended_at, touched_at) + settle_ms;
+/** Null while its run is under way. An approval or a release can come after the run's end, and errors take time from then. */
+async function settlingTime(tx: Transaction, row: UnitRow): Promise<number | null> {
+  const { touched_at, settle_ms } = row;
+  const run = await findRun(tx, row);
+  if (!run) return touched_at + settle_ms;
+  if (row.seq >= run.started_seq) return run.ended_at === null ? null : Math.max(run.ended_at, touched_at) + settle_ms;
+  // Its run's name has been used again since. A time that it already has stands, or a nightly run might never settle.
+  const afterEnd = row.mark === MARK.good ? 0 : (row.settles_at ?? run.previous_end + settle_ms);
+  return Math.max(afterEnd, touched_at + settle_ms);
 }
