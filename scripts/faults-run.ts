@@ -25,8 +25,9 @@ export async function faultRun(options: {
   cluster?: Cluster;
   kills: number;
   seed: number;
+  onKill?: (done: number) => void;
 }): Promise<FaultReport> {
-  const { db, cluster, kills, seed } = options;
+  const { db, cluster, kills, seed, onKill } = options;
   const random = seeded(seed);
   const budget = kills * BUDGET_PER_KILL;
   const [first, second] = await Promise.all([spawnServer(db), spawnServer(db)]);
@@ -57,6 +58,7 @@ export async function faultRun(options: {
           await crashAndRestart(cluster, underLoad);
           crashes++;
         }
+        onKill?.(kill + 1);
       }
     } finally {
       load.stopped = true;

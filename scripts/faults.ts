@@ -10,7 +10,13 @@ const { values, positionals } = parseArgs({
   options: { kills: { type: "string", default: "100" }, seed: { type: "string", default: "1" } },
   allowPositionals: true,
 });
-const plan = { kills: Number(values.kills), seed: Number(values.seed) };
+const plan = {
+  kills: Number(values.kills),
+  seed: Number(values.seed),
+  onKill(done: number): void {
+    if (done % 10 === 0) console.error(`${done} of ${values.kills} kills`);
+  },
+};
 
 const RUNS: Record<string, () => Promise<FaultReport>> = {
   sqlite() {
