@@ -14,7 +14,8 @@ it("loses no answer and releases nothing twice when servers on SQLite are killed
 });
 
 it("nor when servers on PostgreSQL are killed, and the database crashes", async () => {
-  const cluster = await ownCluster();
+  // A crash of the process loses nothing that fsync would keep. It does if Rungs fails to overrule the second setting.
+  const cluster = await ownCluster({ fsync: "off", synchronous_commit: "off" });
   const report = await faultRun({ db: cluster.url, cluster, kills: 2, seed: 1 });
   expectSound(report);
   expect(report.counts.database_crashes).toBe(1);

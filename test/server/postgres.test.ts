@@ -7,7 +7,7 @@ import { newPostgresDb, ownCluster, sql } from "../support/postgres.js";
 import { caller, credit, expectProblem, refund, serverProcess, site, staffed, until } from "./helpers.js";
 
 it("answers 503 and runs nothing while the database is down, and recovers by itself", async () => {
-  const cluster = await ownCluster();
+  const cluster = await ownCluster({ fsync: "off" });
   const { url, agent, nobody, ask, rungs, logs, holds } = await site({ db: cluster.url.replace("@", ":hunter2@") });
   const ran = [];
   const tool = rungs.agent("support").guard("credit", (args) => ran.push(args));

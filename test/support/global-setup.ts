@@ -28,7 +28,7 @@ async function providePostgres() {
   process.env.RUNGS_TEST_SCHEMAS = `rungs_test_${randomBytes(4).toString("hex")}`;
   if (given) return () => dropSchemas(given);
   if (!programs) return console.warn(`Skipping the tests that need it. ${HOW_TO_GET_POSTGRES}`);
-  // Tests that crash the database start their own, with fsync on.
+  // Tests that crash the database start their own.
   const cluster = await startCluster(programs, { fsync: "off", max_connections: "300" });
   process.env.RUNGS_TEST_POSTGRES = cluster.url;
   return cluster.remove;

@@ -50,10 +50,10 @@ export function postgresDb() {
 }
 
 /** A database that this test may stop and start. */
-export async function ownCluster() {
+export async function ownCluster(settings = {}) {
   const programs = findPostgres();
   if (!programs) skip();
-  const cluster = await startCluster(programs);
+  const cluster = await startCluster(programs, settings);
   onTestFinished(cluster.remove);
   return cluster;
 }
