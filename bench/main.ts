@@ -5,11 +5,14 @@ import type { Finding } from "./finding.js";
 import { benchLadder } from "./ladder.js";
 import { benchLedgerSize } from "./ledger-size.js";
 import { benchReplay } from "./replay.js";
+import { benchServer, benchServerMemory } from "./server.js";
 
 const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
   ["ladder", benchLadder],
   ["replay", benchReplay],
   ["ledger-size", benchLedgerSize],
+  ["server", benchServer],
+  ["server-memory", benchServerMemory],
 ]);
 
 const asked = process.argv.slice(2);
