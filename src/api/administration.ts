@@ -55,8 +55,8 @@ export interface Verification {
   receipts: number;
   /** Events whose content was erased on record. */
   erased: number;
-  /** The hash of the last sound event. */
-  head: string;
+  /** The hash of the last event. Null unless the ledger is sound. */
+  head: string | null;
   first_bad: { event: number; problem: string } | null;
 }
 

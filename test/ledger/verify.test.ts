@@ -63,12 +63,11 @@ describe("verify", () => {
     ["events past the head", "UPDATE head SET seq = 8, hash = (SELECT hash FROM events WHERE seq = 8)", /added/],
   ])("names the first bad event after %s", async (_, sql, problem) => {
     const db = await shadowLedger();
-    const lastSound = eventsOf(db)[7];
     withFile(db, sql);
     expect(await (await opened(db)).verify()).toMatchObject({
       ok: false,
       events: 8,
-      head: lastSound.hash,
+      head: null,
       first_bad: { event: 9, problem: expect.stringMatching(problem) },
     });
   });

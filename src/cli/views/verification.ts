@@ -33,7 +33,7 @@ function findings({ ok, events, receipts, erased, head, first_bad }: Verificatio
     ["First bad", first_bad && toned("red", `event ${first_bad.event}: ${first_bad.problem}`)],
     ["Events", `${number(events)} sound${erased > 0 ? `, ${number(erased)} with content erased on record` : ""}`],
     ["Receipts", `${number(receipts)} recomputed`],
-    [ok ? "Head" : "Last sound", head],
+    ["Head", head],
     ["Signed", ...(ok ? signed : []).map((each) => `up to event ${number(each.events)}, at ${time(each.time)}`)],
   ];
 }

@@ -1,7 +1,7 @@
 import type { KeyObject } from "node:crypto";
 import type { Verification } from "../../api/administration.js";
 import type { LedgerPosition, SignedCheckpoint } from "../../api/audit.js";
-import { GENESIS_HASH, type Link } from "../../ledger/chain.js";
+import type { Link } from "../../ledger/chain.js";
 import { signatureFault } from "./signed-checkpoint.js";
 
 /** Holds a chain that is sound in itself to the checkpoints that were made of it. */
@@ -25,9 +25,9 @@ export class CheckpointCheck {
   conclude(chain: Verification, closing?: LedgerPosition | SignedCheckpoint): Verification {
     if (!chain.ok) return chain;
     const checkpoints = [...this.#kept, ...(closing ? [closing] : [])].sort((a, b) => a.events - b.events);
-    let vouched = { events: 0, head: GENESIS_HASH };
-    const badAfter = ({ events, head }: typeof vouched, problem: string): Verification => {
-      return { ...chain, ok: false, events, head, first_bad: { event: events + 1, problem } };
+    let vouched = 0;
+    const badAfter = (events: number, problem: string): Verification => {
+      return { ...chain, ok: false, events, head: null, first_bad: { event: events + 1, problem } };
     };
     for (const checkpoint of checkpoints) {
       const { ledger, events, head, time } = checkpoint;
@@ -39,14 +39,14 @@ export class CheckpointCheck {
           `the checkpoint of ${time} is of another ledger, or this one was rewritten from its start`,
         );
       if (events > chain.events)
-        return badAfter(chain, `it is missing: the checkpoint of ${time} runs to event ${events}`);
+        return badAfter(chain.events, `it is missing: the checkpoint of ${time} runs to event ${events}`);
       if (checkpoint === closing && events < chain.events)
-        return badAfter(checkpoint, `it was added: the export's checkpoint ends at event ${events}`);
+        return badAfter(events, `it was added: the export's checkpoint ends at event ${events}`);
       if ((events === chain.events ? chain.head : this.#hashes.get(events)) !== head) {
         const where = `the chain was rewritten somewhere from here to event ${events}`;
         return badAfter(vouched, `${where}, whose hash is not the one in the checkpoint of ${time}`);
       }
-      vouched = checkpoint;
+      vouched = events;
     }
     return chain;
   }

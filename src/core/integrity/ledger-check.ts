@@ -3,6 +3,7 @@ import { messageOf, RungsError } from "../../api/errors.js";
 import { Auditor } from "../../ladder/auditor.js";
 import { GENESIS, type Link, linkFault, type SealedEvent, type StoredContent } from "../../ledger/chain.js";
 import { CONTENT_ERASED, isEvent } from "../../ledger/events.js";
+import { SeqSet } from "../../ledger/seq-set.js";
 import { unseal } from "../../store/log.js";
 
 /** Checks a ledger one event at a time, wherever the events come from. It stops taking them at the first fault. */
@@ -10,9 +11,8 @@ export class LedgerCheck {
   readonly auditor = new Auditor();
   last: Link = GENESIS;
   fault: Verification["first_bad"] = null;
-  /** Events without their content, until an erasure accounts for it, each with the hash before it. */
-  readonly #bare = new Map<number, string>();
-  #beforeLast: Link = GENESIS;
+  /** Events without their content, until an erasure accounts for it. */
+  readonly #bare = new SeqSet();
   #receipts = 0;
   #erased = 0;
 
@@ -23,8 +23,7 @@ export class LedgerCheck {
       this.fail(this.last.seq + 1, problem);
       return;
     }
-    if (event.digest !== null && content === null) this.#bare.set(event.seq, this.last.hash);
-    this.#beforeLast = this.last;
+    if (event.digest !== null && content === null) this.#bare.add(event.seq);
     this.last = event;
   }
 
@@ -33,17 +32,16 @@ export class LedgerCheck {
   }
 
   conclude(): Verification {
-    const [bare] = this.#bare.keys();
+    const bare = this.#bare.least();
     if (bare !== undefined) this.fail(bare, "its content is gone, and no erasure is on record");
     const { fault } = this;
     const events = Math.min(this.last.seq, fault ? fault.event - 1 : Infinity);
-    const head = this.#bare.get(events + 1) ?? (events < this.last.seq ? this.#beforeLast : this.last).hash;
     return {
       ok: !fault,
       events,
       receipts: this.#receipts,
       erased: this.#erased,
-      head,
+      head: fault ? null : this.last.hash,
       first_bad: fault,
     };
   }

@@ -14,7 +14,7 @@ const verification: z.ZodType<Verification> = z.strictObject({
   events: z.int(),
   receipts: z.int(),
   erased: z.int(),
-  head: z.string(),
+  head: z.string().nullable(),
   first_bad: z.strictObject({ event: z.int(), problem: z.string() }).nullable(),
 });
 
