@@ -11,9 +11,10 @@ import type { StoreModule } from "../store/module.js";
 export const MODULES: StoreModule[] = [
   policiesModule,
   stopsModule,
+  // Before the two that follow, which key their rows by the serial that it gives a run.
+  runsModule,
   standingsModule,
   decisionsModule,
-  runsModule,
   tokensModule,
   notifyModule,
   retentionModule,

@@ -32,14 +32,14 @@ export const CLEAN_CONDUCT: RunConduct = {
 
 export function withVerdict<Run extends RunConduct>(run: Run, id: string, denied: boolean, failedCheck: boolean): Run {
   const failed_checks = failedCheck ? [...run.failed_checks, id].slice(-FAILED_CHECKS) : run.failed_checks;
-  if (!denied) return { ...run, failed_checks, in_a_row: 0 };
+  if (!denied) return Object.assign({}, run, { failed_checks, in_a_row: 0 });
   const latest = [...run.denied, id].slice(-DENIALS_IN_ALL);
   return { ...run, failed_checks, denials: run.denials + 1, denied: latest, in_a_row: run.in_a_row + 1 };
 }
 
 export function withRelease<Run extends RunConduct>(run: Run, id: string, action: string | null): Run {
   if (action === null || run.ran.some((each) => each.action === action)) return run;
-  return { ...run, ran: [...run.ran, { action, id }] };
+  return Object.assign({}, run, { ran: [...run.ran, { action, id }] });
 }
 
 /** Why the rest of this run's writes must now go to a person, if they must. */

@@ -78,11 +78,10 @@ export function emptyCycle(cycle: Cycle): CycleCount {
 }
 
 export function cycleWithUnit<Count extends CycleCount>(cycle: Count, position: number | null): Count {
-  return {
-    ...cycle,
+  return Object.assign({}, cycle, {
     units: cycle.units + 1,
     picked: position === null ? cycle.picked : widened(cycle.picked, position),
-  };
+  });
 }
 
 export function cycleWithIncidents<Count extends CycleCount>(cycle: Count, change: number): Count {

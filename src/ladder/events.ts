@@ -83,6 +83,10 @@ export interface UnitRef extends Place {
   pool?: Rung;
 }
 
+export function unitRefOf({ name, stint, position, cycle, day, pool }: UnitRef): UnitRef {
+  return { name, stint, position, cycle, day, pool };
+}
+
 /** What the ladder needs of the event that records a decision. The gate's facts extend these. */
 export interface CallFacts extends Omit<StandingRef, "action"> {
   id: string;

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 
 export const GENESIS_HASH = "0".repeat(64);
 
-/** An event as it is stored and hashed. `facts` is canonical JSON. */
+/** An event as it is stored and hashed. `facts` is JSON, hashed as the very text that is stored. */
 export interface SealedEvent {
   seq: number;
   time: number;

@@ -51,6 +51,12 @@ function readQuorum(action: ActionSection, key: "approvers" | "signers"): Pick<A
       fix: "Remove one of the two.",
     });
   }
+  if (key === "approvers" && action.get("veto")) {
+    action.report(key, {
+      message: "With a veto window, a call would proceed without its approvers",
+      fix: "Remove one of the two.",
+    });
+  }
   if (entry.node.kind === "list") {
     action.report(key, {
       message: `${key} must say how many are needed`,

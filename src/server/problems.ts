@@ -9,8 +9,9 @@ export function publicProblem(error: unknown): ProblemDetails {
   if (!(error instanceof RungsError)) {
     return problemOf(new RungsError("internal", "Rungs failed unexpectedly. The server's log says where."));
   }
-  if (error.code !== "store_unavailable") return problemOf(error);
-  return problemOf(new RungsError(error.code, "The ledger's database cannot be used just now. Nothing may run."));
+  if (!error.code.startsWith("store_") || error.cause === undefined) return problemOf(error);
+  const state = error.code === "store_corrupt" ? "is damaged" : "cannot be used just now";
+  return problemOf(new RungsError(error.code, `The ledger's database ${state}. Nothing may run.`));
 }
 
 export function problemResponse(error: unknown): Response {

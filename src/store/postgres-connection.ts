@@ -6,7 +6,8 @@ export type Send = (query: QueryConfig) => Promise<QueryResult>;
 
 /** What a driver's connections can share: statements in PostgreSQL's syntax, and each table's column types. */
 export class Statements {
-  readonly arrayParameters = new Map<Shape, string>();
+  /** For each table, the SELECT that turns arrays of text into its rows. */
+  readonly unpacking = new Map<Shape, string>();
   readonly #prepared = new Map<string, { name: string; text: string }>();
 
   prepared(sql: string): { name: string; text: string } {
@@ -61,10 +62,10 @@ export class PostgresConnection implements Connection {
 
   async #insert(shape: Shape, rows: readonly SqlValue[][], onConflict: string): Promise<void> {
     if (rows.length === 0) return;
-    const arrays = this.#statements.arrayParameters.get(shape) ?? (await this.#lookUpTypes(shape));
+    const select = this.#statements.unpacking.get(shape) ?? (await this.#lookUpTypes(shape));
     await this.query(
-      `INSERT INTO ${shape.name} (${shape.columns.join()}) SELECT * FROM unnest(${arrays}) ${onConflict}`,
-      shape.columns.map((_, column) => rows.map((row) => row[column])),
+      `INSERT INTO ${shape.name} (${shape.columns.join()}) ${select} ${onConflict}`,
+      shape.columns.map((_, column) => textArray(rows.map((row) => row[column] ?? null))),
     );
   }
 
@@ -73,8 +74,27 @@ export class PostgresConnection implements Connection {
       "SELECT attname AS name, atttypid::regtype::text AS type FROM pg_attribute WHERE attrelid = ?::text::regclass",
       [shape.name],
     );
-    const arrays = shape.columns.map((column) => `?::${found.find(({ name }) => name === column)?.type}[]`).join();
-    this.#statements.arrayParameters.set(shape, arrays);
-    return arrays;
+    const casts = shape.columns.map((column) => `${column}::${found.find(({ name }) => name === column)?.type}`);
+    const arrays = shape.columns.map(() => "?::text[]");
+    const select = `SELECT ${casts.join()} FROM unnest(${arrays.join()}) AS given (${shape.columns.join()})`;
+    this.#statements.unpacking.set(shape, select);
+    return select;
   }
+}
+
+const TEXT_OID = 25;
+
+/** A `text[]` in PostgreSQL's binary form. In the text form, escaping the quotes of JSON costs more than all the rest. */
+function textArray(values: readonly SqlValue[]): Buffer {
+  const texts = values.map((value) => (value === null ? null : String(value)));
+  // No UTF-16 unit takes more than three bytes.
+  const buffer = Buffer.allocUnsafe(texts.reduce((size, text) => size + 4 + 3 * (text?.length ?? 0), 20));
+  let end = 0;
+  // Dimensions, whether it may hold nulls, the type of its elements, its length and its first index.
+  for (const field of [1, 1, TEXT_OID, texts.length, 1]) end = buffer.writeInt32BE(field, end);
+  for (const text of texts) {
+    const bytes = text === null ? 0 : buffer.write(text, end + 4);
+    end = buffer.writeInt32BE(text === null ? -1 : bytes, end) + bytes;
+  }
+  return buffer.subarray(0, end);
 }

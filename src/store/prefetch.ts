@@ -13,11 +13,13 @@ export type Prefetch = (tx: Transaction, want: Want) => Promise<Prefetch | undef
 export async function prefetchAll(tx: Transaction, prefetches: readonly (Prefetch | undefined)[]): Promise<void> {
   const wanted = new Map<Table<unknown>, Set<Key>>();
   const want: Want = (table, key) => void wanted.set(table, (wanted.get(table) ?? new Set<Key>()).add(key));
-  const next: Prefetch[] = [];
-  for (const prefetch of prefetches) {
-    const step = await prefetch?.(tx, want);
-    if (step) next.push(step);
+  for (let steps = prefetches; steps.length > 0; wanted.clear()) {
+    const next: Prefetch[] = [];
+    for (const step of steps) {
+      const following = await step?.(tx, want);
+      if (following) next.push(following);
+    }
+    await Promise.all([...wanted].map(([table, keys]) => tx.rows.getMany(table, [...keys])));
+    steps = next;
   }
-  await Promise.all([...wanted].map(([table, keys]) => tx.rows.getMany(table, [...keys])));
-  if (next.length > 0) await prefetchAll(tx, next);
 }

@@ -3,7 +3,7 @@ import type { Connection, SqlValue } from "./driver.js";
 import type { Key, Table } from "./table.js";
 
 /** The text of rows that the cache may hold before it is emptied. */
-const CACHE_CHARACTERS = 8_000_000;
+const CACHE_CHARACTERS = 4_000_000;
 const ENTRY_OVERHEAD = 100;
 
 /** Rows as of one head of the ledger. Null records that a key has no row. Cached rows are never changed in place. */

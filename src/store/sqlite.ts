@@ -55,6 +55,8 @@ function configure(database: Database, path: string, mustExist: boolean): void {
   // The driver's default of NORMAL can lose a commit that was already answered. macOS needs fullfsync as well.
   database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON");
   database.exec("PRAGMA secure_delete = ON; PRAGMA cache_size = -32000");
+  // Commits rewrite the same few pages, so a longer log lets one checkpoint stand for many. This is about 32 MB.
+  database.exec("PRAGMA wal_autocheckpoint = 8000");
 }
 
 function resultCode(error: unknown): number {

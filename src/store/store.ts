@@ -14,6 +14,7 @@ import { migrate } from "./schema.js";
 import { type Follow, Transaction, View } from "./transaction.js";
 
 const BATCH_SIZE = 256;
+const GATHERING_TURNS = 8;
 const QUEUE_LIMIT = 100_000;
 const REBUILD_PAGE = 2000;
 
@@ -152,17 +153,29 @@ export class Store {
 
   async #drain(): Promise<void> {
     do {
-      await nextTurn();
-      await this.#commit(this.#queue.splice(0, BATCH_SIZE));
+      await this.#gather();
+      await this.#commit();
     } while (this.#queue.length > 0);
     this.#draining = null;
   }
 
-  async #commit(batch: Request[]): Promise<void> {
+  /** Lets the event loop turn while requests are still arriving, since a commit costs much the same for few or many. */
+  async #gather(): Promise<void> {
+    for (let turns = 0, before = -1; turns < GATHERING_TURNS && before < this.#queue.length; turns++) {
+      before = this.#queue.length;
+      await nextTurn();
+      if (this.#queue.length >= BATCH_SIZE) return;
+    }
+  }
+
+  async #commit(): Promise<void> {
+    let batch: Request[] = [];
     try {
-      const { answers, warmth, scrub } = await this.#driver.write((connection, time) =>
-        this.#apply(batch, connection, time),
-      );
+      const { answers, warmth, scrub } = await this.#driver.write((connection, time) => {
+        // Taken once the lock is held, so that it has all who came during the wait.
+        batch = this.#queue.splice(0, BATCH_SIZE);
+        return this.#apply(batch, connection, time);
+      });
       this.#warmth = warmth;
       // The commit stands whether or not the files could be cleaned just now.
       if (scrub) await this.#driver.scrub().catch(() => undefined);

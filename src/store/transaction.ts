@@ -3,7 +3,6 @@ import { RungsError } from "../api/errors.js";
 import { chainHash, contentDigest, type SealedEvent } from "../ledger/chain.js";
 import type { EventType, LedgerEvent } from "../ledger/events.js";
 import { makeId } from "../ledger/ids.js";
-import { canonical } from "../ledger/json.js";
 import type { KeyedHash } from "../ledger/keyed.js";
 import type { Connection } from "./driver.js";
 import { CONTENTS, EVENTS, type Head, isBlank } from "./log.js";
@@ -74,14 +73,14 @@ export class Transaction extends View<Rows> {
     content?: NoInfer<Content>,
   ): Promise<number> {
     const seq = this.head.seq + 1;
-    const stored = content ? { seq, salt: randomUUID(), body: canonical(content) } : null;
+    const stored = content ? { seq, salt: randomUUID(), body: JSON.stringify(content) } : null;
     const event: SealedEvent = {
       seq,
       time: this.now,
       type: type.name,
       version: type.version,
       stream: type.streamOf(facts),
-      facts: canonical(facts),
+      facts: JSON.stringify(facts),
       digest: stored && contentDigest(stored),
       hash: "",
     };

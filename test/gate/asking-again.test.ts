@@ -158,16 +158,19 @@ describe("asking again with another context", () => {
     expect((await w.refund({}, customer("a"))).decision).toMatchObject({ id: a, verdict: "execute" });
   });
 
-  it.each([[{ key: "k" }], [{ run: "r" }]])("with %o needs both contexts to be in scope", async (options) => {
-    const w = await world(VERIFIED);
-    const approveThenAsk = async (args, again) => {
-      const own = { ...options, ...(options.key && { key: `k${args.n}` }) };
-      await w.rungs.review(await idOf(w.refund(args, { ...own, ...customer("a") })), APPROVE);
-      return (await w.refund(args, { ...own, ...again })).decision;
-    };
-    expect(await approveThenAsk({ n: 1 }, customer("b"))).toMatchObject({ verdict: "execute", ...customer("a") });
-    expect(await approveThenAsk({ n: 2 }, customer("b", false))).toMatchObject({ state: "denied", rule: "scope" });
-    expect(await approveThenAsk({ n: 3 }, {})).toMatchObject({ state: "denied", rule: "condition_error" });
-    expect(w.ran).toEqual([{ n: 1 }]);
-  });
+  it.each([[{ key: "k" }], [{ run: "r" }]])(
+    "with %o needs any context that it brings to be in scope too",
+    async (options) => {
+      const w = await world(VERIFIED);
+      const approveThenAsk = async (args, again) => {
+        const own = { ...options, ...(options.key && { key: `k${args.n}` }) };
+        await w.rungs.review(await idOf(w.refund(args, { ...own, ...customer("a") })), APPROVE);
+        return (await w.refund(args, { ...own, ...again })).decision;
+      };
+      expect(await approveThenAsk({ n: 1 }, customer("b"))).toMatchObject({ verdict: "execute", ...customer("a") });
+      expect(await approveThenAsk({ n: 2 }, customer("b", false))).toMatchObject({ state: "denied", rule: "scope" });
+      expect(await approveThenAsk({ n: 3 }, {})).toMatchObject({ verdict: "execute", ...customer("a") });
+      expect(w.ran).toEqual([{ n: 1 }, { n: 3 }]);
+    },
+  );
 });

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { open } from "rungs";
 import { describe, expect, it } from "vitest";
-import { DAY, DOOR, HOUR, MINUTE, policyText, QUICK_BAR, SECOND, scratchFolder, world } from "../support/world.js";
+import { DAY, HOUR, MINUTE, policyText, QUICK_BAR, SECOND, scratchFolder, world } from "../support/world.js";
 import { APPROVE, idOf, REFUND, REJECT, refused, ruled } from "./helpers.js";
 
 const advisory = (more = {}) => ({ refund: { start: "advisory", ...more } });
@@ -179,8 +179,7 @@ describe("deadlines", () => {
     const id = await idOf(w.refund({}, KEYED));
     await w.rungs.review(id, APPROVE);
     w.advance(-365 * DAY);
-    // A server tells its callers nothing about why its store is unavailable.
-    const cause = DOOR === "open" ? /clock says 2026-03-02T09:00.*time of 2027-03-02T09:00/ : /cannot be used/;
+    const cause = /clock says 2026-03-02T09:00.*time of 2027-03-02T09:00/;
     await Promise.all([
       refused(w.refund({}, KEYED), "store_unavailable", cause),
       w.rungs.stop({ reason: "clock" }),

@@ -10,7 +10,9 @@ import {
   startCluster,
 } from "../../scripts/postgres-cluster.js";
 
-export default async function setup() {
+export default async function setup(project) {
+  // Every project inherits this file from the root.
+  if (!project.isRootProject()) return;
   const scratch = mkdtempSync(join(tmpdir(), "rungs-test-"));
   process.env.RUNGS_TEST_SCRATCH = scratch;
   const removePostgres = await providePostgres();

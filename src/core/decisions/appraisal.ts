@@ -65,7 +65,8 @@ export async function appraise(tx: Transaction, call: Candidate, answers: UrlAns
 
   const used = matched ? await usedOf(tx, call.agent, matched.action, run) : [];
   const { charges, breach } = meter(matched?.action.limits ?? [], used, variables);
-  const repeat = call.run === null ? undefined : await tx.rows.get(REPEATS, scopedKey(call, call.fingerprint));
+  const repeat =
+    call.run === null ? undefined : await tx.rows.get(REPEATS, await scopedKey(tx.rows, call, call.fingerprint));
   const stop =
     agent && !match.action && match.error !== null
       ? await stopOnTool(tx, agent, variables)

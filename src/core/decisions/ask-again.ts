@@ -56,7 +56,7 @@ async function resume(tx: Transaction, row: DecisionRow, context: JsonObject, an
   // The rules read the context that the reviewer saw, but it cannot carry a caller whose own is out of scope.
   const fresh = sameAction(row, appraisal);
   const outOfScope =
-    fresh.verdict !== "deny" && appraisal.matched
+    fresh.verdict !== "deny" && appraisal.matched && Object.keys(context).length > 0
       ? scopeRefusal(appraisal.matched.action, { ...candidate.variables, context })
       : null;
   if (leave !== null && call && !outOfScope && appraisal.pending.length > 0) return { pending: appraisal.pending };

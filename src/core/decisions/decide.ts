@@ -93,7 +93,7 @@ async function priorByKey(
   key: string,
   fingerprint: string,
 ): Promise<DecisionRow | null> {
-  const known = await tx.rows.get(KEYS, scopedKey(request, key));
+  const known = await tx.rows.get(KEYS, await scopedKey(tx.rows, request, key));
   if (!known) return null;
   const prior = await tx.rows.require(DECISIONS, known.id);
   if (fingerprintsOf(prior).includes(fingerprint)) return prior;
@@ -105,7 +105,10 @@ async function priorByKey(
 
 /** Without a key, the decision that an identical call still belongs to, if any. */
 async function priorByCall(tx: Transaction, request: CallRequest, fingerprint: string): Promise<DecisionRow | null> {
-  const repeat = await tx.rows.get(REPEATS, scopedKey(request, fingerprint, contextFingerprint(tx, request)));
+  const repeat = await tx.rows.get(
+    REPEATS,
+    await scopedKey(tx.rows, request, fingerprint, contextFingerprint(tx, request)),
+  );
   if (!repeat?.latest || (await agentPolicy(tx, request.agent))?.mode === "observe") return null;
   const prior = await tx.rows.require(DECISIONS, repeat.latest);
   if (isWaiting(prior) || prior.state === "expired" || prior.state === "lapsed") return prior;

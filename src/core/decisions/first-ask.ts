@@ -4,7 +4,7 @@ import { Redaction } from "../../gate/redaction.js";
 import { type ActionPolicy, DEFAULT_TIMES } from "../../policy/policy.js";
 import type { Transaction } from "../../store/transaction.js";
 import { lowerRunIfDue } from "../runs/lowering.js";
-import { useOf } from "../runs/table.js";
+import { useNow } from "../runs/table.js";
 import { placeCall } from "../standings/placement.js";
 import { refOf } from "../standings/tables.js";
 import { weighEvidence } from "../standings/weighing.js";
@@ -31,21 +31,23 @@ export async function decideNewCall(
   if (appraisal.pending.length > 0) return { pending: appraisal.pending };
 
   const { matched, earlier } = appraisal;
-  const {
-    ruling,
-    authority: { verdict, rule, ...authority },
-    release,
-  } = conclude(appraisal, appraisal.ruling, tx.now);
+  const { ruling, authority, release } = conclude(appraisal, appraisal.ruling, tx.now);
+  const { verdict, rule, mode, would, rung, basis, receipt, policy_version, checks } = authority;
   const id = tx.newId("dec");
   const counts = matched !== null && ruling.evidence;
-  const placed = counts && { id, run, use: useOf(appraisal.run), cycle: request.cycle, step: matched.step };
+  const placed = counts && {
+    id,
+    run: run === null ? null : useNow(tx, appraisal.run),
+    cycle: request.cycle,
+    step: matched.step,
+  };
   const unit = placed ? await placeCall(tx, matched.action, matched.standing, placed) : null;
   const hold = verdict === "hold" ? holdTimes(matched?.action, ruling.veto_ms, tx.now) : null;
 
   const fields = fieldsToRedact(appraisal.agent, matched?.action);
   const redaction = new Redaction(fields);
   const [args, context] = [redaction.maskObject(variables.args), redaction.maskObject(variables.context)];
-  const call = {
+  const facts: DecisionMade = {
     id,
     agent,
     version,
@@ -56,12 +58,17 @@ export async function decideNewCall(
     effect: matched?.action.effect ?? null,
     context_fingerprint: hold ? contextFingerprint(tx, request) : undefined,
     subject: request.subject === null ? undefined : tx.keyed.fingerprint("subject", request.subject),
+    key: hashes.key,
+    fingerprint: hashes.fingerprint,
+    verdict,
+    rule,
+    authority: { mode, would, rung, basis, receipt, policy_version, checks },
+    earlier,
+    unit,
+    hold,
+    release,
   };
-  await tx.record(
-    DECISION_MADE,
-    { ...call, ...hashes, verdict, rule, authority, earlier, unit, hold, release },
-    { args, context, reason: ruling.reason },
-  );
+  await tx.record(DECISION_MADE, facts, { args, context, reason: ruling.reason });
   if (hold && redaction.hidAnything)
     tx.rows.put(SECRETS, { id, fields, args: variables.args, context: variables.context });
 
@@ -70,7 +77,7 @@ export async function decideNewCall(
   await judgeFailedChecks(tx, id, appraisal.checks);
   await lowerRunIfDue(tx, request);
   const reply = await decisionView(tx, await tx.rows.require(DECISIONS, id));
-  return { reply: release ? { ...reply, args: variables.args } : reply };
+  return { reply: release ? Object.assign(reply, { args: variables.args }) : reply };
 }
 
 function holdTimes(action: ActionPolicy | undefined, veto_ms: number | null, now: number): DecisionMade["hold"] {

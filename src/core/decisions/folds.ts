@@ -8,11 +8,13 @@ import {
   DECISION_REVIEWED,
   type Release,
 } from "../../gate/events.js";
-import { CALL_JUDGED, type UnitRef } from "../../ladder/events.js";
+import { CALL_JUDGED, unitRefOf } from "../../ladder/events.js";
+import { changed } from "../../ledger/changed.js";
 import type { LedgerEvent } from "../../ledger/events.js";
 import { type Fold, fold } from "../../store/module.js";
 import type { Rows } from "../../store/rows.js";
-import { DECISIONS, type DecisionRow, refOfDecision } from "./tables.js";
+import { serialOf } from "../runs/serials.js";
+import { DECISIONS, type DecisionRow } from "./tables.js";
 
 const STATE_AFTER: Record<Verdict, DecisionState> = {
   execute: "released",
@@ -29,26 +31,51 @@ function releasedAt(time: number, release: Release | null): Pick<DecisionRow, "d
   };
 }
 
-function unitRefOf({ name, stint, position, cycle, day, pool }: UnitRef): UnitRef {
-  return { name, stint, position, cycle, day, pool };
-}
-
 function update(
   rows: Rows,
   { seq, facts }: LedgerEvent<{ id: string }>,
   change: (row: DecisionRow) => Partial<DecisionRow>,
 ): Promise<void> {
-  return rows.update(DECISIONS, facts.id, (row) => ({ ...row, ...change(row), contents: [...row.contents, seq] }));
+  return rows.update(DECISIONS, facts.id, (row) =>
+    changed(row, Object.assign(change(row), { contents: [...row.contents, seq] })),
+  );
 }
 
 export const DECISION_FOLDS: Fold[] = [
-  fold(DECISION_MADE, (rows, { seq, time, facts }) => {
-    const { version, tool, effect, by, verdict, rule, fingerprint, earlier, hold, unit } = facts;
+  fold(DECISION_MADE, async (rows, { seq, time, facts }) => {
+    const {
+      id,
+      agent,
+      action,
+      run,
+      authority,
+      version,
+      tool,
+      effect,
+      by,
+      verdict,
+      rule,
+      fingerprint,
+      earlier,
+      hold,
+      unit,
+    } = facts;
     const released = releasedAt(time, facts.release);
     rows.put(DECISIONS, {
-      ...refOfDecision(facts),
-      ...facts.authority,
-      ...released,
+      id,
+      agent,
+      action,
+      run,
+      run_serial: await serialOf(rows, facts),
+      mode: authority.mode,
+      would: authority.would,
+      rung: authority.rung,
+      basis: authority.basis,
+      receipt: authority.receipt,
+      policy_version: authority.policy_version,
+      checks: authority.checks,
+      released_at: released.released_at,
+      repeatable: released.repeatable,
       seq,
       time,
       version,

@@ -3,7 +3,8 @@ import { matchAction } from "../../policy/match.js";
 import { CONTENTS } from "../../store/log.js";
 import type { Prefetch } from "../../store/prefetch.js";
 import { agentPolicy } from "../policies/current.js";
-import { findRun, RUNS, runKey, useOf } from "../runs/table.js";
+import { nameKey, RUN_SERIALS, serialOf } from "../runs/serials.js";
+import { findRun, RUNS, runKey, useNow } from "../runs/table.js";
 import { RUN_TALLIES, runUnitName, STANDINGS, standingKey, UNITS, unitKey, VERSIONS } from "../standings/tables.js";
 import { contextFingerprint, fingerprintOf } from "./fingerprints.js";
 import type { CallRequest } from "./request.js";
@@ -13,24 +14,27 @@ export function prefetchCall(request: CallRequest): Prefetch {
   const { agent, version, run, key } = request;
   return async (tx, want) => {
     const fingerprint = fingerprintOf(tx, request.text);
-    want(REPEATS, scopedKey(request, fingerprint, contextFingerprint(tx, request)));
-    want(BLOCKED, joinKey(agent, fingerprint));
-    want(VERSIONS, joinKey(agent, version));
-    if (key !== null) want(KEYS, scopedKey(request, tx.keyed.fingerprint("key", key)));
-    if (run !== null) want(RUNS, runKey({ agent, run }));
-
     const policy = await agentPolicy(tx, agent);
     const action = policy && matchAction(policy, request.variables).action;
-    if (!action) return;
-    const standing = standingKey({ agent, action: action.name, version });
-    want(STANDINGS, standing);
-    if (run === null) return;
-    return async (_, wantNext) => {
-      const stint = (await tx.rows.get(STANDINGS, standing))?.stint.id;
-      const name = runUnitName(run, useOf(await findRun(tx, request)));
-      if (stint !== undefined) wantNext(UNITS, unitKey({ stint, name }));
-      wantNext(RUN_TALLIES, joinKey(standing, run));
+    const standing = action && standingKey({ agent, action: action.name, version });
+    want(BLOCKED, joinKey(agent, fingerprint));
+    want(VERSIONS, joinKey(agent, version));
+    if (standing) want(STANDINGS, standing);
+    if (run !== null) want(RUN_SERIALS, nameKey({ agent, run }));
+
+    const unit: Prefetch = async () => {
+      const stint = standing && (await tx.rows.get(STANDINGS, standing))?.stint.id;
+      if (stint) want(UNITS, unitKey({ stint, name: runUnitName(useNow(tx, await findRun(tx, request))) }));
       return undefined;
+    };
+    return async () => {
+      const serial = await serialOf(tx.rows, request);
+      want(REPEATS, await scopedKey(tx.rows, request, fingerprint, contextFingerprint(tx, request)));
+      if (key !== null) want(KEYS, await scopedKey(tx.rows, request, tx.keyed.fingerprint("key", key)));
+      if (serial === null) return undefined;
+      want(RUNS, runKey({ agent, serial }));
+      if (standing) want(RUN_TALLIES, joinKey(serial, standing));
+      return unit;
     };
   };
 }
@@ -38,13 +42,14 @@ export function prefetchCall(request: CallRequest): Prefetch {
 export function prefetchDecision(id: string): Prefetch {
   return async (tx, want) => {
     want(DECISIONS, id);
-    return async (_, wantNext) => {
+    return async () => {
       const row = await tx.rows.get(DECISIONS, id);
       if (!row) return undefined;
-      const { agent, run, fingerprint } = row;
-      wantNext(CONTENTS, row.seq);
-      wantNext(BLOCKED, joinKey(agent, fingerprint));
-      if (run !== null) wantNext(RUNS, runKey({ agent, run }));
+      const { agent, run, run_serial: serial, fingerprint } = row;
+      want(CONTENTS, row.seq);
+      want(BLOCKED, joinKey(agent, fingerprint));
+      if (run !== null) want(RUN_SERIALS, nameKey({ agent, run }));
+      if (serial !== null) want(RUNS, runKey({ agent, serial }));
       return undefined;
     };
   };

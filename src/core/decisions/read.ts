@@ -5,17 +5,22 @@ import { RungsError } from "../../api/errors.js";
 import { idFloor } from "../../ledger/ids.js";
 import { KeyedHash } from "../../ledger/keyed.js";
 import { conditionProblems, evaluateCondition } from "../../policy/conditions.js";
+import { CONTENTS } from "../../store/log.js";
 import { cursorFor, DEFAULT_PAGE_SIZE, type Filter, findPage } from "../../store/paging.js";
 import type { View } from "../../store/transaction.js";
 import { authorize, maySee, visibleTo } from "../access/roles.js";
 import { name, paging, parseInput, prose } from "../input.js";
+import { inRun } from "../runs/serials.js";
 import type { Session } from "../session.js";
 import { DECISIONS, type DecisionRow, QUEUES } from "./tables.js";
-import { decisionViewFor } from "./view.js";
+import { decisionViewFor, shownContents } from "./view.js";
 
 /** A page ends early once this much has been read for it, so that no listing holds up the gate or fills memory. */
 const ROWS_PER_SEARCH = 1000;
 const CHARACTERS_PER_PAGE = 16 * 1024 * 1024;
+
+/** Few enough that their content fits in memory, however large each is. */
+const READ_AHEAD = 16;
 
 const time = z.union([z.iso.datetime({ offset: true, local: true }), z.iso.date()], "must be an ISO 8601 time");
 
@@ -59,7 +64,9 @@ export async function listDecisions({ store, identity }: Session, input: Decisio
     const subject = query.subject && new KeyedHash(view.head.secret).fingerprint("subject", query.subject);
     const found = await findPage(view.rows, DECISIONS, [...filters, ["subject = ?", subject]], page);
     const items: Decision[] = [];
-    for (const row of found.items) {
+    for (const [index, row] of found.items.entries()) {
+      if (index % READ_AHEAD === 0)
+        await view.rows.getMany(CONTENTS, found.items.slice(index, index + READ_AHEAD).flatMap(shownContents));
       const decision = await decisionViewFor(view, row, identity);
       if (where === undefined || matches(decision, where)) items.push(decision);
       const full = items.length === limit || view.rows.charactersRead > CHARACTERS_PER_PAGE;
@@ -74,7 +81,7 @@ function filtersFor({ agent, action, version, run, state, awaiting, since, until
     ["agent = ?", agent],
     ["action = ?", action],
     ["version = ?", version],
-    ["run = ?", run],
+    run === undefined ? undefined : inRun({ agent, run }),
     [state && QUEUES.includes(state) ? "queue = ?" : "state = ?", state],
     awaiting && ["awaiting IN (SELECT stint FROM standings)"],
     ["key >= ?", since && idFloor("dec", parseUtc(since))],

@@ -1,4 +1,5 @@
 import { DECISION_FINISHED, DECISION_MADE, DECISION_REFUSED, DECISION_REVIEWED } from "../../gate/events.js";
+import { changed } from "../../ledger/changed.js";
 import { joinKey } from "../../ledger/events.js";
 import { type Fold, fold } from "../../store/module.js";
 import type { Rows } from "../../store/rows.js";
@@ -6,7 +7,7 @@ import { BLOCKED, DECISIONS, type DecisionRow, isWaiting, KEYS, REPEATS, type Re
 
 async function updateRepeat(rows: Rows, key: string, change: (row: RepeatRow) => Partial<RepeatRow>): Promise<void> {
   const row = (await rows.get(REPEATS, key)) ?? { key, latest: null, rejected: null, edited: null };
-  rows.put(REPEATS, { ...row, ...change(row) });
+  rows.put(REPEATS, changed(row, change(row)));
 }
 
 /** After an edit, a decision answers to the original arguments and to the edited ones. */
@@ -17,10 +18,10 @@ export function fingerprintsOf({ fingerprint, review }: DecisionRow): string[] {
 /** The indexes by which a call that is asked for again finds what became of it. */
 export const REPEAT_FOLDS: Fold[] = [
   fold(DECISION_MADE, async (rows, { facts }) => {
-    if (facts.key !== null) rows.put(KEYS, { key: scopedKey(facts, facts.key), id: facts.id });
+    if (facts.key !== null) rows.put(KEYS, { key: await scopedKey(rows, facts, facts.key), id: facts.id });
     const isWriteInRun = facts.verdict !== "deny" && facts.run !== null && facts.effect !== "read";
     if (facts.verdict === "hold" || isWriteInRun) {
-      await updateRepeat(rows, scopedKey(facts, facts.fingerprint, facts.context_fingerprint), () => ({
+      await updateRepeat(rows, await scopedKey(rows, facts, facts.fingerprint, facts.context_fingerprint), () => ({
         latest: facts.id,
       }));
     }
@@ -28,12 +29,12 @@ export const REPEAT_FOLDS: Fold[] = [
 
   fold(DECISION_REVIEWED, async (rows, { facts }) => {
     const { fingerprint, context_fingerprint } = await rows.require(DECISIONS, facts.id);
-    const original = scopedKey(facts, fingerprint, context_fingerprint);
+    const original = await scopedKey(rows, facts, fingerprint, context_fingerprint);
     if (facts.answer === "reject") await updateRepeat(rows, original, () => ({ rejected: facts.id }));
     if (facts.fingerprint === null) return;
     await updateRepeat(rows, original, () => ({ edited: facts.id }));
     // Another call may be waiting with these very arguments, and its caller has no other way to reach it.
-    const edited = scopedKey(facts, facts.fingerprint, context_fingerprint);
+    const edited = await scopedKey(rows, facts, facts.fingerprint, context_fingerprint);
     const other = (await rows.get(REPEATS, edited))?.latest;
     if (other && isWaiting(await rows.require(DECISIONS, other))) return;
     await updateRepeat(rows, edited, () => ({ latest: facts.id }));
@@ -44,9 +45,13 @@ export const REPEAT_FOLDS: Fold[] = [
     const decision = await rows.require(DECISIONS, facts.id);
     if (decision.state === "rejected") return;
     for (const fingerprint of fingerprintsOf(decision)) {
-      await updateRepeat(rows, scopedKey(facts, fingerprint, decision.context_fingerprint), ({ latest }) => ({
-        latest: latest === facts.id ? null : latest,
-      }));
+      await updateRepeat(
+        rows,
+        await scopedKey(rows, facts, fingerprint, decision.context_fingerprint),
+        ({ latest }) => ({
+          latest: latest === facts.id ? null : latest,
+        }),
+      );
     }
   }),
 

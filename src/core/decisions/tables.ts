@@ -4,9 +4,11 @@ import type { Authority, DecisionFinished, DecisionRef, RunRef } from "../../gat
 import type { UnitRef } from "../../ladder/events.js";
 import type { Source } from "../../ladder/judgments.js";
 import { joinKey } from "../../ledger/events.js";
+import type { RowReader } from "../../store/rows.js";
 import { createDocumentTables } from "../../store/schema.js";
 import { documentTable, type Table } from "../../store/table.js";
 import type { View } from "../../store/transaction.js";
+import { inRun, serialOf } from "../runs/serials.js";
 
 export interface JudgmentRow {
   good: boolean;
@@ -21,6 +23,7 @@ export interface JudgmentRow {
 export interface DecisionRow extends DecisionRef, Authority {
   seq: number;
   time: number;
+  run_serial: string | null;
   version: string;
   tool: string;
   effect: Effect | null;
@@ -78,7 +81,7 @@ export const DECISIONS = documentTable<DecisionRow>("decisions", (row) => row.id
   agent: (row) => row.agent,
   action: (row) => row.action,
   version: (row) => row.version,
-  run: (row) => row.run,
+  run_serial: (row) => row.run_serial,
   subject: (row) => row.subject ?? null,
   state: (row) => row.state,
   queue: (row) => (QUEUES.includes(row.state) ? row.state : null),
@@ -88,15 +91,18 @@ export const DECISIONS = documentTable<DecisionRow>("decisions", (row) => row.id
   due: (row) => row.due,
 });
 
-export function decisionsOfRun(view: View, { agent, run }: RunRef): Promise<DecisionRow[]> {
-  return view.rows.find(DECISIONS, "run = ? AND agent = ? ORDER BY key", [run, agent]);
+export function decisionsOfRun(view: View, ref: RunRef): Promise<DecisionRow[]> {
+  const [calls, ...parameters] = inRun(ref);
+  return view.rows.find(DECISIONS, `${calls} ORDER BY key`, parameters);
 }
 
 type Scope = Pick<DecisionRef, "agent" | "run">;
 
 /** A caller's key, or a call's fingerprint, is scoped to its agent and run. A call with no run is also scoped to its context. */
-export function scopedKey({ agent, run }: Scope, hash: string, context?: string): string {
-  return context === undefined ? joinKey(agent, run ?? "", hash) : joinKey(agent, run ?? "", hash, context);
+export async function scopedKey(rows: RowReader, scope: Scope, hash: string, context?: string): Promise<string> {
+  // A run with no serial yet has no rows, and gets a key that none has.
+  const within = scope.run === null ? joinKey("", scope.agent) : ((await serialOf(rows, scope)) ?? "-");
+  return context === undefined ? joinKey(within, hash) : joinKey(within, hash, context);
 }
 
 export const KEYS = documentTable<{ key: string; id: string }>("call_keys", (row) => row.key);
@@ -145,7 +151,7 @@ export const DECISIONS_MIGRATIONS = [
         agent: "text",
         action: "text",
         version: "text",
-        run: "text",
+        run_serial: "text",
         subject: "text",
         state: "text",
         queue: "text",
@@ -154,7 +160,7 @@ export const DECISIONS_MIGRATIONS = [
       },
       indexes: [
         ["action", "key"],
-        ["run", "key"],
+        ["run_serial", "key"],
         ["subject", "key"],
         ["queue", "key"],
         ["awaiting", "key"],

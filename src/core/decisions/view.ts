@@ -17,6 +17,12 @@ import { type DecisionRow, isPicked, isWaiting, proceedsAt } from "./tables.js";
 
 const ERASED = "The reason has been erased.";
 
+/** The events whose content a view of the decision reads. */
+export function shownContents({ seq, resumed_seq, review, result, judgments }: DecisionRow): number[] {
+  const later = [review, result, ...Object.values(judgments)].flatMap((each) => (each ? [each.seq] : []));
+  return [seq, ...later, ...(resumed_seq === null ? [] : [resumed_seq])];
+}
+
 /** A decision as its agent may see it: without the judgments, and without a hint of whether it was picked. */
 export async function decisionView(view: View, row: DecisionRow): Promise<Decision> {
   const { review, result } = row;

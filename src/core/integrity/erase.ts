@@ -14,7 +14,8 @@ import { DECISIONS, type DecisionRow, isWaiting } from "../decisions/tables.js";
 import { name, parseInput, runName } from "../input.js";
 import { requireAgent } from "../policies/current.js";
 import { requireRun } from "../runs/read.js";
-import { findRun, runKey } from "../runs/table.js";
+import { inRun, nameKey } from "../runs/serials.js";
+import { findRun } from "../runs/table.js";
 import type { Session } from "../session.js";
 import { blankContents, erasureOf } from "./blank.js";
 
@@ -50,7 +51,7 @@ export async function erase(session: Session, input: ErasureInput, options: Prog
     await eraser.calls(["key = ?", decision]);
   } else if (agent !== undefined && run !== undefined) {
     await store.inspect((view) => requireRun(view, { agent, run }));
-    await eraser.calls(callsOfRun({ agent, run }));
+    await eraser.calls(inRun({ agent, run }));
     await eraser.runReasons({ agent, run });
   } else if (subject !== undefined) {
     const hashed = await store.inspect(async (view) => {
@@ -67,10 +68,6 @@ export async function erase(session: Session, input: ErasureInput, options: Prog
 async function unlessKnown(view: View, agent: string, error: unknown): Promise<void> {
   if ((await view.connection.query("SELECT 1 FROM standings WHERE agent = ? LIMIT 1", [agent])).length === 0)
     throw error;
-}
-
-function callsOfRun({ agent, run }: RunRef): Calls {
-  return ["run = ? AND agent = ?", run, agent];
 }
 
 export function isUnderWay(row: DecisionRow): boolean {
@@ -100,7 +97,7 @@ class Eraser {
       isUnderWay(row) ? [] : [row.seq, ...row.contents];
     for await (const rows of this.#inBatches(calls, whole)) {
       for (const { id } of rows.filter(isUnderWay)) this.#open.add(id);
-      for (const { agent, run } of rows) if (run !== null) runs.set(runKey({ agent, run }), { agent, run });
+      for (const { agent, run } of rows) if (run !== null) runs.set(nameKey({ agent, run }), { agent, run });
       done += rows.length;
       this.#options.onProgress?.(done, total);
     }
@@ -113,7 +110,7 @@ class Eraser {
     const own = (await store.inspect((view) => findRun(view, ref)))?.contents ?? [];
     if (own.length === 0) return;
     this.#erased += await store.write((tx) => blankContents(tx, own, identity.name));
-    for await (const _ of this.#inBatches(callsOfRun(ref), copiesOfRunReasons));
+    for await (const _ of this.#inBatches(inRun(ref), copiesOfRunReasons));
   }
 
   result(): Erasure {

@@ -8,8 +8,8 @@ import { amount, parseInput, runName } from "../input.js";
 import { requireAgent } from "../policies/current.js";
 import type { Session } from "../session.js";
 import { settleUnitsOfRun } from "../standings/weighing.js";
-import { runView } from "./read.js";
-import { findRun, RUNS, type RunRow, runKey } from "./table.js";
+import { requireRun, runView } from "./read.js";
+import { findRun, type RunRow } from "./table.js";
 
 export const endRunInput = z.strictObject({ cost: amount.optional() });
 
@@ -30,7 +30,7 @@ export async function endRun(
       await tx.record(RUN_ENDED, { ...ref, ended_at: before?.ended_at ?? tx.now, idle: false, cost });
       await settleUnitsOfRun(tx, agent, run);
     }
-    return runView(tx, await tx.rows.require(RUNS, runKey(ref)), identity);
+    return runView(tx, await requireRun(tx, ref), identity);
   });
 }
 

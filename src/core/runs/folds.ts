@@ -13,29 +13,45 @@ import {
 } from "../../gate/events.js";
 import { CLEAN_CONDUCT, withRelease, withVerdict } from "../../gate/run.js";
 import type { Moment } from "../../ladder/standing.js";
+import { changed } from "../../ledger/changed.js";
 import { joinKey } from "../../ledger/events.js";
 import { type Fold, fold } from "../../store/module.js";
 import type { Rows } from "../../store/rows.js";
-import { RUNS, type RunRow, runKey, startOf, useOf } from "./table.js";
+import { nameKey, RUN_SERIALS, serialAt, serialOf } from "./serials.js";
+import { findRun, RUNS, type RunRow, runKey, startOf, useOf } from "./table.js";
 
 /** A run is ended until a call takes it up. Its limits, ratchets and handoff outlast any end. */
 async function runOrBlank(rows: Rows, { agent, run }: RunRef, at: Moment): Promise<RunRow> {
-  const times = {
+  const known = await findRun({ rows }, { agent, run });
+  if (known) return known;
+  const serial = serialAt(at.seq);
+  rows.put(RUN_SERIALS, { key: nameKey({ agent, run }), serial });
+  const blank = {
+    agent,
+    run,
+    serial,
+    version: null,
     started_at: at.time,
     started_seq: at.seq,
     previous_end: at.time,
     last_at: at.time,
     ended_at: at.time,
+    uses: 0,
+    calls: 0,
+    spent: {},
+    cost: null,
+    outcome: null,
+    contents: [],
   };
-  return (
-    (await rows.get(RUNS, runKey({ agent, run }))) ?? {
-      ...{ agent, run, version: null, ...times, ...CLEAN_CONDUCT },
-      ...{ uses: 0, calls: 0, spent: {}, cost: null, outcome: null, contents: [] },
-    }
-  );
+  return Object.assign(blank, CLEAN_CONDUCT);
 }
 
-function afterVerdict(run: RunRow, ref: DecisionRef, authority: Authority, release: Release | null): RunRow {
+function afterVerdict(
+  run: RunRow,
+  ref: DecisionRef,
+  authority: Pick<Authority, "would" | "verdict" | "rule" | "checks">,
+  release: Release | null,
+): RunRow {
   const { verdict, rule } = authority.would ?? authority;
   const failedCheck = rule === "check" && authority.checks.some((check) => check.status === "failed");
   const next = withVerdict(run, ref.id, verdict === "deny", failedCheck);
@@ -45,11 +61,16 @@ function afterVerdict(run: RunRow, ref: DecisionRef, authority: Authority, relea
     const key = joinKey(ref.action ?? "", meter);
     if (per === "run") spent[key] = String(BigInt(spent[key] ?? 0) + BigInt(amount));
   }
-  return { ...withRelease(next, ref.id, ref.action), spent };
+  return changed(withRelease(next, ref.id, ref.action), { spent });
 }
 
-async function updateRunOf(rows: Rows, { agent, run }: DecisionRef, change: (run: RunRow) => RunRow): Promise<void> {
-  if (run !== null) await rows.update(RUNS, runKey({ agent, run }), change);
+async function updateRunOf(
+  rows: Rows,
+  ref: { agent: string; run: string | null },
+  change: (run: RunRow) => RunRow,
+): Promise<void> {
+  const serial = await serialOf(rows, ref);
+  if (serial !== null) await rows.update(RUNS, runKey({ agent: ref.agent, serial }), change);
 }
 
 export const RUN_FOLDS: Fold[] = [
@@ -58,8 +79,7 @@ export const RUN_FOLDS: Fold[] = [
     if (run === null || rule === "missed") return;
     const before = await runOrBlank(rows, { agent, run }, event);
     const started_seq = Math.min(startOf(before), event.seq);
-    const underWay = {
-      ...before,
+    const underWay = changed(before, {
       version,
       started_seq,
       uses: useOf(before),
@@ -67,8 +87,11 @@ export const RUN_FOLDS: Fold[] = [
       last_at: event.time,
       ended_at: null,
       calls: before.calls + 1,
-    };
-    rows.put(RUNS, afterVerdict(underWay, event.facts, { ...authority, verdict, rule }, release));
+    });
+    rows.put(
+      RUNS,
+      afterVerdict(underWay, event.facts, { would: authority.would, checks: authority.checks, verdict, rule }, release),
+    );
   }),
 
   fold(DECISION_RESUMED, (rows, { time, facts }) =>
@@ -80,15 +103,16 @@ export const RUN_FOLDS: Fold[] = [
   ),
 
   fold(DECISION_FINISHED, (rows, { time, facts }) =>
-    updateRunOf(rows, facts, (run) => ({
-      ...run,
-      last_at: facts.source === "agent" ? time : run.last_at,
-      unknown: run.unknown ?? (facts.status === "unknown" ? facts.id : null),
-    })),
+    updateRunOf(rows, facts, (run) =>
+      changed(run, {
+        last_at: facts.source === "agent" ? time : run.last_at,
+        unknown: run.unknown ?? (facts.status === "unknown" ? facts.id : null),
+      }),
+    ),
   ),
 
   fold(RUN_LOWERED, (rows, { time, facts }) =>
-    rows.update(RUNS, runKey(facts), (run) => ({
+    updateRunOf(rows, facts, (run) => ({
       ...run,
       lowered: { cause: facts.cause, evidence: facts.evidence, time },
     })),

@@ -14,7 +14,6 @@ import { versionsOf } from "../standings/lookup.js";
 import { standingFor } from "../standings/opening.js";
 import { placeCall } from "../standings/placement.js";
 import { requireRun, runView } from "./read.js";
-import { findRun } from "./table.js";
 
 export const runOutcomeInput = z.strictObject({
   agent: name,
@@ -69,15 +68,20 @@ function bearsOnRun(row: DecisionRow): boolean {
 /** Stands in for the call that was never made, so that it is picked, or is an incident, as that call would have been. */
 async function recordMissedCall(tx: Transaction, governed: Governed, ref: RunRef, by: string): Promise<DecisionRow> {
   const { agent, action, policy_version } = governed;
-  const run = await findRun(tx, ref);
+  const run = await requireRun(tx, ref);
   const [latest] = (await versionsOf(tx, { agent: agent.name, action: action.name })).sort(
     (a, b) => b.used_at - a.used_at,
   );
-  const version = run?.version ?? latest?.version ?? DEFAULT_VERSION;
+  const version = run.version ?? latest?.version ?? DEFAULT_VERSION;
   const standing = await standingFor(tx, governed, version);
-  const step = stepForRun(standing, run?.calls ? run.started_seq : Infinity);
+  const step = stepForRun(standing, run.calls ? run.started_seq : Infinity);
   const id = tx.newId("dec");
-  const unit = await placeCall(tx, action, standing, { id, run: ref.run, use: run?.uses ?? 0, cycle: null, step });
+  const unit = await placeCall(tx, action, standing, {
+    id,
+    run: { serial: run.serial, use: run.uses },
+    cycle: null,
+    step,
+  });
   const { rung, basis, receipt } = step;
   await tx.record(
     DECISION_MADE,

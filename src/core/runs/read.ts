@@ -10,6 +10,7 @@ import { authorize, visibleTo } from "../access/roles.js";
 import { DECISIONS } from "../decisions/tables.js";
 import { isoTime, name, paging, parseInput } from "../input.js";
 import type { Session } from "../session.js";
+import { inRun } from "./serials.js";
 import { findRun, RUNS, type RunRow } from "./table.js";
 
 const HANDOFF_CALLS = 100;
@@ -56,8 +57,9 @@ export async function runView(view: View, row: RunRow, identity: Identity): Prom
 
 async function handoffOf(view: View, { agent, run, lowered }: RunRow): Promise<Handoff | null> {
   if (!lowered) return null;
-  const clause = "run = ? AND agent = ? AND state <> 'missed' ORDER BY key DESC LIMIT ?";
-  const latest = await view.rows.find(DECISIONS, clause, [run, agent, HANDOFF_CALLS]);
+  const [calls, ...parameters] = inRun({ agent, run });
+  const clause = `${calls} AND state <> 'missed' ORDER BY key DESC LIMIT ?`;
+  const latest = await view.rows.find(DECISIONS, clause, [...parameters, HANDOFF_CALLS]);
   return {
     time: isoTime(lowered.time),
     cause: lowered.cause,

@@ -4,8 +4,10 @@ import { joinKey } from "../../ledger/events.js";
 import { createDocumentTables } from "../../store/schema.js";
 import { documentTable } from "../../store/table.js";
 import type { View } from "../../store/transaction.js";
+import { serialAt, serialOf } from "./serials.js";
 
 export interface RunRow extends RunRef, RunConduct {
+  serial: string;
   /** Of its latest call. */
   version: string | null;
   started_at: number;
@@ -25,8 +27,8 @@ export interface RunRow extends RunRef, RunConduct {
   contents: number[];
 }
 
-export function runKey({ agent, run }: RunRef): string {
-  return joinKey(agent, run);
+export function runKey({ agent, serial }: Pick<RunRow, "agent" | "serial">): string {
+  return joinKey(agent, serial);
 }
 
 export const RUNS = documentTable<RunRow>("runs", runKey, {
@@ -37,6 +39,7 @@ export const RUNS = documentTable<RunRow>("runs", runKey, {
 
 export const RUNS_MIGRATIONS = [
   createDocumentTables("runs-1", {
+    run_serials: { columns: { serial: "text" } },
     runs: {
       columns: { agent: "text", due: "integer", lowered: "integer" },
       indexes: [
@@ -48,10 +51,11 @@ export const RUNS_MIGRATIONS = [
 ];
 
 export async function findRun(
-  view: View,
-  { agent, run }: { agent: string; run: string | null },
+  { rows }: Pick<View, "rows">,
+  ref: { agent: string; run: string | null },
 ): Promise<RunRow | undefined> {
-  return run === null ? undefined : view.rows.get(RUNS, runKey({ agent, run }));
+  const serial = await serialOf(rows, ref);
+  return serial === null ? undefined : rows.require(RUNS, runKey({ agent: ref.agent, serial }));
 }
 
 /** Which use of a run's name a call made now belongs to, counted from 1. */
@@ -62,4 +66,15 @@ export function useOf(run: RunRow | undefined): number {
 /** The event since which a run has been under way. One that is not under way starts now, after every event. */
 export function startOf(run: RunRow | undefined): number {
   return run?.ended_at === null ? run.started_seq : Infinity;
+}
+
+/** One use of a run's name. */
+export interface RunUse {
+  serial: string;
+  use: number;
+}
+
+/** The use that a call belongs to if it is the next event to be recorded. */
+export function useNow({ head }: View, run: RunRow | undefined): RunUse {
+  return { serial: run?.serial ?? serialAt(head.seq + 1), use: useOf(run) };
 }

@@ -17,11 +17,13 @@ import {
   UNIT_CARRIED,
   UNIT_MARKED,
   type UnitRef,
+  unitRefOf,
 } from "../../ladder/events.js";
 import { EMPTY_GROUP, isBadGroup, withCall, withReassessment } from "../../ladder/judgments.js";
 import { MARK } from "../../ladder/marks.js";
 import { emptyPoolOf, poolWithBad, poolWithUnit } from "../../ladder/pools.js";
 import { isOnRung, withMark, withPick } from "../../ladder/standing.js";
+import { changed } from "../../ledger/changed.js";
 import { joinKey } from "../../ledger/events.js";
 import { type Fold, fold } from "../../store/module.js";
 import type { Rows } from "../../store/rows.js";
@@ -79,17 +81,21 @@ async function updateInStint(
 export const EVIDENCE_FOLDS: Fold[] = [
   fold(CALL_MADE, async (rows, { seq, time, facts }) => {
     if (facts.action === null || facts.unit === null) return;
-    const { opens, audit_due_at, ...unit } = facts.unit;
+    const { agent, action, version } = facts;
+    const { opens, audit_due_at } = facts.unit;
+    const unit = unitRefOf(facts.unit);
     if (!opens) {
-      return rows.update(UNITS, unitKey(unit), (row) => ({ ...row, group: withCall(row.group), touched_at: time }));
+      return rows.update(UNITS, unitKey(unit), (row) => changed(row, { group: withCall(row.group), touched_at: time }));
     }
-    const ref = refOf({ ...facts, action: facts.action });
+    const ref = { agent, action, version };
     const standing = await rows.require(STANDINGS, standingKey(ref));
     if (unit.position !== null) rows.put(STANDINGS, withPick(standing));
     await updateCycles(rows, ref, unit, (cycle) => cycleWithUnit(cycle, unit.position));
     if (unit.pool) await updatePool(rows, ref, unit, (pool) => poolWithUnit(pool, unit));
     rows.put(UNITS, {
-      ...ref,
+      agent,
+      action,
+      version,
       unit,
       seq,
       run: facts.run,

@@ -10,9 +10,11 @@ import {
   withReassessment,
 } from "../../ladder/judgments.js";
 import { countsAsUse } from "../../ladder/versions.js";
+import { changed } from "../../ledger/changed.js";
 import { joinKey } from "../../ledger/events.js";
 import { type Fold, fold } from "../../store/module.js";
 import type { Rows } from "../../store/rows.js";
+import { serialOf } from "../runs/serials.js";
 import { RUN_TALLIES, STANDINGS, standingKey } from "./tables.js";
 
 /** `was` is null for something that had not been counted before. */
@@ -37,24 +39,25 @@ async function shiftRun(rows: Rows, key: string, change: (group: Group) => Group
 export const LIFETIME_FOLDS: Fold[] = [
   fold(CALL_MADE, async (rows, { time, facts }) => {
     if (facts.action === null) return;
-    const key = standingKey({ ...facts, action: facts.action });
+    const key = standingKey({ agent: facts.agent, action: facts.action, version: facts.version });
     const call: Shift = { was: null, now: "unjudged" };
-    const run = facts.run === null ? call : await shiftRun(rows, joinKey(key, facts.run), withCall);
+    const serial = await serialOf(rows, facts);
+    const run = serial === null ? call : await shiftRun(rows, joinKey(serial, key), withCall);
     await rows.update(STANDINGS, key, (standing) => {
       const { calls, runs, denied } = standing.lifetime;
       const denial = Number(facts.verdict === "deny" && facts.rule !== "missed");
-      return {
-        ...standing,
+      return changed(standing, {
         used_at: countsAsUse(facts) ? time : standing.used_at,
         lifetime: { calls: shifted(calls, call), runs: shifted(runs, run), denied: denied + denial },
-      };
+      });
     });
   }),
 
   fold(CALL_JUDGED, async (rows, { facts }) => {
     const key = standingKey(facts);
     const reassess = (group: Group): Group => withReassessment(group, facts.was, facts.now);
-    const run = facts.run === null ? facts : await shiftRun(rows, joinKey(key, facts.run), reassess);
+    const serial = await serialOf(rows, facts);
+    const run = serial === null ? facts : await shiftRun(rows, joinKey(serial, key), reassess);
     await rows.update(STANDINGS, key, (standing) => {
       const { calls, runs, denied } = standing.lifetime;
       return { ...standing, lifetime: { calls: shifted(calls, facts), runs: shifted(runs, run), denied } };

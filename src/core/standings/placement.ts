@@ -5,14 +5,13 @@ import type { Step } from "../../ladder/standing.js";
 import { joinKey } from "../../ledger/events.js";
 import type { ActionPolicy } from "../../policy/policy.js";
 import type { Transaction } from "../../store/transaction.js";
+import type { RunUse } from "../runs/table.js";
 import { isRegistered } from "./lookup.js";
 import { CLOSED_CYCLES, runUnitName, type StandingRow, UNITS, unitKey } from "./tables.js";
 
 interface PlacedCall {
   id: string;
-  run: string | null;
-  /** Which use of the run's name it belongs to. */
-  use: number;
+  run: RunUse | null;
   cycle: string | null;
   /** The rung that it was decided on. */
   step: Step;
@@ -26,9 +25,9 @@ export async function placeCall(
   call: PlacedCall,
 ): Promise<NonNullable<CallFacts["unit"]>> {
   const { id: stint, bar, picked } = standing.stint;
-  const name = bar.unit === "run" && call.run !== null ? runUnitName(call.run, call.use) : call.id;
+  const name = bar.unit === "run" && call.run !== null ? runUnitName(call.run) : call.id;
   const joined = name !== call.id && (await tx.rows.get(UNITS, unitKey({ stint, name })));
-  if (joined) return { ...joined.unit, opens: false, audit_due_at: null };
+  if (joined) return Object.assign({}, joined.unit, { opens: false, audit_due_at: null });
 
   const { rung } = standing.step;
   // A run that began before a promotion goes on at the old rung. It can count against the new one, but never for it.

@@ -9,6 +9,7 @@ import type { LadderState } from "../../ladder/standing.js";
 import { joinKey } from "../../ledger/events.js";
 import { createDocumentTables } from "../../store/schema.js";
 import { documentTable } from "../../store/table.js";
+import type { RunUse } from "../runs/table.js";
 
 export interface StandingRow extends LadderState, StandingRef {
   /** The action's first version, which counts as registered. */
@@ -55,12 +56,13 @@ export interface UnitRow extends StandingRef {
 }
 
 /** A run's name can be used again after its end, and each use is a unit of its own. */
-export function runUnitName(run: string, use: number): string {
-  return `run:${use}:${run}`;
+export function runUnitName({ serial, use }: RunUse): string {
+  return `run:${serial}:${use}`;
 }
 
 export function unitKey({ stint, name }: Pick<UnitRef, "stint" | "name">): string {
-  return joinKey(stint, name);
+  // The name comes first, since it rises with time: new units then share pages, whatever their actions.
+  return joinKey(name, stint);
 }
 
 export const UNITS = documentTable<UnitRow>("units", (row) => unitKey(row.unit), {
