@@ -1,3 +1,4 @@
+import type { EvalsBar } from "./board.js";
 import type { Basis, Effect, Mode, PageQuery, Quorum, Rung } from "./common.js";
 
 /** The promotion and demotion criteria, as frozen in the ledger. */
@@ -16,6 +17,8 @@ export interface Bar {
   coverage: number;
   incidents: number;
   stale_ms: number;
+  /** Present when a promotion also needs a recorded board result. */
+  evals?: EvalsBar;
 }
 
 export interface Tally {

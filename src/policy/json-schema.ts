@@ -18,9 +18,13 @@ export function policyJsonSchema(): JsonObject {
       bars: byName(orBlank(use("bar"))),
       agents: byName(orBlank(use("agent"))),
       notify: use("target"),
+      board: orBlank(section(keys.board, { holdout: orBlank(section(keys.holdout)) })),
     }),
     definitions: {
-      bar: section(keys.bar, { success: { anyOf: [single(keys.bar.success.value), section(keys.success)] } }),
+      bar: section(keys.bar, {
+        success: { anyOf: [single(keys.bar.success.value), section(keys.success)] },
+        evals: orBlank(section(keys.evals)),
+      }),
       agent: section(keys.agent, { ratchet: use("ratchet"), actions: byName(use("action")) }),
       ratchet: section(keys.ratchet),
       action: section(keys.action, {

@@ -5,6 +5,7 @@ import type { Policy } from "./policy.js";
 import { Problems } from "./problems.js";
 import { readAgent } from "./read-agent.js";
 import { readBars } from "./read-bars.js";
+import { readBoard } from "./read-board.js";
 import { readNotify } from "./read-notify.js";
 import { layout } from "./schema.js";
 import { Section } from "./section.js";
@@ -22,8 +23,9 @@ export function parsePolicy(text: string, file = "rungs.yaml"): Policy {
   const agents = top.named("agents").map((entry) => readAgent(entry, bars, problems));
   const retention_ms = top.get("retention");
   const notify = readNotify(top, agents);
+  const board = readBoard(top);
   problems.throwIfAny();
-  return { agents, ...(retention_ms && { retention_ms }), ...(notify.length > 0 && { notify }) };
+  return { agents, ...(retention_ms && { retention_ms }), ...(notify.length > 0 && { notify }), ...board };
 }
 
 export async function readPolicy(path: string): Promise<{ text: string; file: string; policy: Policy }> {

@@ -10,6 +10,20 @@ export interface Policy {
   agents: AgentPolicy[];
   retention_ms?: number;
   notify?: NotifyTarget[];
+  board?: BoardPolicy;
+}
+
+export interface BoardPolicy {
+  holdout: HoldoutPolicy | null;
+  /** Whether a recorded result counts only once someone has signed its tasks, scoring and rubric. */
+  signed_evaluator: boolean;
+}
+
+export interface HoldoutPolicy {
+  share: number;
+  period_ms: number;
+  /** The share of tasks that are not drawn again when a period ends. */
+  keep: number;
 }
 
 export interface AgentPolicy {
@@ -61,6 +75,8 @@ export interface ActionPolicy {
   /** Who must approve a hold, and who must sign a promotion. */
   approvers?: Quorum;
   signers?: Quorum;
+  /** Besides the agent's. */
+  depends_on?: string[];
 }
 
 export interface Limit {
@@ -92,3 +108,10 @@ export interface SlackChannel {
 
 /** An action's defaults. They also serve a call that is held with no action to take them from. */
 export const DEFAULT_TIMES = { expires_ms: 86_400_000, approval_ttl_ms: 3_600_000, result_timeout_ms: 900_000 };
+
+/** The trials of each task that the board asks for, unless it is told otherwise. */
+export const DEFAULT_K = 8;
+
+export function dependenciesOf(agent: AgentPolicy, action: ActionPolicy): string[] {
+  return [...new Set([...agent.depends_on, ...(action.depends_on ?? [])])];
+}

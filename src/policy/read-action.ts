@@ -39,6 +39,7 @@ export function readAction(name: string, action: ActionSection, bars: Map<string
     rollback: action.get("rollback")?.trim() || null,
     ...readQuorum(action, "approvers"),
     ...readQuorum(action, "signers"),
+    ...(action.has("depends_on") && { depends_on: action.values("depends_on") }),
   };
 }
 

@@ -29,6 +29,21 @@ function readBar(entry: Entry, problems: Problems): Bar {
     coverage: bar.get("coverage"),
     incidents: bar.get("incidents"),
     stale_ms: bar.get("stale"),
+    ...readEvals(bar),
+  };
+}
+
+function readEvals(bar: Section<Layout["bar"]>): Pick<Bar, "evals"> {
+  const entry = bar.entry("evals");
+  if (!entry) return {};
+  const evals = new Section(layout().evals, entry, "evals", bar.problems);
+  return {
+    evals: {
+      k: evals.get("k"),
+      lower_bound: evals.get("lower_bound") ?? null,
+      ungated: evals.get("ungated") ?? null,
+      max_age_ms: evals.get("max_age"),
+    },
   };
 }
 

@@ -1,7 +1,7 @@
 import { RUNGS } from "../api/common.js";
 import { NOTIFY_EVENTS } from "../api/notifications.js";
 import { formatDuration } from "./duration.js";
-import { DEFAULT_TIMES } from "./policy.js";
+import { DEFAULT_K, DEFAULT_TIMES } from "./policy.js";
 import { notifyVariable, slackChannel } from "./schema-notify.js";
 import {
   amount,
@@ -61,6 +61,24 @@ function buildLayout() {
       },
       agents: { required: "{ support: { actions: ... } }", description: "The agents, by name." },
       notify: { list: true, description: "Webhooks and Slack channels that a server tells of what needs a person." },
+      board: { description: "Defences of `rungs board` against a coached test." },
+    },
+    board: {
+      holdout: { description: "Verdicts rest on a secret share of the tasks, drawn with RUNGS_HOLDOUT_KEY." },
+      signed_evaluator: {
+        value: flag(),
+        fallback: false,
+        description: "A recorded result counts only once its tasks, scoring and rubric are signed.",
+      },
+    },
+    holdout: {
+      share: { value: share(0.01, 1), fallback: 0.3, description: "The chance that a task is in the holdout." },
+      period: { value: duration(1), fallback: "4w", description: "How long one draw lasts." },
+      keep: {
+        value: share(0, 0.95),
+        fallback: 0.5,
+        description: "The share of tasks that stay as they were when a period ends.",
+      },
     },
     bar: {
       success: { value: rate, description: "The true success rate needed to reach each rung, or one rate for all." },
@@ -107,6 +125,23 @@ function buildLayout() {
         description: "The fewest incidents in one cycle that can demote.",
       },
       stale: { value: span, fallback: "30d", description: "Flags an action parked at assisted for this long." },
+      evals: { description: "A promotion also needs a fresh `promote` from `rungs board --record`." },
+    },
+    evals: {
+      k: {
+        value: count(1, 10_000),
+        fallback: DEFAULT_K,
+        description: "The trials that each task must have, and pass.",
+      },
+      lower_bound: {
+        value: share(0.01, 0.9999),
+        description: "Instead of every trial passing, the 95% interval of pass^k must lie at or above this.",
+      },
+      ungated: {
+        value: { ...count(0, 0), expected: "0", fix: () => "The board never promotes with an ungated call." },
+        description: "0 asks that ungated calls were measured. Without it, reliability alone can meet the bar.",
+      },
+      max_age: { value: positiveSpan, fallback: "30d", description: "A result is stale after this long." },
     },
     success: {
       advisory: { value: rate, fallback: 0.8, description: "The rate needed to reach advisory." },
@@ -218,6 +253,7 @@ function buildLayout() {
         description: "Fields to mask. A bare name matches at any depth, and a dotted path from the top.",
       },
       rollback: { value: optional(text()), description: "How a person undoes a call." },
+      depends_on: { value: label, list: true, description: "What this action relies on, besides what its agent does." },
       approvers: { value: people, description: "Who must approve a hold: a number of people, or `count` and `names`." },
       signers: { value: people, description: "Who must sign a promotion: a number of people, or `count` and `names`." },
     },

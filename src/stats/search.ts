@@ -13,3 +13,14 @@ export function leastInteger(low: number, holds: (value: number) => boolean): nu
   }
   return passing;
 }
+
+/** Where a rising function crosses zero. It is never called at `low` or `high` themselves. */
+export function rootOf(rising: (value: number) => number, low: number, high: number): number {
+  let [below, above] = [low, high];
+  for (let step = 0; step < 44; step++) {
+    const middle = (below + above) / 2;
+    if (rising(middle) < 0) below = middle;
+    else above = middle;
+  }
+  return (below + above) / 2;
+}

@@ -4,9 +4,10 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { workspace } from "../support/cli.js";
+import { sharedData, WITHOUT_DATA } from "../support/shared-data.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const GPT_4O = join(ROOT, "../shared/data/tau-bench/gpt-4o-airline.json");
+const GPT_4O = sharedData("tau-bench/gpt-4o-airline.json");
 
 function airline(file: string, db: string) {
   const args = ["--import", "tsx", "examples/airline/main.ts", file, db];
@@ -42,7 +43,7 @@ function trial(task_id: number, reference: [string, object][], calls: [string, o
 }
 
 test("GPT-4o's recorded calls earn no write action a promotion", async ({ skip }) => {
-  skip(!existsSync(GPT_4O), "../shared/data/tau-bench/gpt-4o-airline.json is absent: see the README for its source");
+  skip(GPT_4O === null, WITHOUT_DATA);
   const cli = workspace();
   const db = join(cli.dir, "airline.db");
   const { status, stdout } = airline(GPT_4O, db);

@@ -90,7 +90,7 @@ test.each([
   ["cycles: 1.5", "whole number", "digits"],
   ["cycle: labeled", "day, week or labelled", '"labelled"'],
   ["scores: {}", 'This release does not support the key "scores"', "Remove it"],
-  ["evals: { k: 8 }", 'This release does not support the key "evals"', "Remove it"],
+  ["judges: {}", 'This release does not support the key "judges"', "Remove it"],
 ])("in a bar, %s", (line, message, fix) => {
   expect(refusalOf(`bars:\n  unused:\n    ${line}\n${withKeys()}`).problems).toEqual([problem(3, message, fix)]);
 });

@@ -3,6 +3,7 @@ import type { Identity, Rung } from "../../api/common.js";
 import { RungsError } from "../../api/errors.js";
 import type { DemoteInput, Receipt } from "../../api/standings.js";
 import { isAbove, rungBelow } from "../../ladder/rungs.js";
+import { dependenciesOf } from "../../policy/policy.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize, maySee } from "../access/roles.js";
 import { name, parseInput, prose, rung } from "../input.js";
@@ -63,11 +64,10 @@ export async function demote({ store, identity }: Session, input: DemoteInput): 
 
 async function dependants(tx: Transaction, identity: Identity, dependency = ""): Promise<Governed[]> {
   const current = await currentPolicy(tx);
-  const agents = current?.policy.agents.filter(
-    (agent) => agent.depends_on.includes(dependency) && maySee(identity, agent.name),
-  );
-  if (!current || !agents?.length) throw new RungsError("not_found", `No agent lists ${dependency} under depends_on.`);
-  return agents.flatMap((agent) =>
-    agent.actions.map((action) => ({ agent, action, policy_version: current.policy_version })),
-  );
+  const found = current?.policy.agents
+    .filter((agent) => maySee(identity, agent.name))
+    .flatMap((agent) => agent.actions.map((action) => ({ agent, action, policy_version: current.policy_version })))
+    .filter(({ agent, action }) => dependenciesOf(agent, action).includes(dependency));
+  if (found?.length) return found;
+  throw new RungsError("not_found", `No agent or action lists ${dependency} under depends_on.`);
 }

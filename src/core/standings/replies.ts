@@ -24,6 +24,14 @@ const bar = z
     due_ms: count,
     coverage: number,
     incidents: count,
+    evals: z
+      .strictObject({
+        k: z.int(),
+        lower_bound: z.number().nullable(),
+        ungated: z.int().nullable(),
+        max_age_ms: z.number(),
+      })
+      .optional(),
     stale_ms: count,
   })
   .meta({ id: "Bar" });

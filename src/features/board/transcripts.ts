@@ -1,0 +1,54 @@
+import type { Step } from "../../formats/results/trial.js";
+
+/** A step as it is kept for reading. A call's `text` is its arguments as JSON. */
+export type ShownStep =
+  | { kind: "message"; role: "system" | "user" | "assistant" | "tool"; text: string }
+  | { kind: "call"; tool: string; text: string; output: string | null; ran: boolean; approval: string | null };
+
+/** By a trial's `index`. A trial is absent if it has no steps, was not needed, or came after the room ran out. */
+export type Transcripts = ReadonlyMap<number, ShownStep[]>;
+
+const MAX_TEXT = 8_000;
+const MAX_CHARACTERS = 24_000_000;
+
+/** Keeps what a report can show, so that memory does not grow with the file. */
+export class TranscriptShelf {
+  readonly kept = new Map<number, ShownStep[]>();
+  /** Trials that there was no room for. */
+  dropped = 0;
+  /** One system prompt serves thousands of trials. */
+  readonly #texts = new Map<string, string>();
+  #characters = 0;
+
+  add(index: number, steps: Step[]): void {
+    if (steps.length === 0) return;
+    if (this.#characters >= MAX_CHARACTERS) this.dropped++;
+    else this.kept.set(index, steps.map(this.#show, this));
+  }
+
+  #show(step: Step): ShownStep {
+    this.#characters += 100;
+    if (step.kind === "message") return { kind: "message", role: step.role, text: this.#keep(step.text) };
+    const { tool, args, output, ran, approval } = step;
+    return {
+      kind: "call",
+      tool,
+      text: args === null ? "(arguments not recorded)" : this.#keep(JSON.stringify(args)),
+      output: output === null ? null : this.#keep(output),
+      ran,
+      approval: approval && `${approval.approved ? "approved" : "rejected"}${approval.by ? ` by ${approval.by}` : ""}`,
+    };
+  }
+
+  #keep(whole: string): string {
+    const more = whole.length - MAX_TEXT;
+    const text = more > 0 ? `${whole.slice(0, MAX_TEXT)} [and ${more} more characters, in the file]` : whole;
+    const known = this.#texts.get(text);
+    if (known !== undefined) return known;
+    // A slice would keep the whole text alive. Going through bytes makes a copy.
+    const copy = Buffer.from(text).toString();
+    this.#texts.set(copy, copy);
+    this.#characters += copy.length;
+    return copy;
+  }
+}
