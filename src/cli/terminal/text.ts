@@ -1,3 +1,5 @@
+import { showUnseen } from "../../api/unseen.js";
+
 const TONES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 export type Tone = keyof typeof TONES;
 
@@ -13,17 +15,11 @@ export function toned(tone: Tone, text: string): Span {
   return { text, tone };
 }
 
-// Controls, format and bidirectional marks, lone surrogates, and whatever is drawn as nothing or passes for a space.
-const UNSAFE = /(?![ \u3000])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
-const SHORT_ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
+const SPELLINGS = { "\n": "\\n", "\r": "\\r", "\t": "\\t", "\u3000": "\u3000" };
 
 /** The escapes are JSON's own, so a line of JSON keeps its value. */
 export function escapeUnsafe(text: string): string {
-  return text.replace(
-    UNSAFE,
-    (found) =>
-      SHORT_ESCAPES[found] ?? found.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
-  );
+  return showUnseen(text, SPELLINGS);
 }
 
 export function spansOf(text: Text): Span[] {

@@ -1,12 +1,11 @@
 import type { JsonObject } from "../../../api/common.js";
+import { showUnseen } from "../../../api/unseen.js";
 
 /** Block Kit in which text stays text: only `plain_text`, with no emoji, and nothing that cannot be seen. */
 
 const SECTION_CHARACTERS = 3000;
 const LINE_BYTES = 400;
 
-// Controls, format and bidirectional marks, lone surrogates, and whatever is drawn as nothing or passes for a space.
-const UNSEEN = /(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 /** Longer than any indent. It could push what follows out of sight, or leave a section with nothing in it. */
 const LONG_BLANK = / {140,}/g;
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
@@ -18,10 +17,7 @@ export type Block = JsonObject;
 
 /** One line. The escapes are JSON's own, so a line of JSON keeps its value. */
 export function literal(text: string): string {
-  return text
-    .replace(UNSEEN, (found) =>
-      found.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
-    )
+  return showUnseen(text)
     .replace(LONG_BLANK, (found) => "\\u0020".repeat(found.length))
     .replace(/[&<>]/g, (found) => ENTITIES[found] as string);
 }
