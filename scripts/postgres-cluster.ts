@@ -1,9 +1,10 @@
-import { execFileSync, type SpawnSyncOptions, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { installFromDebian, isRoot } from "./debian.js";
 
 /** A throwaway PostgreSQL on loopback, for tests and benchmarks. */
 
@@ -12,7 +13,6 @@ export const HOW_TO_GET_POSTGRES =
   "`postgresql`) so that `initdb` is on the PATH, or set RUNGS_TEST_POSTGRES to the URL of a database that may be written.";
 
 const DEBIAN = "/usr/lib/postgresql";
-const isRoot = process.getuid?.() === 0;
 
 export function findPostgres(): string | undefined {
   const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((a, b) => Number(b) - Number(a)) : [];
@@ -23,15 +23,8 @@ export function findPostgres(): string | undefined {
   return folders.find((folder) => existsSync(join(folder, "initdb")) && existsSync(join(folder, "pg_ctl")));
 }
 
-/** Installs Debian's only as root, so it never asks for a password. */
 export function findOrInstallPostgres(): string | undefined {
-  if (findPostgres() || !isRoot) return findPostgres();
-  const options: SpawnSyncOptions = {
-    stdio: ["ignore", 2, 2],
-    env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" },
-  };
-  spawnSync("apt-get", ["update", "-qq"], options);
-  spawnSync("apt-get", ["install", "-y", "-qq", "--no-install-recommends", "postgresql"], options);
+  if (!findPostgres()) installFromDebian("postgresql");
   return findPostgres();
 }
 

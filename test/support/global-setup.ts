@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
+import { findOrInstallChromium, HOW_TO_GET_CHROMIUM } from "../../scripts/chromium.js";
 import {
   findOrInstallPostgres,
   findPostgres,
@@ -13,6 +14,7 @@ import {
 export default async function setup(project) {
   // Every project inherits this file from the root.
   if (!project.isRootProject()) return;
+  provideChromium();
   const scratch = mkdtempSync(join(tmpdir(), "rungs-test-"));
   process.env.RUNGS_TEST_SCRATCH = scratch;
   const removePostgres = await providePostgres();
@@ -20,6 +22,12 @@ export default async function setup(project) {
     await removePostgres?.();
     rmSync(scratch, { recursive: true, force: true });
   };
+}
+
+function provideChromium() {
+  if (findOrInstallChromium()) return;
+  if (process.env.CI) throw new Error(HOW_TO_GET_CHROMIUM);
+  console.warn(`Skipping the tests that need it. ${HOW_TO_GET_CHROMIUM}`);
 }
 
 /** One database for the whole run, in which each test has a schema to itself. */
