@@ -16,7 +16,7 @@ RUN ln -s /app/dist/rungs.js /usr/local/bin/rungs && install -d -o node -g node 
 USER 1000:1000
 WORKDIR /data
 VOLUME /data
-ENV NODE_ENV=production RUNGS_DB=/data/rungs.db
+ENV NODE_ENV=production RUNGS_DB=/data/rungs.db RUNGS_SIGNING_STATE=/data/signing.last
 EXPOSE 7864
 HEALTHCHECK --interval=10s --timeout=8s --start-period=30s \
   CMD ["node", "-e", "fetch('http://127.0.0.1:7864/readyz').then((reply) => process.exit(reply.ok ? 0 : 1))"]

@@ -23,6 +23,8 @@ class NoRedirects(urllib.request.HTTPRedirectHandler):
 
 
 def post(path, body, wait=0):
+    if not (os.environ.get("RUNGS_URL") and os.environ.get("RUNGS_TOKEN")):
+        raise GateError("Set RUNGS_URL and RUNGS_TOKEN.")
     request = urllib.request.Request(
         os.environ["RUNGS_URL"].rstrip("/") + path,
         data=json.dumps(body, default=str).encode(),

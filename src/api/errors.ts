@@ -8,6 +8,7 @@ export const ERROR_CODES = [
   "not_found",
   "conflict",
   "not_earned",
+  "not_configured",
   "overloaded",
   "store_unavailable",
   "store_corrupt",

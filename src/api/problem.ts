@@ -18,6 +18,7 @@ const KINDS: Record<RungsErrorCode, [status: number, title: string]> = {
   not_found: [404, "Not found"],
   conflict: [409, "Conflict"],
   not_earned: [409, "Not earned"],
+  not_configured: [409, "Not configured"],
   too_large: [413, "Too large"],
   overloaded: [429, "Too many requests"],
   internal: [500, "Internal error"],

@@ -14,6 +14,7 @@ const EXIT_CODES: Record<RungsErrorCode, number> = {
   forbidden: BAD_INPUT,
   not_found: BAD_INPUT,
   conflict: BAD_INPUT,
+  not_configured: BAD_INPUT,
   store_corrupt: BAD_INPUT,
   store_too_new: BAD_INPUT,
   not_earned: CHECK_FAILED,

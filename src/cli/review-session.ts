@@ -32,9 +32,11 @@ export async function reviewInTurn(rungs: Rungs, id: string | undefined): Promis
   print([sessionSummary(steps, queue.length)]);
 }
 
+/** Without those that this person has approved, which wait for someone else. */
 async function heldIds(rungs: Rungs): Promise<string[]> {
   const { items } = await readPages((page) => rungs.listDecisions({ state: "held", order: "oldest", ...page }));
-  return items.map(({ id }) => id);
+  const { name } = await rungs.getIdentity();
+  return items.filter(({ approvals }) => !approvals.some(({ by }) => by === name)).map(({ id }) => id);
 }
 
 async function requireHeld(rungs: Rungs, id: string): Promise<string> {

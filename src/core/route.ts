@@ -14,6 +14,8 @@ export interface RouteCall<Path = string> extends ProgressOptions {
   input: never;
   /** Aborted when the caller has gone. */
   readonly signal: AbortSignal;
+  /** Throws if the caller has gone. It costs far less than `signal`. */
+  requireCaller(): void;
 }
 
 export interface Route<Path extends string = string, Reply = unknown> {

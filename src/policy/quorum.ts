@@ -6,7 +6,14 @@ export function isEligible(quorum: Quorum | undefined, name: string): boolean {
 
 /** Those of the people who count towards it, each once. */
 export function countedIn(quorum: Quorum | undefined, people: readonly string[]): string[] {
-  return [...new Set(people)].filter((name) => isEligible(quorum, name));
+  const eligible = people.filter((name) => isEligible(quorum, name));
+  return eligible.filter((name, index) => eligible.findIndex((other) => samePerson(name, other)) === index);
+}
+
+/** Where a rule wants two people, a second spelling of one name must not pass for the second. */
+export function samePerson(one: string, other: string): boolean {
+  const folded = (name: string): string => name.normalize("NFKC").toLowerCase().replaceAll(/\s+/g, "");
+  return folded(one) === folded(other);
 }
 
 /** How many more must agree. Without a quorum, one person is enough. */

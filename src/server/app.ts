@@ -16,18 +16,13 @@ import { HttpRefusal, MAX_BODY_BYTES, parseBody, queryReader, readText, requireD
 import { Metrics } from "./metrics.js";
 import { openApiDocument } from "./openapi.js";
 import { problemResponse, publicProblem } from "./problems.js";
+import { countedJson, json } from "./replies.js";
 import { eventStream, progressStream } from "./streams.js";
 
 type Env = { Bindings: HttpBindings; Variables: { by?: string } };
 type Handler = (context: Context<Env>) => Promise<Response>;
 
 const MAX_CALLBACK_BYTES = 1024 * 1024;
-
-function json(value: unknown): Response {
-  return new Response(JSON.stringify(value), {
-    headers: { "content-type": "application/json", "cache-control": "no-store" },
-  });
-}
 
 /** Puts the routes on HTTP: who is asking, what they sent, and the answer or the problem. */
 export class Api {
@@ -60,7 +55,7 @@ export class Api {
     this.#mount("GET", "/readyz", "readiness", () => this.#ready());
     this.#mount("GET", "/metrics", "metrics", (context) =>
       this.#admitted(context, async (session) =>
-        this.#metrics.response(await readGauges(session), this.#capacity.total.requests),
+        this.#metrics.response(await readGauges(session), this.#capacity.requests),
       ),
     );
     this.app.notFound(this.#observed("none", async ({ req }) => Promise.reject(this.#noRoute(req.path))));
@@ -108,7 +103,7 @@ export class Api {
     if (!secret) throw new RungsError("unauthenticated", "Send a token, as Authorization: Bearer TOKEN.");
     const session = await this.#authenticator.sessionFor(secret);
     context.set("by", session.identity.name);
-    const ticket = this.#capacity.admit(session);
+    const ticket = this.#capacity.admit(session.identity.role === "agent" ? "agents" : "people", session);
     try {
       return await use(session, ticket);
     } catch (error) {
@@ -133,12 +128,17 @@ export class Api {
       this.#admitted(context, async (session, ticket) => {
         const { req, env } = context;
         if (route.permission) authorize(session.identity, route.permission);
+        if (route.streams === "progress") ticket.take("long operations", 1);
+        // Its reply may be as large as its body, and it cannot be refused once it has been acted on.
+        if (session.identity.role === "agent") ticket.take("unread replies", 0);
         requireDecodable(env.incoming.url ?? "");
         // A browser that reconnects to a stream sends its first query again, with the id that it has reached.
         const reached = route.streams === "events" && req.header("last-event-id");
         const query = readQuery(reached ? { ...req.queries(), after: [reached] } : req.queries());
         const input =
-          route.method === "GET" ? query : parseBody(await readText(env.incoming, expected, ticket.reserve));
+          route.method === "GET"
+            ? query
+            : parseBody(await readText(env.incoming, expected, (bytes) => ticket.take("bytes", bytes)));
         if (!route.input && Object.keys(input).length > 0)
           throw new RungsError("invalid_input", "This route takes no body.");
         const handle = (options?: ProgressOptions): Promise<unknown> =>
@@ -146,6 +146,9 @@ export class Api {
             params: req.param(),
             input: input as never,
             onProgress: options?.onProgress,
+            requireCaller() {
+              if (env.incoming.socket.destroyed) throw callerGone();
+            },
             get signal() {
               return closeSignal(context);
             },
@@ -153,21 +156,24 @@ export class Api {
 
         if (route.streams === "progress" && req.header("accept") === "application/x-ndjson") {
           await session.store.inspect(async () => undefined);
-          return progressStream(handle, explain);
+          const { response, ended } = progressStream(handle, explain);
+          ticket.extend(ended);
+          this.#backstage.later(() => ended);
+          return response;
         }
         const reply = await handle();
         if (route.streams === "events") return eventStream(reply as Subscription<{ seq: number }>, explain);
         if (route.name === "decide") this.#metrics.verdict(reply as Decision);
-        return json(reply);
+        return countedJson(reply, ticket, env.outgoing);
       });
   }
 
   #calledBack(callback: Callback): Handler {
     const expected = { media_type: callback.media_type, max_bytes: MAX_CALLBACK_BYTES };
     return async ({ req, env }) => {
-      const ticket = this.#capacity.admit(callback);
+      const ticket = this.#capacity.admit("callbacks", callback);
       try {
-        const body = await readText(env.incoming, expected, ticket.reserve);
+        const body = await readText(env.incoming, expected, (bytes) => ticket.take("bytes", bytes));
         return json(await callback.handle(this.#backstage, { body, header: (name) => req.header(name) }));
       } finally {
         ticket.release();
@@ -188,9 +194,13 @@ export class Api {
   }
 }
 
+function callerGone(): RungsError {
+  return new RungsError("closed", "The caller has gone.");
+}
+
 function closeSignal({ env }: Context<Env>): AbortSignal {
   const gone = new AbortController();
-  if (env.incoming.socket.destroyed) gone.abort(new RungsError("closed", "The caller has gone."));
-  else env.outgoing.once("close", () => gone.abort(new RungsError("closed", "The caller has gone.")));
+  if (env.incoming.socket.destroyed) gone.abort(callerGone());
+  else env.outgoing.once("close", () => gone.abort(callerGone()));
   return gone.signal;
 }

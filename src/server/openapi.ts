@@ -83,6 +83,7 @@ export function openApiDocument(): object {
   const content = { "application/problem+json": { schema: convert(problem, "output") } };
   return {
     openapi: "3.1.0",
+    servers: [{ url: "/" }],
     info: {
       title: "Rungs",
       version: manifest.version,

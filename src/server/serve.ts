@@ -10,7 +10,9 @@ import type { NewToken } from "../api/tokens.js";
 import { openLedger } from "../app/ledger.js";
 import { CHORES } from "../app/routes.js";
 import { createFirstToken } from "../core/access/tokens.js";
+import { currentPolicyRow } from "../core/policies/current.js";
 import type { Backstage } from "../core/route.js";
+import { requireUsableKey } from "../features/audit/sign.js";
 import { Api } from "./app.js";
 import { failureLogger } from "./problems.js";
 
@@ -72,6 +74,7 @@ export async function startServer({ host, port, log: logging, ...options }: Serv
     log.info("stopped");
   };
   try {
+    await requireUsableKey(ledger.services);
     const url = await listen(server, host, port);
     // After listening, so that a port in use cannot swallow the only showing of the token.
     const first_token = await createFirstToken(ledger.services);
@@ -84,6 +87,8 @@ export async function startServer({ host, port, log: logging, ...options }: Serv
       });
     }
     log.info({ url }, "listening");
+    if (!(await ledger.services.store.inspect(currentPolicyRow)))
+      log.warn("no policy is in force, so every call is denied until `rungs apply` gives one");
     return { url, first_token, close: () => (closing ??= close()) };
   } catch (error) {
     server.close();

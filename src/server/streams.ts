@@ -30,7 +30,10 @@ export function eventStream(pages: Subscription<{ seq: number }>, explain: Expla
 }
 
 /** JSON Lines: `{done, total}` while the work goes on, and then `{result}` or `{problem}`. */
-export function progressStream(work: (options: ProgressOptions) => Promise<unknown>, explain: Explain): Response {
+export function progressStream(
+  work: (options: ProgressOptions) => Promise<unknown>,
+  explain: Explain,
+): { response: Response; ended: Promise<void> } {
   let progress = { done: 0, total: 0 };
   const onProgress = (done: number, total: number): void => {
     progress = { done, total };
@@ -45,5 +48,5 @@ export function progressStream(work: (options: ProgressOptions) => Promise<unkno
       yield `${JSON.stringify(progress)}\n${last ? `${JSON.stringify(last)}\n` : ""}`;
     }
   }
-  return streamed(lines(), "application/x-ndjson");
+  return { response: streamed(lines(), "application/x-ndjson"), ended: ending.then(() => undefined) };
 }

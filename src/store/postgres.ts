@@ -49,7 +49,7 @@ class PostgresDriver implements Driver {
       throw new RungsError("invalid_input", "The schema in db must be lower-case letters, digits and underscores.");
     }
     url.searchParams.delete("schema");
-    this.#place = `postgres://${url.host}${url.pathname}`;
+    this.#place = `postgres://${url.host}${url.pathname}${this.#schema === "rungs" ? "" : `?schema=${this.#schema}`}`;
     this.#clock = clock;
     const pool = (max: number): pg.Pool =>
       new pg.Pool({

@@ -41,16 +41,18 @@ export interface RowReader {
   find<Row>(table: Table<Row>, clause: string, parameters?: readonly SqlValue[]): Promise<Row[]>;
 }
 
+export type RowSource = Pick<Connection, "query" | "selectByKey" | "upsert" | "deleteByKey">;
+
 /** One transaction's rows. Writes stay in memory until `flush`, so a row changed many times is stored once. */
 export class Rows implements RowReader {
-  readonly #connection: Connection;
+  readonly #connection: RowSource;
   readonly #cache: RowCache;
   readonly #dirty = new Map<Table<unknown>, Set<Key>>();
   /** The earliest deadline among the rows written. */
   earliestDue = Infinity;
   writes = 0;
 
-  constructor(connection: Connection, cache: RowCache) {
+  constructor(connection: RowSource, cache: RowCache) {
     this.#connection = connection;
     this.#cache = cache;
   }
@@ -75,13 +77,12 @@ export class Rows implements RowReader {
     const missing = keys.filter((key) => !rows.has(key));
     if (missing.length > 0) {
       const records = await this.#connection.selectByKey(table, missing);
+      // Decoded before anything is cached, so that a damaged row is never remembered as an absent one.
+      const found = records.map((record) => table.decode(record));
       for (const key of missing) rows.set(key, null);
+      for (const row of found) rows.set(table.keyOf(row), row);
       this.#cache.weigh(missing);
-      for (const record of records) {
-        const row = table.decode(record);
-        rows.set(table.keyOf(row), row);
-        this.#cache.weigh(Object.values(record));
-      }
+      for (const record of records) this.#cache.weigh(Object.values(record));
     }
     return keys.map((key) => rows.get(key) ?? undefined);
   }

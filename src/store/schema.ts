@@ -59,15 +59,21 @@ export function tooNew(): RungsError {
   return new RungsError("store_too_new", "A newer release of Rungs has written this ledger. Upgrade Rungs to use it.");
 }
 
+export async function pendingMigrations(
+  connection: Connection,
+  featureMigrations: readonly Migration[],
+): Promise<Migration[]> {
+  const migrations = [LEDGER, ...featureMigrations];
+  const exists = await connection.tableExists("migrations");
+  const applied = exists ? await connection.query<{ id: string }>("SELECT id FROM migrations") : [];
+  if (applied.some(({ id }) => !migrations.some((migration) => migration.id === id))) throw tooNew();
+  return migrations.filter((migration) => !applied.some(({ id }) => id === migration.id));
+}
+
 /** Brings the schema up to date, whole or not at all, and returns how many migrations it then has. */
 export async function migrate(driver: Driver, featureMigrations: readonly Migration[]): Promise<number> {
   const migrations = [LEDGER, ...featureMigrations];
-  const pending = async (connection: Connection): Promise<Migration[]> => {
-    const exists = await connection.tableExists("migrations");
-    const applied = exists ? await connection.query<{ id: string }>("SELECT id FROM migrations") : [];
-    if (applied.some(({ id }) => !migrations.some((migration) => migration.id === id))) throw tooNew();
-    return migrations.filter((migration) => !applied.some(({ id }) => id === migration.id));
-  };
+  const pending = (connection: Connection): Promise<Migration[]> => pendingMigrations(connection, featureMigrations);
   if ((await driver.read(pending)).length === 0) return migrations.length;
   await driver.write(async (connection) => {
     // Asked again under the lock, because another process may have got there first.

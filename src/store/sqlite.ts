@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, RungsError } from "../api/errors.js";
@@ -36,6 +36,8 @@ function preparePath(path: string, mustExist: boolean): void {
   // Told before SQLite opens it, which would delete the WAL beside an empty file.
   if (mustExist && !found?.size) throw noLedger(path, found !== undefined);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  // SQLite would make it readable by all. Its log takes the same mode.
+  if (!found) appendFileSync(path, "", { mode: 0o600 });
 }
 
 function noLedger(path: string, isEmpty: boolean): RungsError {

@@ -57,6 +57,9 @@ export class Store {
   readonly #queue: Request[] = [];
   #warmth: Warmth | null = null;
   #draining: Promise<void> | null = null;
+  #committing: Promise<void> | null = null;
+  /** Writes queue behind it here, since the wait for PostgreSQL's one writing connection would time out. */
+  #rebuilding: Promise<void> | null = null;
   #closing: Promise<void> | null = null;
 
   static async open(driver: Driver, modules: readonly StoreModule[]): Promise<Store> {
@@ -118,6 +121,17 @@ export class Store {
 
   async rebuild({ onProgress }: ProgressOptions = {}): Promise<{ events: number }> {
     this.#refuseIfClosed();
+    const rebuilt = Promise.all([this.#rebuilding, this.#committing]).then(() => this.#refold(onProgress));
+    const over = rebuilt
+      .catch(() => undefined)
+      .then(() => {
+        if (this.#rebuilding === over) this.#rebuilding = null;
+      });
+    this.#rebuilding = over;
+    return rebuilt;
+  }
+
+  #refold(onProgress: ProgressOptions["onProgress"]): Promise<{ events: number }> {
     return this.#driver.write(async (connection) => {
       const head = await readHead(connection, this.#migrations);
       const rows = new Rows(connection, new RowCache());
@@ -136,6 +150,8 @@ export class Store {
         }
         await rows.flush();
         onProgress?.(last.seq, head.seq);
+        // SQLite answers at once, so without this no probe, timer or signal would be heard until the end.
+        await nextTurn();
       }
       await connection.query("UPDATE head SET revision = revision + 1");
       return { events: head.seq };
@@ -143,7 +159,7 @@ export class Store {
   }
 
   close(): Promise<void> {
-    this.#closing ??= Promise.resolve(this.#draining).then(() => this.#driver.close());
+    this.#closing ??= Promise.all([this.#draining, this.#rebuilding]).then(() => this.#driver.close());
     return this.#closing;
   }
 
@@ -154,7 +170,9 @@ export class Store {
   async #drain(): Promise<void> {
     do {
       await this.#gather();
-      await this.#commit();
+      while (this.#rebuilding) await this.#rebuilding;
+      this.#committing = this.#commit();
+      await this.#committing;
     } while (this.#queue.length > 0);
     this.#draining = null;
   }
@@ -218,7 +236,7 @@ export class Store {
       await prefetchAll(
         tx,
         batch.map(({ prefetch }) => prefetch),
-      );
+      ).catch(unlessDamaged);
     const answers = nextDue <= tx.now ? null : await applyInOrder(batch, tx);
     await tx.flush();
     const warmth = {
@@ -230,6 +248,11 @@ export class Store {
     };
     return { answers, warmth, scrub: tx.scrub };
   }
+}
+
+/** A damaged row fails the request that reads it, and not the whole batch that it was fetched with. */
+function unlessDamaged(error: unknown): void {
+  if (!(error instanceof RungsError && error.code === "store_corrupt")) throw error;
 }
 
 function notRebuilt(seq: number, fault: string): RungsError {

@@ -124,3 +124,14 @@ describe("verifying an export", () => {
     expect(await verifyLines(await exportedLines(w.rungs))).toMatchObject({ ...(await w.rungs.verify()), ok: true });
   });
 });
+
+it("refuses a field that is given twice, and content in an export that claims to have none", async () => {
+  const w = await world(AUTONOMOUS, { door: "open" });
+  await w.calls(2);
+  const lines = await exportedLines(w.rungs, { sign: false });
+  const doubled = lines.with(2, lines[2].replace("{", '{"facts":"{\\"forged\\":true}",'));
+  expect((await verifyLines(doubled)).first_bad).toEqual({ event: 2, problem: "line 3 gives a field twice" });
+  expect((await verifyLines(lines.with(2, lines[2].replace("{", "{ ")))).ok).toBe(true);
+  const relabelled = lines.with(0, lines[0].replace("true", "false"));
+  expect((await verifyLines(relabelled)).first_bad.problem).toMatch(/says that it has none/);
+});

@@ -69,7 +69,7 @@ describe("a signed checkpoint", () => {
   });
 
   it("is not made without a key, or without a place to remember it", async () => {
-    await refused((await world()).rungs.signCheckpoint(), "not_found", /RUNGS_SIGNING_KEY/);
+    await refused((await world()).rungs.signCheckpoint(), "not_configured", /RUNGS_SIGNING_KEY/);
     const { file } = await signingKey();
     vi.stubEnv("RUNGS_SIGNING_STATE", `${file}-missing/last`);
     await refused((await world()).rungs.signCheckpoint(), "invalid_input", /RUNGS_SIGNING_STATE/);

@@ -2,6 +2,7 @@ import { copyFileSync, existsSync, readdirSync, statSync, writeFileSync } from "
 import { dirname } from "node:path";
 import { connect } from "rungs";
 import { describe, expect, it } from "vitest";
+import { MODULES } from "../../src/app/modules.js";
 import { APPROVE, idOf, refused, ruled } from "../gate/helpers.js";
 import { opened, withFile } from "../ledger/helpers.js";
 import { server } from "../support/server.js";
@@ -130,4 +131,17 @@ describe("a copy", () => {
     await refused(move("restore", w.db, db), "conflict", /-wal exists/);
     expect(existsSync(db)).toBe(false);
   });
+});
+
+it("never upgrades the ledger of an earlier release in place, and still restores its backup", async () => {
+  const w = await world(AUTONOMOUS, { db: emptyDb("sqlite"), door: "open" });
+  await w.calls(2);
+  const backup = emptyDb("sqlite");
+  await move("backup", w.db, backup);
+  const added = { migrations: [{ id: "later-1", statements: () => ["CREATE TABLE later (id TEXT)"] }] };
+  const later = { modules: [...MODULES, { ...added, projections: [], folds: [] }] };
+  await refused(move("backup", w.db, emptyDb("sqlite"), later), "conflict", /earlier release/);
+  expect(await move("restore", backup, emptyDb("sqlite"), later)).toMatchObject({ ok: true });
+  for (const db of [w.db, backup])
+    expect(await behind(db, "SELECT * FROM migrations WHERE id = 'later-1'")).toEqual([]);
 });

@@ -95,3 +95,10 @@ it.each([2, { names: ["finance"] }])("denies an approved call if the policy then
   expect(await ruled(ask())).toBe("denied: approvers");
   expect(ran).toEqual([]);
 });
+
+it("takes a second spelling of one name for the same person", async () => {
+  const { ask, answer } = await held({ approvers: 2 });
+  await answer("Risk Desk");
+  await refused(answer("risk  desk"), "conflict", /already approved/);
+  expect((await ask()).status).toBe("held");
+});

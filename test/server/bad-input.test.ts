@@ -98,7 +98,7 @@ function crowd(url, token) {
 }
 
 it("refuses the 1,001st waiter before deciding anything, and still answers those who do not wait", async () => {
-  const { url, agent, ask, underWay, holds } = await site();
+  const { url, agent, admin, ask, underWay, holds } = await site();
   const { start, leave } = crowd(url, agent.token);
   const body = JSON.stringify(refund("shared", { wait: 300 }));
   // All connect first, since connections are accepted slowly among a thousand waiters in the same process.
@@ -109,6 +109,7 @@ it("refuses the 1,001st waiter before deciding anything, and still answers those
   await holds(1);
   expectProblem(await agent("POST /v1/decisions", credit("a", { wait: 1 })), 429, "overloaded", /waiting/);
   expect((await ask(credit("a"))).verdict).toBe("execute");
+  expect((await admin("POST /v1/decisions", credit("c", { wait: 1, agent: "billing" }))).body.verdict).toBe("execute");
   leave();
   await underWay(0);
   expect((await ask(credit("b", { wait: 1 }))).verdict).toBe("execute");
@@ -146,4 +147,37 @@ it("bounds the bytes that one token's unfinished bodies hold", async () => {
   leave();
   await underWay(0);
   expect((await ask(credit("a"))).verdict).toBe("execute");
+});
+
+it("keeps room for people when agents together have taken all of theirs", async () => {
+  const { url, agent, holder, reviewer, underWay } = await site();
+  const [second, third] = await Promise.all([1, 2].map(() => holder("agent", { agents: ["support"] })));
+  for (const { token } of [agent, second]) {
+    const { start } = crowd(url, token);
+    for (let count = 0; count < 4; count++) start("POST", "/v1/decisions").write(Buffer.alloc(8 * MIB, " "));
+  }
+  await underWay(8);
+  await until(async () => (await third("POST /v1/decisions", credit("a"))).status === 429);
+  expect((await reviewer("POST /v1/stops", { agent: "support" })).status).toBe(200);
+});
+
+it("stops answering a token that leaves large replies unread", async () => {
+  const { url, ask, auditor, reviewer } = await site();
+  for (let key = 0; key < 24; key++) await ask({ tool: "credit", args: { key, text: "x".repeat(1_000_000) } });
+  const { start, leave } = crowd(url, auditor.token);
+  const statuses = [];
+  while (statuses.length < 20 && statuses.at(-1) !== 429) {
+    statuses.push((await once(start("GET", "/v1/decisions").end(), "response"))[0].statusCode);
+  }
+  expect([statuses[0], statuses.at(-1)]).toEqual([200, 429]);
+  expect((await reviewer("GET /v1/decisions")).status).toBe(200);
+  leave();
+  await until(async () => (await auditor("GET /v1/decisions")).status === 200);
+});
+
+it("takes null for a field left out, and refuses a stream from past the ledger's end", async () => {
+  const { ask, auditor } = await site();
+  const absent = { context: null, run: null, version: null, subject: null, cycle: null, wait: null, resumes: null };
+  expect(await ask(credit("a", absent))).toMatchObject({ verdict: "execute", run: null, version: "default" });
+  expectProblem(await auditor("GET /v1/events/stream?after=9999"), 409, "conflict", /restored/);
 });

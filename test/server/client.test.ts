@@ -3,7 +3,7 @@ import { build } from "esbuild";
 import { connect } from "rungs";
 import { expect, it } from "vitest";
 import { APPROVE, refused, ruled } from "../gate/helpers.js";
-import { credit, proxyTo, refund, site } from "./helpers.js";
+import { credit, POLICY, proxyTo, refund, site } from "./helpers.js";
 
 async function behindProxy(options = {}) {
   const s = await site();
@@ -46,14 +46,31 @@ it("sends once what could happen twice: a call without a key, a review, a demoti
   expect([seen.length, ran]).toEqual([4, []]);
 });
 
+it("sends once what could undo another person's order: a good outcome, a version, a policy", async () => {
+  const { client, ask, script, seen } = await behindProxy();
+  const { id } = await ask(credit("a", { run: "t" }));
+  const operations = [
+    () => client.recordOutcome(id, { good: true }),
+    () => client.recordOutcomes([{ id, good: true }]),
+    () => client.recordRunOutcome("t", { agent: "support", good: true }),
+    () => client.addVersion({ agent: "support", version: "v2" }),
+    () => client.applyPolicy({ text: POLICY }),
+  ];
+  for (const operation of operations) {
+    script.push("drop");
+    await refused(operation(), "unreachable");
+  }
+  expect(seen).toHaveLength(operations.length);
+});
+
 it("repeats what is safe to repeat, and succeeds as if it had been sent once", async () => {
   const { client, ask, script } = await behindProxy();
   const { id } = await ask(credit("a", { run: "t" }));
   const version = { agent: "support", version: "v2" };
+  await client.addVersion(version);
   for (const operation of [
     () => client.recordOutcome(id, { good: false }),
     () => client.stop({ agent: "billing" }),
-    () => client.addVersion(version),
     () => client.retireVersion(version),
     () => client.closeCycle("support", "first"),
     () => client.demote({ agent: "support", action: "credit", to: "assisted" }),
@@ -120,6 +137,7 @@ it("refuses bad options without quoting them", async () => {
     { url: "127.0.0.1:1" },
     { url: "http://me:secret@127.0.0.1:1" },
     { token: "secret\nx" },
+    { url: "http://127.0.0.1:1/v1/" },
     { token: undefined },
     { retries: -1 },
   ]) {

@@ -38,7 +38,11 @@ it("drains on SIGTERM, and after a restart all 50 holds can be answered and resu
   expect(last.verdict).toBe("execute");
   expect(await exit).toBe(0);
   const logged = first.log().trim().split("\n");
-  expect(logged.map((line) => JSON.parse(line).msg)).toEqual(["listening", "stopped"]);
+  expect(logged.map((line) => JSON.parse(line).msg)).toEqual([
+    "listening",
+    expect.stringMatching(/^no policy/),
+    "stopped",
+  ]);
 
   await server({ db, port: Number(new URL(first.url).port) });
   expect((await rungs.getDecision(last.id)).state).toBe("released");

@@ -6,7 +6,11 @@ import type { Transport } from "./transport.js";
 import { watchEvents } from "./watch.js";
 import { fieldsOf, step, withProgress } from "./wire.js";
 
-/** Each operation as a request. `post` is sent once; `postRepeatable` is one that changes nothing the second time. */
+function isBad(outcome?: { good?: boolean }): boolean {
+  return outcome?.good === false;
+}
+
+/** Each operation as a request. `post` is sent once. `postRepeatable` can widen no authority by arriving twice. */
 export function remoteOperations(transport: Transport, closing: AbortSignal): Operations {
   const get = <Reply>(path: string, query?: object): Promise<Reply> =>
     transport.json({ method: "GET", path, query: fieldsOf(query) });
@@ -14,6 +18,9 @@ export function remoteOperations(transport: Transport, closing: AbortSignal): Op
     transport.json({ method: "POST", path, body: fieldsOf(body) });
   const postRepeatable = <Reply>(path: string, body?: object): Promise<Reply> =>
     transport.json({ method: "POST", path, body: fieldsOf(body), repeatable: true });
+  // Sent again late, a good outcome could undo a bad one that someone has recorded in between.
+  const postOutcome = <Reply>(path: string, outcome?: { good?: boolean }): Promise<Reply> =>
+    (isBad(outcome) ? postRepeatable : post)(path, outcome);
   const postLong = <Reply>(path: string, body?: object, options?: ProgressOptions): Promise<Reply> =>
     withProgress(transport, { method: "POST", path, body: fieldsOf(body), repeatable: true }, options);
   const items = async <Item>(page: Promise<Page<Item>>): Promise<Item[]> => (await page).items;
@@ -25,17 +32,18 @@ export function remoteOperations(transport: Transport, closing: AbortSignal): Op
     getDecision: (id) => get(decision(id)),
     listDecisions: (query) => get("/v1/decisions", query),
     review: (id, review) => post(`${decision(id)}/review`, review),
-    recordOutcome: (id, outcome) => postRepeatable(`${decision(id)}/outcome`, outcome),
+    recordOutcome: (id, outcome) => postOutcome(`${decision(id)}/outcome`, outcome),
     recordOutcomes(outcomes) {
       const body = { outcomes: Array.isArray(outcomes) ? outcomes.map((each) => snapshot(each, "outcome")) : null };
-      return transport.json({ method: "POST", path: "/v1/outcomes", body, repeatable: true });
+      const repeatable = Array.isArray(outcomes) && outcomes.every(isBad);
+      return transport.json({ method: "POST", path: "/v1/outcomes", body, repeatable });
     },
-    compare: (id, comparison) => postRepeatable(`${decision(id)}/compare`, comparison),
+    compare: (id, comparison) => post(`${decision(id)}/compare`, comparison),
     settle: (id, settlement) => post(`${decision(id)}/settle`, settlement),
 
     getRun: (agent, name) => get(run(name), { agent }),
     listRuns: (query) => get("/v1/runs", query),
-    recordRunOutcome: (name, outcome) => postRepeatable(`${run(name)}/outcome`, outcome),
+    recordRunOutcome: (name, outcome) => postOutcome(`${run(name)}/outcome`, outcome),
     async closeCycle(agent, cycle) {
       await postRepeatable("/v1/cycles/close", { agent, cycle });
     },
@@ -48,7 +56,7 @@ export function remoteOperations(transport: Transport, closing: AbortSignal): Op
     listReceipts: (query) => get("/v1/receipts", query),
     recomputeReceipt: (id) => get(`${receipt(id)}/recomputation`),
 
-    addVersion: (input) => postRepeatable("/v1/versions", input),
+    addVersion: (input) => post("/v1/versions", input),
     retireVersion: (input) => postRepeatable("/v1/versions/retire", input),
     listVersions: (agent) => items(get("/v1/versions", { agent })),
 
@@ -56,7 +64,7 @@ export function remoteOperations(transport: Transport, closing: AbortSignal): Op
     resume: (input) => items(post("/v1/stops/resume", input)),
     listStops: () => items(get("/v1/stops")),
 
-    applyPolicy: (policy) => transport.json({ method: "PUT", path: "/v1/policy", body: policy, repeatable: true }),
+    applyPolicy: (policy) => transport.json({ method: "PUT", path: "/v1/policy", body: policy }),
     getPolicy: () => get("/v1/policy"),
 
     getIdentity: () => get("/v1/identity"),

@@ -33,6 +33,7 @@ export class Transport {
     if (!base || !/^https?:$/.test(base.protocol) || base.username || base.password || base.search) {
       refuse("url must be the server's http:// or https:// address, with no credentials or query.");
     }
+    if (/\/v1\/*$/.test(base?.pathname ?? "")) refuse("url must not end in /v1, which every request adds.");
     if (typeof token !== "string" || !/^[!-~]+$/.test(token.trim())) refuse("token is missing, or is not a token.");
     if (!(timeout > 0 && timeout <= 3600)) refuse("timeout must be a number of seconds, above 0 and at most 3,600.");
     if (!(Number.isInteger(retries) && retries >= 0)) refuse("retries must be a whole number, 0 or more.");

@@ -1,10 +1,11 @@
 import { type Command, Option } from "commander";
 import { ROLES, type Role } from "../../api/common.js";
-import { usageError } from "../failure.js";
+import { hasCode, usageError } from "../failure.js";
+import { requireInPolicy } from "../known-names.js";
 import { withRungs } from "../ledger.js";
 import { type GlobalOptions, reasonOption } from "../options.js";
 import { readPages } from "../pages.js";
-import { report } from "../terminal/print.js";
+import { print, report } from "../terminal/print.js";
 
 interface CreateOptions extends GlobalOptions {
   role: Role;
@@ -32,7 +33,11 @@ export function token(program: Command): void {
       const { role, name, agent: agents } = options;
       if (role === "agent" && agents?.length !== 1) throw usageError("An agent's token needs exactly one --agent.");
       const input = { role, name, agents, expires_in: await secondsOf(options.expires) };
-      const made = await withRungs({ ...options, create: true }, (rungs) => rungs.createToken(input));
+      const made = await withRungs({ ...options, create: true }, async (rungs) => {
+        const token = await rungs.createToken(input);
+        for (const agent of agents ?? []) await requireInPolicy(rungs, { agent }).catch(warnOfUnknown);
+        return token;
+      });
       await report(options, made, async () => (await views()).newTokenView(made));
     });
 
@@ -62,6 +67,11 @@ export function token(program: Command): void {
       const { name, role, agents } = identity;
       await report(options, identity, () => [`${name}, as ${role}, for ${agents?.join(", ") ?? "every agent"}.`]);
     });
+}
+
+/** Not refused, since a token may be made before the policy that has its agent. */
+function warnOfUnknown(error: unknown): void {
+  if (hasCode(error, "not_found")) print([`warning: ${error.message}`], process.stderr);
 }
 
 async function secondsOf(text: string | undefined): Promise<number | null | undefined> {

@@ -14,7 +14,7 @@ export function standingsView(standings: Standing[], stops: Stop[]): Text[] {
   return paragraphs(
     stopsView(stops),
     ...[...agents.values()].map(agentView),
-    standings.length === 0 ? ["No action has a rung yet. An action gets one with its first call."] : [],
+    standings.length === 0 ? ["No action has a rung yet. An action of the policy gets one with its first call."] : [],
   );
 }
 

@@ -8,7 +8,7 @@ export const identityInput = z
   .strictObject({ name, role: z.enum(ROLES), agents: z.array(name).min(1).max(100).optional() })
   .refine(
     ({ role, agents }) => role !== "agent" || agents?.length === 1,
-    "the agent role is bound to exactly one agent",
+    "The agent role needs exactly one name in `agents`",
   );
 
 /** Who may do what, besides an admin, who may do all of it. Narrowing authority takes less than widening it. */

@@ -22,7 +22,7 @@ export async function decide(
   { store, identity, waiting }: Session,
   agent: string,
   call: Call,
-  { signal, resumes }: { signal?: AbortSignal; resumes?: string } = {},
+  { signal, requireCaller, resumes }: { signal?: AbortSignal; requireCaller?: () => void; resumes?: string } = {},
 ): Promise<Decision> {
   authorize(identity, "put calls to the gate", agent);
   const request = prepareCall(agent, identity.name, call);
@@ -31,14 +31,16 @@ export async function decide(
     untilAnswered(
       store,
       signal,
-      (tx, answers) =>
-        resumes === undefined ? answerCall(tx, request, answers) : answerNamed(tx, request, resumes, answers),
+      (tx, answers) => {
+        requireCaller?.();
+        return resumes === undefined ? answerCall(tx, request, answers) : answerNamed(tx, request, resumes, answers);
+      },
       prefetchCall(request),
     );
   if (request.wait === 0) return first();
 
   const deadline = performance.now() + request.wait * 1000;
-  return waiting.admit(async () => {
+  return waiting.admit(identity.name, async () => {
     let reply = await first();
     while (reply.verdict === "hold" && performance.now() < deadline && (await waiting.wait(reply, deadline, signal))) {
       const hold = reply;

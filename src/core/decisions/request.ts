@@ -6,16 +6,17 @@ import { DEFAULT_VERSION } from "../../ladder/events.js";
 import { name, parseInput, runName } from "../input.js";
 import { callText } from "./fingerprints.js";
 
+/** Null stands for a field left out, since that is how most languages write one. */
 export const callInput = z.strictObject({
   tool: name,
   args: z.unknown(),
   context: z.unknown().optional(),
-  run: runName.optional(),
-  key: name.optional(),
-  version: name.optional(),
-  subject: name.optional(),
-  cycle: name.optional(),
-  wait: z.number().min(0).max(300).optional(),
+  run: runName.nullish(),
+  key: name.nullish(),
+  version: name.nullish(),
+  subject: name.nullish(),
+  cycle: name.nullish(),
+  wait: z.number().min(0).max(300).nullish(),
 });
 
 /** A call that has been checked, copied and put in canonical form, all before it joins a batch. */
@@ -39,8 +40,8 @@ export function prepareCall(agent: string, by: string, call: Call): CallRequest 
     key = null,
     subject = null,
     cycle = null,
-    version = DEFAULT_VERSION,
-    wait = 0,
+    version,
+    wait,
     ...given
   } = parseInput(callInput, call);
   const args = snapshotObject(given.args, "args");
@@ -48,12 +49,12 @@ export function prepareCall(agent: string, by: string, call: Call): CallRequest 
   return {
     agent,
     by,
-    version,
+    version: version ?? DEFAULT_VERSION,
     run,
     key,
     subject,
     cycle,
-    wait,
+    wait: wait ?? 0,
     variables: { tool, args, context },
     text: callText(tool, args),
   };

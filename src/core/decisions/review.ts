@@ -6,7 +6,7 @@ import { isJsonObject, snapshotObject } from "../../api/json.js";
 import { DECISION_ENDORSED, DECISION_REVIEWED } from "../../gate/events.js";
 import { MASK, Redaction, unmask } from "../../gate/redaction.js";
 import { DEFAULT_TIMES } from "../../policy/policy.js";
-import { isEligible, stillNeeded } from "../../policy/quorum.js";
+import { isEligible, samePerson, stillNeeded } from "../../policy/quorum.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
 import { amount, parseInput, prose } from "../input.js";
@@ -77,7 +77,7 @@ function needsOthers(
   }
   const earlier = approversOf(row, fingerprint);
   const needed = stillNeeded(quorum, [...earlier, by]);
-  if (needed > 0 && earlier.includes(by)) {
+  if (needed > 0 && earlier.some((name) => samePerson(name, by))) {
     throw new RungsError("conflict", `${by} has already approved ${row.id}. It waits for ${needed} more.`);
   }
   return needed > 0;

@@ -15,7 +15,7 @@ import { review, reviewInput } from "./review.js";
 
 const agentQuery = z.strictObject({ agent: agentField.agent.describe("Show it as this agent sees it.") });
 const resumesField = name
-  .optional()
+  .nullish()
   .describe("The id of a hold on this same call, so that asking again without a key can reach no other decision.");
 const outcomesBody = z.strictObject({ outcomes: outcomesInput });
 
@@ -33,13 +33,18 @@ export const DECISION_ROUTES: Route[] = [
     path: "/v1/decisions",
     summary: "Put a call to the gate. To resume a hold, ask again",
     permission: "put calls to the gate",
-    input: callInput.extend({ args: jsonObject, context: jsonObject.optional(), resumes: resumesField, ...agentField }),
+    input: callInput.extend({ args: jsonObject, context: jsonObject.nullish(), resumes: resumesField, ...agentField }),
     reply,
     handle(session, call) {
       const [own, agent, input] = agentOfRequest(session, call.input);
       const { resumes, ...asked }: Call & { resumes?: unknown } = input;
       const signal = asked.wait ? call.signal : undefined;
-      return decide(own, agent, asked, { signal, resumes: parseInput(resumesField, resumes, "resumes") });
+      const { requireCaller } = call;
+      return decide(own, agent, asked, {
+        signal,
+        requireCaller,
+        resumes: parseInput(resumesField, resumes, "resumes") ?? undefined,
+      });
     },
   }),
   route({

@@ -1,7 +1,7 @@
 import type { Decision } from "../../api/decisions.js";
-import { RungsError } from "../../api/errors.js";
 import type { StoreAccess } from "../../store/store.js";
 import type { View } from "../../store/transaction.js";
+import { Places } from "../places.js";
 import { stopOn } from "../stops/table.js";
 import { DECISIONS } from "./tables.js";
 
@@ -18,7 +18,7 @@ interface Waiter {
 export class WaitingRoom {
   readonly #store: StoreAccess;
   readonly #waiters = new Set<Waiter>();
-  #admitted = 0;
+  readonly #places = new Places(MAX_WAITERS, "calls are already waiting. Ask without `wait`, and ask again later.");
   #timer: NodeJS.Timeout | null = null;
   #dismissed = false;
 
@@ -27,19 +27,9 @@ export class WaitingRoom {
   }
 
   /** A place is taken before the call is decided, so that a refusal leaves nothing behind. */
-  async admit<Result>(visit: () => Promise<Result>): Promise<Result> {
-    if (this.#admitted >= MAX_WAITERS) {
-      throw new RungsError(
-        "overloaded",
-        `${MAX_WAITERS} calls are already waiting. Ask without \`wait\`, and ask again later.`,
-      );
-    }
-    this.#admitted++;
-    try {
-      return await visit();
-    } finally {
-      this.#admitted--;
-    }
+  async admit<Result>(name: string, visit: () => Promise<Result>): Promise<Result> {
+    const leave = this.#places.take(name);
+    return visit().finally(leave);
   }
 
   /** True when it is worth asking again. False when the caller has gone, and nothing may be released for it. */

@@ -1,5 +1,5 @@
-import { RungsError } from "../../api/errors.js";
 import type { StoreAccess } from "../../store/store.js";
+import { Places } from "../places.js";
 
 const MAX_WATCHERS = 200;
 const LOOK_EVERY_MS = 100;
@@ -14,25 +14,12 @@ interface Watcher {
 export class HeadWatch {
   readonly #store: StoreAccess;
   readonly #asleep = new Set<Watcher>();
-  #admitted = 0;
+  readonly places = new Places(MAX_WATCHERS, "event streams are already open.");
   #looking = false;
   dismissed = false;
 
   constructor(store: StoreAccess) {
     this.#store = store;
-  }
-
-  /** Takes one of the places for a stream, and returns the way to give it back. */
-  admit(): () => void {
-    if (this.#admitted >= MAX_WATCHERS) {
-      throw new RungsError("overloaded", `${MAX_WATCHERS} event streams are already open.`);
-    }
-    this.#admitted++;
-    let held = true;
-    return () => {
-      if (held) this.#admitted--;
-      held = false;
-    };
   }
 
   /** Resolves once there is an event after `seq`, or sooner if `patience_ms` passes or the watcher must leave. */

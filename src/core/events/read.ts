@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Identity, Page } from "../../api/common.js";
+import { RungsError } from "../../api/errors.js";
 import type { EventQuery, RungsEvent, WatchOptions } from "../../api/events.js";
 import type { SealedEvent } from "../../ledger/chain.js";
 import { unseal } from "../../store/log.js";
@@ -14,10 +15,11 @@ const STREAM_PAGE = 500;
 /** Even in silence a stream reads this often, which keeps it open through proxies and ends it if its token expires. */
 const HEARTBEAT_MS = 15_000;
 
+const NOT_A_SEQ = "must be an event's seq";
 const seq = z.int().nonnegative();
 export const eventQuery = z.strictObject({
   agent: name.optional(),
-  after: z.union([seq, z.string().regex(/^\d{1,15}$/)], "must be an event's seq").optional(),
+  after: z.union([seq, z.string().regex(/^\d{1,15}$/, NOT_A_SEQ)], NOT_A_SEQ).optional(),
   limit: paging.limit,
 });
 export const watchQuery = z.strictObject({ agent: name.optional(), after: seq.optional() });
@@ -38,7 +40,11 @@ export async function subscribe(
   const { agent, after } = parseInput(watchQuery, input);
   authorize(identity, "read evidence", agent);
   const now = await store.read(async (view) => view.head.seq);
-  const leave = head.admit();
+  if (after !== undefined && after > now) {
+    const why = "It may have been restored, or be another ledger. Start again without `after`.";
+    throw new RungsError("conflict", `This ledger ends at event ${now}, before event ${after}. ${why}`);
+  }
+  const leave = head.places.take(identity.name);
   // A stream that is never read runs no `finally`.
   signal?.addEventListener("abort", leave, { once: true });
 

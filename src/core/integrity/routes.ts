@@ -43,8 +43,14 @@ export const INTEGRITY_ROUTES: Route[] = [
     input: verifyInput,
     reply: verification,
     streams: "progress",
-    handle: async (session, { input, onProgress }) =>
-      verify(session, { ...parseInput(verifyInput, input), onProgress }),
+    handle: async (session, { input, onProgress, requireCaller }) =>
+      verify(session, {
+        ...parseInput(verifyInput, input),
+        onProgress(done, total) {
+          requireCaller();
+          onProgress?.(done, total);
+        },
+      }),
   }),
   route({
     name: "rebuild",

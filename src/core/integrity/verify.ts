@@ -9,6 +9,7 @@ import { authorize } from "../access/roles.js";
 import { parseInput } from "../input.js";
 import type { Session } from "../session.js";
 import { STANDINGS, standingKey } from "../standings/tables.js";
+import { AuthorityCheck } from "./authority-check.js";
 import { CheckpointCheck } from "./checkpoint-check.js";
 import { LedgerCheck } from "./ledger-check.js";
 import { parsePublicKey, signedCheckpoint } from "./signed-checkpoint.js";
@@ -33,14 +34,18 @@ export async function verify(
   const key = public_key === undefined ? null : parsePublicKey(public_key, "public_key");
   const checkpoints = new CheckpointCheck(signed_checkpoints, key);
   const check = new LedgerCheck();
+  const authority = new AuthorityCheck();
   const readPage = async (view: View): Promise<boolean> => {
     const page = await eventsWithContent(view.connection, check.last.seq);
     for (const { event, content } of page) if (event.seq <= view.head.seq) check.take(event, content);
     for (const { event } of page) checkpoints.take(event);
     onProgress?.(check.last.seq, view.head.seq);
     if (check.fault) return true;
+    await authority.take(page.map(({ event }) => event).filter(({ seq }) => seq <= view.head.seq));
     if ((page.at(-1)?.event.seq ?? Infinity) < view.head.seq) return false;
     await checkEnd(view, check);
+    const altered = await authority.altered(view.connection);
+    if (altered) check.fail(check.last.seq, `the table ${altered} is not what the events give. Run \`rungs rebuild\``);
     return true;
   };
   try {

@@ -82,7 +82,10 @@ async function sign(
 function requireSigner({ name, role }: Identity, action: ActionPolicy): void {
   const names = action.signers?.names;
   if (names ? names.includes(name) : role === "admin") return;
-  throw new RungsError("forbidden", `Only ${names?.join(", ") ?? "an admin"} may sign a promotion of ${action.name}.`);
+  throw new RungsError(
+    "forbidden",
+    `Only ${names?.join(", ") ?? "an admin"} may sign a promotion of ${action.name}${names && role === "admin" ? ", or a grant: an admin must be in `signers` too" : ""}.`,
+  );
 }
 
 /** Without a version: the only one in use, or else the only one that has earned a promotion. */

@@ -24,7 +24,12 @@ export async function signCheckpoint(session: Session): Promise<SignedCheckpoint
   const signer = signerOf(session);
   if (signer) return signer.sign(session.store);
   const advice = "Make one with `rungs keygen`, and name it in RUNGS_SIGNING_KEY where the ledger is opened.";
-  throw new RungsError("not_found", `There is no signing key. ${advice}`);
+  throw new RungsError("not_configured", `There is no signing key. ${advice}`);
+}
+
+/** A server that was meant to sign must not start without being able to. */
+export async function requireUsableKey(services: Services): Promise<void> {
+  await signerOf(services)?.key();
 }
 
 export const signingChore: Chore = {

@@ -1,4 +1,4 @@
-import { createPrivateKey, randomUUID } from "node:crypto";
+import { createPrivateKey, type KeyObject, randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { rename } from "node:fs/promises";
 import { setImmediate as nextTurn } from "node:timers/promises";
@@ -36,9 +36,13 @@ export class Signer {
     return signed;
   }
 
-  async #sign(store: StoreAccess): Promise<SignedCheckpoint> {
+  async key(): Promise<KeyObject> {
     const pem = await readSmallFile(this.#keyFile);
-    const key = parseKey(() => createPrivateKey(pem), `${this.#keyFile} is not an unencrypted Ed25519 private key.`);
+    return parseKey(() => createPrivateKey(pem), `${this.#keyFile} is not an unencrypted Ed25519 private key.`);
+  }
+
+  async #sign(store: StoreAccess): Promise<SignedCheckpoint> {
+    const key = await this.key();
     // Read before the head, so that what another process signs meanwhile cannot seem to lie beyond it.
     const stored = await this.#stored();
     const position = await store.inspect(positionOf);

@@ -1,12 +1,11 @@
 import type { Verification } from "../../api/administration.js";
-import { RungsError } from "../../api/errors.js";
 import { isoTime, name, parseInput } from "../../core/input.js";
 import { verify } from "../../core/integrity/verify.js";
 import { copyLedger } from "../../store/copy.js";
 import type { StoreModule } from "../../store/module.js";
 import { withNewLedger } from "../../store/new-ledger.js";
-import { openDriver } from "../../store/open-driver.js";
 import { type Doubts, stopAfterRestore } from "./restore.js";
+import { withSource } from "./source.js";
 
 export interface TransferOptions {
   purpose: "backup" | "restore" | "copy";
@@ -40,33 +39,27 @@ export async function transfer({ purpose, from, to, modules, clock, ...options }
   const half = (first: number) => ({
     onProgress: (done: number, total: number): void => options.onProgress?.(first * total + done, 2 * total),
   });
-  const source = await openDriver(from, { create: false });
   try {
-    const filled = await source.read(
-      async (found) =>
-        (await found.tableExists("events")) && (await found.query("SELECT 1 FROM events LIMIT 1")).length,
-    );
-    if (!filled) throw new RungsError("invalid_input", `The source has no events, so there is nothing to ${purpose}.`);
-    return await withNewLedger(to, { clock }, (target) =>
-      copyLedger(
-        source,
-        target,
-        modules,
-        async ({ store, head, sourceGrowth }) => {
-          const verification = await verify({ store, identity: { name: by, role: "admin" } }, half(1));
-          const result = { ...verification, time: isoTime(head.time), missed: await sourceGrowth(), stopped: null };
-          if (!result.ok) throw new Unsound(result);
-          // A copy that the source has left behind is as dangerous to go on from as a backup.
-          const stale = purpose === "restore" || (purpose === "copy" && result.missed !== 0);
-          return stale ? { ...result, stopped: await stopAfterRestore(store, head, by) } : result;
-        },
-        half(0),
+    return await withSource({ purpose, from, modules }, (source) =>
+      withNewLedger(to, { clock }, (target) =>
+        copyLedger(
+          source,
+          target,
+          modules,
+          async ({ store, head, sourceGrowth }) => {
+            const verification = await verify({ store, identity: { name: by, role: "admin" } }, half(1));
+            const result = { ...verification, time: isoTime(head.time), missed: await sourceGrowth(), stopped: null };
+            if (!result.ok) throw new Unsound(result);
+            // A copy that the source has left behind is as dangerous to go on from as a backup.
+            const stale = purpose === "restore" || (purpose === "copy" && result.missed !== 0);
+            return stale ? { ...result, stopped: await stopAfterRestore(store, head, by) } : result;
+          },
+          half(0),
+        ),
       ),
     );
   } catch (error) {
     if (error instanceof Unsound) return error.transfer;
     throw error;
-  } finally {
-    await source.close();
   }
 }

@@ -65,6 +65,7 @@ class ExportReader {
     const value = parseJson(line);
     if (!this.header) this.header = this.#headerFrom(value);
     else if (this.#closing) this.fail(`line ${this.#line} comes after the checkpoint that ends the export`);
+    else if (value !== undefined && repeatsField(line, value)) this.fail(`line ${this.#line} gives a field twice`);
     else this.#takeRecord(value);
   }
 
@@ -92,6 +93,8 @@ class ExportReader {
   #takeRecord(value: unknown): void {
     const event = exportedEvent.safeParse(value).data;
     if (event) {
+      // Here an erased or missing content is excused, so none may be there for a reader to trust as complete.
+      if (event.content && !this.header?.content) this.fail("it has content, and the export says that it has none");
       this.chain.take(event, event.content);
       this.#checkpoints.take(event);
       return;
@@ -112,4 +115,11 @@ class ExportReader {
     const message = 'This is not an export: it does not begin with a line such as {"rungs_export":1,"content":true}';
     return refusal([{ file: this.#file, message, fix: "Give the file as `rungs export` wrote it." }]);
   }
+}
+
+/** Parsers disagree on which of the two counts, so an auditor's tools could show the one that was never checked. */
+function repeatsField(line: string, value: unknown): boolean {
+  const written = JSON.stringify(value);
+  const quotes = (text: string): number => text.replaceAll(/\\.|[^"\\]+/g, "").length;
+  return written !== line && quotes(written) !== quotes(line);
 }

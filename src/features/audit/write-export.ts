@@ -46,7 +46,7 @@ async function checkpointNow(
   try {
     if (sign) return await rungs.signCheckpoint();
   } catch (error) {
-    if (!(error instanceof RungsError && error.code === "not_found")) throw error;
+    if (!(error instanceof RungsError && error.code === "not_configured")) throw error;
   }
   return (await rungs.exportEvents({ after: Number.MAX_SAFE_INTEGER, content: false })).position;
 }
