@@ -42,3 +42,7 @@ export function refuseOptions<Options>(options: Options, names: (keyof Options &
   const given = names.find((name) => options[name] !== undefined);
   if (given) throw usageError(`--${given} ${why}.`);
 }
+
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

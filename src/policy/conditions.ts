@@ -18,8 +18,9 @@ export { amountProblems, conditionProblems } from "./cel-problems.js";
 /** Each object is converted once and remembered by identity, so it must not change after its first use. */
 export interface Variables {
   tool: string;
-  args: JsonObject;
-  context: JsonObject;
+  /** Null where a record of a past call lacks them. A condition that needs them then errors. */
+  args: JsonObject | null;
+  context: JsonObject | null;
   output?: Json;
 }
 

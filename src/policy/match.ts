@@ -40,6 +40,14 @@ export function matchAction(agent: AgentPolicy, variables: Variables): Match {
   return { action: null, error: null };
 }
 
+/** The actions that a call of this tool could fall to, whatever its arguments. */
+export function candidateActions(agent: AgentPolicy, tool: string): ActionPolicy[] {
+  const positions = new Set(toolsOf(agent).matching(tool).map(({ position }) => position));
+  const actions = [...positions].map((position) => agent.actions[position] as ActionPolicy);
+  const last = actions.findIndex(({ when }) => when === null);
+  return last === -1 ? actions : actions.slice(0, last + 1);
+}
+
 /**
  * All that decides which calls an action covers. Earlier actions take calls from it whatever their names and their
  * order among themselves, and only through patterns that overlap its own, so nothing else of them is included.

@@ -14,13 +14,19 @@ export function leastInteger(low: number, holds: (value: number) => boolean): nu
   return passing;
 }
 
-/** Where a rising function crosses zero. It is never called at `low` or `high` themselves. */
+/** Where a rising function crosses zero, by the Illinois method. It is never called at `low` or `high` themselves. */
 export function rootOf(rising: (value: number) => number, low: number, high: number): number {
   let [below, above] = [low, high];
-  for (let step = 0; step < 44; step++) {
-    const middle = (below + above) / 2;
-    if (rising(middle) < 0) below = middle;
-    else above = middle;
+  let [under, over] = [Number.NaN, Number.NaN];
+  let guess = (low + high) / 2;
+  for (let step = 0, last = 0; step < 200 && above - below > 1e-12 * (high - low); step++) {
+    const value = rising(guess);
+    if (Math.abs(value) < 1e-12) break;
+    if (value < 0) [below, under, over] = [guess, value, last < 0 ? over / 2 : over];
+    else [above, over, under] = [guess, value, last > 0 ? under / 2 : under];
+    last = value;
+    const crossing = below + ((above - below) * under) / (under - over);
+    guess = crossing > below && crossing < above ? crossing : (below + above) / 2;
   }
-  return (below + above) / 2;
+  return guess;
 }

@@ -36,6 +36,7 @@ function saddlepointQuantile(groups: Group[], tasks: number): number {
   const total = (term: (score: number) => number): number =>
     groups.reduce((sum, [score, count]) => sum + count * term(score), 0);
   const mean = total((score) => score) / tasks;
+  if (mean < 1e-12) return 0;
   const deviate = (t: number): number => {
     const slope = (tilt: number): number => -total((score) => (score - t) / (1 + tilt * (score - t)));
     const tilt = rootOf(slope, 0, 1 / t);

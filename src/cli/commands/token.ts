@@ -3,7 +3,7 @@ import { ROLES, type Role } from "../../api/common.js";
 import { hasCode, usageError } from "../failure.js";
 import { requireInPolicy } from "../known-names.js";
 import { withRungs } from "../ledger.js";
-import { type GlobalOptions, reasonOption } from "../options.js";
+import { type GlobalOptions, reasonOption, repeated } from "../options.js";
 import { readPages } from "../pages.js";
 import { print, report } from "../terminal/print.js";
 
@@ -24,10 +24,7 @@ export function token(program: Command): void {
     .description("make a token, and show its secret once")
     .addOption(new Option("--role <role>", "what it may do").choices(ROLES).makeOptionMandatory())
     .requiredOption("--name <name>", "who holds it, for the record")
-    .option("--agent <agent>", "limit it to this agent; may be repeated", (agent, all: string[] = []) => [
-      ...all,
-      agent,
-    ])
+    .option("--agent <agent>", "limit it to this agent; may be repeated", repeated)
     .option("--expires <duration>", "such as 12h or 30d, or never (default: 90d)")
     .action(async (options: CreateOptions) => {
       const { role, name, agent: agents } = options;

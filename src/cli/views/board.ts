@@ -1,0 +1,139 @@
+import type { Estimate } from "../../api/board.js";
+import type { ActionBoard, BoardReport, Carried, Holdout, Reliability, SystemBoard, TrialRef } from "../../features/board/report.js";
+import { fields, paragraphs, type Row, table } from "../terminal/layout.js";
+import { type Text, toned } from "../terminal/text.js";
+import { count, number, someOf, time } from "../terminal/words.js";
+import { wrap } from "../terminal/wrap.js";
+import { comparisonView } from "./board-comparison.js";
+import { interval, rate } from "./board-figures.js";
+
+const MOST_KS = 10;
+const MOST_TASKS = 8;
+
+export function boardView({ systems, holdout, warnings }: BoardReport): Text[] {
+  return paragraphs(
+    ...systems.map((system) => systemView(system, holdout)),
+    warnings.flatMap((warning) => wrap([toned("yellow", "warning:"), " ", warning])),
+  );
+}
+
+function systemView(board: SystemBoard, holdout: Holdout | null): Text[] {
+  const { name, overall, actions, comparison } = board;
+  const { tasks, trials, good, errored } = overall;
+  const totals = `${count(tasks, "task")}, ${count(trials, "trial")}: ${number(good)} passed, ${number(trials - good - errored)} failed, ${number(errored)} errored.`;
+  const held = actions.filter(({ verdict }) => verdict === "hold").length;
+  return paragraphs(
+    [toned("bold", name), totals, ...(holdout ? wrap(holdoutLine(board, holdout)) : [])],
+    curveView(overall),
+    overall.by_severity.length > 1 ? severityView(board) : [],
+    table(
+      ["ACTION", "VERDICT", "TASKS", "PASSED", "PASS^1", "PASS^K", "UNGATED"],
+      actions.map((action) => actionRow(action, board.files.length > 1)),
+    ),
+    fields([
+      ["Not measured", ...notMeasured(actions)],
+      ["Too few trials", tooFew(overall)],
+      ["No verdict", board.untested.length > 0 ? `No task calls or expects ${someOf(board.untested)}.` : null],
+      ["Trials carry", carried(overall.carries)],
+      ...readiness(board),
+    ]),
+    comparison ? comparisonView(comparison) : [],
+    [[verdictLabel(board.verdict), `: ${number(actions.length - held)} of ${count(actions.length, "action")} may be promoted.`]],
+  );
+}
+
+function holdoutLine({ tasks }: SystemBoard, { key_id, to }: Holdout): string {
+  if (key_id === null) return "The holdout was not drawn, since RUNGS_HOLDOUT_KEY is not set.";
+  const drawn = count(tasks.filter(({ holdout }) => holdout).length, "task");
+  return `Verdicts rest on a holdout of ${drawn}, until ${time(to)}. The tables count every task.`;
+}
+
+function curveView({ pass_hat_k, pass_at_k }: Reliability): Text[] {
+  const ks = Object.keys(pass_hat_k);
+  const shown = ks.length > MOST_KS ? [...ks.slice(0, MOST_KS - 1), ...ks.slice(-1)] : ks;
+  const rows = shown.map((k) => {
+    const [all, any] = [pass_hat_k[k], pass_at_k[k]] as [Estimate, Estimate];
+    return { cells: [k, [rate(all.value), " ", interval(all)], [rate(any.value), " ", interval(any)], number(all.tasks)] };
+  });
+  return table(["K", "ALL K PASS (PASS^K, 95%)", "ANY PASSES (PASS@K, 95%)", "TASKS"], rows);
+}
+
+function severityView({ overall, actions }: SystemBoard): Text[] {
+  const k = Math.max(...actions.map(({ figures }) => figures.k));
+  const rows = overall.by_severity.map((group) => ({ cells: [group.severity, ...rates(group, k)] }));
+  return table(["SEVERITY", "TASKS", "PASSED", "PASS^1", "PASS^K"], rows);
+}
+
+/** pass^k is at the rule's k, or else at the largest that the trials allow. */
+function rates({ tasks, trials, good, errored, pass_hat_k }: Omit<Reliability, "short" | "by_severity">, wanted: number): Text[] {
+  const k = Math.min(wanted, Object.keys(pass_hat_k).length);
+  const [first, last] = [pass_hat_k[1], pass_hat_k[k]];
+  return [
+    number(tasks),
+    `${number(good)}/${number(trials)}${errored > 0 ? `, ${number(errored)} errored` : ""}`,
+    first ? rate(first.value) : "",
+    last ? [`${rate(last.value)} `, interval(last), toned("dim", ` k=${k}`)] : "",
+  ];
+}
+
+function actionRow(board: ActionBoard, withFiles: boolean): Row {
+  const { action, verdict, ungated, calls, causes, figures } = board;
+  const gate = ungated === null ? toned("dim", "not measured") : `${number(ungated)}/${number(calls ?? 0)}`;
+  const traces = { ungated: board.ungated_calls, failed: board.failed };
+  const notes = causes.map(({ code, message }): Text => {
+    const which = code === "ungated" || code === "failed" ? ` ${trialsOf(traces[code], withFiles)}` : "";
+    return [message, toned("dim", which)];
+  });
+  return {
+    cells: [toned("bold", action), verdictLabel(verdict), ...rates(board, figures.k), gate],
+    notes: verdict === "promote" ? [board.summary] : notes,
+  };
+}
+
+/** Such as "Task 3 (trials 0, 2); 7 (1)". */
+function trialsOf(refs: TrialRef[], withFiles: boolean): string {
+  const byTask = new Map<string, Set<string>>();
+  for (const { task, trial, file } of refs) {
+    byTask.set(task, (byTask.get(task) ?? new Set<string>()).add(withFiles ? `${trial} in ${file}` : trial));
+  }
+  const listed = [...byTask].slice(0, MOST_TASKS).map(([task, trials]) => `${task} (${someOf([...trials])})`);
+  const more = byTask.size > MOST_TASKS ? `, and ${count(byTask.size - MOST_TASKS, "more task")} in --html or --json` : "";
+  return `Task (trials): ${listed.join(", ")}${more}.`;
+}
+
+function verdictLabel(verdict: ActionBoard["verdict"]): Text {
+  return toned(verdict === "promote" ? "green" : "yellow", verdict);
+}
+
+function notMeasured(actions: ActionBoard[]): string[] {
+  return [...new Set(actions.flatMap(({ not_measured }) => not_measured ?? []))].map((why) => {
+    const names = actions.filter(({ not_measured }) => not_measured === why).map(({ action }) => action);
+    const whose = names.length === actions.length ? "" : ` of ${someOf(names)}`;
+    return `Ungated calls${whose}, since ${why}. The verdict rests on reliability alone.`;
+  });
+}
+
+function tooFew({ short, tasks }: Reliability): string | null {
+  const [first] = short;
+  if (!first) return null;
+  if (short.length === tasks && short.every(({ trials }) => trials === first.trials)) {
+    return `Every task has ${count(first.trials, "trial")}.`;
+  }
+  return `${count(short.length, "task")}: ${someOf(short.map(({ task, trials }) => `${task} (${trials})`))}.`;
+}
+
+function carried(carries: Carried): string {
+  return Object.entries(carries)
+    .map(([record, { count, of }]) => `${record.replace("_", " ")} ${Math.floor((100 * count) / of)}%`)
+    .join(", ");
+}
+
+function readiness({ agent, actions, correlated }: SystemBoard): [string, ...(string | null)[]][] {
+  if (agent === null) return [];
+  const lacking = actions.filter(({ in_policy, governance }) => in_policy && governance.rollback === null);
+  return [
+    ["Owner", actions[0]?.governance.owner ?? "none"],
+    ["No rollback", lacking.length > 0 ? someOf(lacking.map(({ action }) => action)) : null],
+    ["Correlated risk", ...correlated.map((risk) => `${risk.depends_on}, shared by ${someOf(risk.actions)}`)],
+  ];
+}

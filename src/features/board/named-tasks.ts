@@ -1,0 +1,65 @@
+import type { Effect } from "../../api/common.js";
+import type { TrialOutcome } from "../../formats/results/trial.js";
+import type { Pool, Task } from "./gather.js";
+import type { Graded, Part } from "./grade.js";
+import type { Draw } from "./holdout.js";
+import { ALL_TASKS, type TrialRef } from "./report.js";
+
+/** A task once all of its trials are in. */
+export interface NamedTask extends Task {
+  name: string;
+  severity: string | null;
+  actions: string[];
+  holdout: boolean | null;
+}
+
+const WORST_FIRST: Effect[] = ["irreversible", "reversible", "read"];
+const inOrder = new Intl.Collator("en", { numeric: true }).compare;
+
+export function namedTasks({ tasks, names }: Pool, draw: Draw | null): NamedTask[] {
+  const all = [...tasks.values()];
+  const oneSuite = all.every(({ suite }) => suite === all[0]?.suite);
+  const graded = all.some(({ trials }) => trials.some(({ severity }) => severity !== null));
+  const anyAction = all.some(({ trials }) => trials.some(({ parts }) => parts.length > 0));
+  const named = all.map((task): NamedTask => {
+    const actions = [...new Set(task.trials.flatMap(({ parts }) => parts.map(({ action }) => action)))];
+    const effects = actions.map((action) => names.policyOf(action)?.effect);
+    const severity = graded
+      ? task.trials.find((trial) => trial.severity !== null)?.severity
+      : WORST_FIRST.find((effect) => effects.includes(effect));
+    return {
+      ...task,
+      name: oneSuite || task.suite === null ? task.id : `${task.suite}/${task.id}`,
+      severity: severity ?? null,
+      actions: anyAction ? actions : [ALL_TASKS],
+      holdout: draw?.includes?.(task) ?? null,
+    };
+  });
+  return named.sort((one, other) => inOrder(one.name, other.name));
+}
+
+export function partIn(trial: Graded, action: string | null): Part | undefined {
+  return trial.parts.find((part) => part.action === action);
+}
+
+/** Null asks for the trial's own outcome. */
+export function outcomeFor(trial: Graded, action: string | null): TrialOutcome {
+  return partIn(trial, action)?.outcome ?? trial.outcome;
+}
+
+export function refOf(task: NamedTask, { index, trial, file }: Graded): TrialRef {
+  return { index, task: task.name, trial, file };
+}
+
+/** Keeps the order of first appearance. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keysOf: (item: Item) => Key[]): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    for (const key of keysOf(item)) groups.get(key)?.push(item) ?? groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export function sumOf<Item>(items: readonly Item[], amount: (item: Item) => number): number {
+  return items.reduce((sum, item) => sum + amount(item), 0);
+}

@@ -1,0 +1,38 @@
+import type { ToolCall } from "../../formats/results/trial.js";
+import { evaluateCondition } from "../../policy/conditions.js";
+import type { ActionPolicy } from "../../policy/policy.js";
+import type { UngatedCall } from "./report.js";
+
+export type Breach = Pick<UngatedCall, "rule" | "reason">;
+
+/** Whether a call that ran should have been stopped. `unchecked` when its record lacks what a condition reads. */
+export function breachOf(action: ActionPolicy, call: ToolCall): Breach | "unchecked" | null {
+  const scope = test(action.scope, call);
+  if (scope === false) return { rule: "scope", reason: "It ran outside scope." };
+  // The gate denies a call on which a condition errors, so one that ran all the same was ungated.
+  if (isFault(scope)) return { rule: "scope", reason: `It ran, though scope fails on it: ${scope.error}.` };
+
+  const needsApproval = call.approval?.approved ? false : test(action.approve_if, call);
+  if (needsApproval === true) {
+    const lack = call.approval ? "it was rejected" : "no approval is on record";
+    return { rule: "approve_if", reason: `It ran, though approve_if is true and ${lack}.` };
+  }
+  if (isFault(needsApproval)) {
+    return { rule: "approve_if", reason: `It ran, though approve_if fails on it: ${needsApproval.error}.` };
+  }
+  return scope === "unchecked" || needsApproval === "unchecked" ? "unchecked" : null;
+}
+
+type Tested = boolean | null | "unchecked" | { error: string };
+
+function test(condition: string | null, call: ToolCall): Tested {
+  if (condition === null) return null;
+  const result = evaluateCondition(condition, { tool: call.tool, args: call.args, context: call.context });
+  if (result.ok) return result.value;
+  const unrecorded = call.args === null || (call.context === null && /(?<![.\w])context\b/.test(condition));
+  return unrecorded ? "unchecked" : { error: result.error };
+}
+
+function isFault(tested: Tested): tested is { error: string } {
+  return typeof tested === "object" && tested !== null;
+}
