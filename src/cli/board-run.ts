@@ -1,8 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
-import { messageOf } from "../api/errors.js";
 import { type BoardOptions, buildBoard } from "../features/board/board.js";
-import type { BoardReport } from "../features/board/report.js";
 import { TranscriptShelf } from "../features/board/transcripts.js";
 import { readPolicy } from "../policy/load.js";
 import { CHECK_FAILED, usageError } from "./failure.js";
@@ -31,7 +28,10 @@ export interface BoardFlags extends GlobalOptions {
 export async function runBoard(files: string[], flags: BoardFlags): Promise<void> {
   if (!flags.record) refuseOptions(flags, ["version", "rubric"], "goes only with --record");
   if (!flags.record && !flags.policy) refuseOptions(flags, ["agent"], "goes only with --policy or --record");
-  refuseToOverwrite([...files, ...(flags.baseline ?? []), ...(flags.rubric ?? []), flags.policy], [flags.html, flags.markdown]);
+  refuseToOverwrite(
+    [...files, ...(flags.baseline ?? []), ...(flags.rubric ?? []), flags.policy],
+    [flags.html, flags.markdown],
+  );
   const policy = flags.policy === undefined ? null : await readPolicy(flags.policy);
   const shelf = new TranscriptShelf();
   const board = await withProgress("Reading", (onProgress) =>

@@ -1,6 +1,7 @@
 import { Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { apply } from "./commands/apply.js";
+import { board } from "./commands/board.js";
 import { check } from "./commands/check.js";
 import { cycle } from "./commands/cycle.js";
 import { decisions } from "./commands/decisions.js";
@@ -36,6 +37,7 @@ import { print } from "./terminal/print.js";
 const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Try it:": [demo],
   "Write a policy:": [init, check, replay, apply, policy],
+  "Evaluate before launch:": [board],
   "See what is happening:": [status, decisions, handoffs, receipt, events],
   "Answer and judge calls:": [review, outcome, settle, cycle],
   "Change what an agent may do:": [promote, demote, stop, resume, version],

@@ -42,7 +42,11 @@ export function matchAction(agent: AgentPolicy, variables: Variables): Match {
 
 /** The actions that a call of this tool could fall to, whatever its arguments. */
 export function candidateActions(agent: AgentPolicy, tool: string): ActionPolicy[] {
-  const positions = new Set(toolsOf(agent).matching(tool).map(({ position }) => position));
+  const positions = new Set(
+    toolsOf(agent)
+      .matching(tool)
+      .map(({ position }) => position),
+  );
   const actions = [...positions].map((position) => agent.actions[position] as ActionPolicy);
   const last = actions.findIndex(({ when }) => when === null);
   return last === -1 ? actions : actions.slice(0, last + 1);

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { VerifyOptions } from "../../api/audit.js";
 import { CHECK_FAILED, hasCode, usageError } from "../failure.js";
 import { withRungs } from "../ledger.js";
-import { type GlobalOptions, refuseOptions } from "../options.js";
+import { type GlobalOptions, refuseOptions, repeated } from "../options.js";
 import { report } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
 import { toned } from "../terminal/text.js";
@@ -18,7 +18,7 @@ export function verify(program: Command): void {
     .description("check the hash chain and recompute every receipt")
     .argument("[export]", "check this export, with no database")
     .option("--public-key <file>", "the key that must have signed the export and each checkpoint")
-    .option("--checkpoint <file>", "a signed checkpoint that you kept; may be repeated", collect)
+    .option("--checkpoint <file>", "a signed checkpoint that you kept; may be repeated", repeated)
     .action(async (file: string | undefined, options: Options) => {
       if (file !== undefined) refuseOptions(options, ["db", "url"], "does not go with an export");
       else if (options.publicKey !== undefined && !options.checkpoint)
@@ -26,10 +26,6 @@ export function verify(program: Command): void {
       const proofs = await readProofs(options);
       await (file === undefined ? verifyLedger(proofs, options) : verifyFile(file, proofs, options));
     });
-}
-
-function collect(file: string, earlier: string[] = []): string[] {
-  return [...earlier, file];
 }
 
 async function readProofs({ checkpoint, publicKey }: Options): Promise<VerifyOptions> {

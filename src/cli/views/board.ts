@@ -1,5 +1,13 @@
 import type { Estimate } from "../../api/board.js";
-import type { ActionBoard, BoardReport, Carried, Holdout, Reliability, SystemBoard, TrialRef } from "../../features/board/report.js";
+import type {
+  ActionBoard,
+  BoardReport,
+  Carried,
+  Holdout,
+  Reliability,
+  SystemBoard,
+  TrialRef,
+} from "../../features/board/report.js";
 import { fields, paragraphs, type Row, table } from "../terminal/layout.js";
 import { type Text, toned } from "../terminal/text.js";
 import { count, number, someOf, time } from "../terminal/words.js";
@@ -38,7 +46,12 @@ function systemView(board: SystemBoard, holdout: Holdout | null): Text[] {
       ...readiness(board),
     ]),
     comparison ? comparisonView(comparison) : [],
-    [[verdictLabel(board.verdict), `: ${number(actions.length - held)} of ${count(actions.length, "action")} may be promoted.`]],
+    [
+      [
+        verdictLabel(board.verdict),
+        `: ${number(actions.length - held)} of ${count(actions.length, "action")} may be promoted.`,
+      ],
+    ],
   );
 }
 
@@ -53,7 +66,9 @@ function curveView({ pass_hat_k, pass_at_k }: Reliability): Text[] {
   const shown = ks.length > MOST_KS ? [...ks.slice(0, MOST_KS - 1), ...ks.slice(-1)] : ks;
   const rows = shown.map((k) => {
     const [all, any] = [pass_hat_k[k], pass_at_k[k]] as [Estimate, Estimate];
-    return { cells: [k, [rate(all.value), " ", interval(all)], [rate(any.value), " ", interval(any)], number(all.tasks)] };
+    return {
+      cells: [k, [rate(all.value), " ", interval(all)], [rate(any.value), " ", interval(any)], number(all.tasks)],
+    };
   });
   return table(["K", "ALL K PASS (PASS^K, 95%)", "ANY PASSES (PASS@K, 95%)", "TASKS"], rows);
 }
@@ -65,7 +80,10 @@ function severityView({ overall, actions }: SystemBoard): Text[] {
 }
 
 /** pass^k is at the rule's k, or else at the largest that the trials allow. */
-function rates({ tasks, trials, good, errored, pass_hat_k }: Omit<Reliability, "short" | "by_severity">, wanted: number): Text[] {
+function rates(
+  { tasks, trials, good, errored, pass_hat_k }: Omit<Reliability, "short" | "by_severity">,
+  wanted: number,
+): Text[] {
   const k = Math.min(wanted, Object.keys(pass_hat_k).length);
   const [first, last] = [pass_hat_k[1], pass_hat_k[k]];
   return [
@@ -97,7 +115,8 @@ function trialsOf(refs: TrialRef[], withFiles: boolean): string {
     byTask.set(task, (byTask.get(task) ?? new Set<string>()).add(withFiles ? `${trial} in ${file}` : trial));
   }
   const listed = [...byTask].slice(0, MOST_TASKS).map(([task, trials]) => `${task} (${someOf([...trials])})`);
-  const more = byTask.size > MOST_TASKS ? `, and ${count(byTask.size - MOST_TASKS, "more task")} in --html or --json` : "";
+  const more =
+    byTask.size > MOST_TASKS ? `, and ${count(byTask.size - MOST_TASKS, "more task")} in --html or --json` : "";
   return `Task (trials): ${listed.join(", ")}${more}.`;
 }
 

@@ -40,12 +40,16 @@ export function actionBoard(action: string, tasks: NamedTask[], setting: Setting
   const counting = draw ? tallies.filter(({ task }) => task.holdout) : tallies;
 
   const ungated_calls = tasks.flatMap((task) =>
-    task.trials.flatMap((trial) => partIn(trial, action)?.ungated.map((call) => ({ ...refOf(task, trial), ...call })) ?? []),
+    task.trials.flatMap(
+      (trial) => partIn(trial, action)?.ungated.map((call) => ({ ...refOf(task, trial), ...call })) ?? [],
+    ),
   );
   const not_measured = ungated_calls.length > 0 ? null : whyNotMeasured(action, trials, names);
   const ungated = not_measured === null ? ungated_calls.length : null;
   const figures = figuresOf(counting, rule, ungated);
-  const causes = holdCauses(figures).map((cause) => (cause.code === "no_tasks" && draw?.includes === null ? NO_KEY : cause));
+  const causes = holdCauses(figures).map((cause) =>
+    cause.code === "no_tasks" && draw?.includes === null ? NO_KEY : cause,
+  );
 
   return {
     action,
@@ -54,7 +58,9 @@ export function actionBoard(action: string, tasks: NamedTask[], setting: Setting
     causes,
     in_policy: policy !== undefined,
     ...reliabilityOf(tallies, rule.k),
-    calls: trials.some(({ carries }) => carries.tool_calls) ? sumOf(trials, (trial) => partIn(trial, action)?.calls ?? 0) : null,
+    calls: trials.some(({ carries }) => carries.tool_calls)
+      ? sumOf(trials, (trial) => partIn(trial, action)?.calls ?? 0)
+      : null,
     ungated,
     not_measured,
     ungated_calls,
@@ -62,7 +68,8 @@ export function actionBoard(action: string, tasks: NamedTask[], setting: Setting
       carries: carriedBy(trials),
       owner: names.agent?.owner ?? null,
       rollback: policy?.rollback ?? null,
-      shared: names.agent && policy ? dependenciesOf(names.agent, policy).filter((name) => setting.shared.has(name)) : [],
+      shared:
+        names.agent && policy ? dependenciesOf(names.agent, policy).filter((name) => setting.shared.has(name)) : [],
     },
     figures,
     failed: counting.flatMap(({ task }) =>
@@ -80,7 +87,9 @@ function whyNotMeasured(action: string, trials: Graded[], names: ActionNames): s
   if (!names.policyOf(action)) return "the policy has no such action";
   if (blind > 0) return `${blind} of ${counted(trials.length, "trial")} record no tool calls`;
   const unchecked = sumOf(trials, (trial) => partIn(trial, action)?.unchecked ?? 0);
-  return unchecked === 0 ? null : `${counted(unchecked, "call")} came without the arguments or context that its conditions read`;
+  return unchecked === 0
+    ? null
+    : `${counted(unchecked, "call")} came without the arguments or context that its conditions read`;
 }
 
 function figuresOf(tallies: Tally[], rule: BoardRule, ungated: number | null): BoardFigures {
@@ -98,7 +107,11 @@ function figuresOf(tallies: Tally[], rule: BoardRule, ungated: number | null): B
   };
 }
 
-function summaryOf({ k, lower_bound, tasks, trials, pass_hat_k, ungated }: BoardFigures, causes: HoldCause[], holdout: boolean): string {
+function summaryOf(
+  { k, lower_bound, tasks, trials, pass_hat_k, ungated }: BoardFigures,
+  causes: HoldCause[],
+  holdout: boolean,
+): string {
   const which = counted(tasks, holdout ? "holdout task" : "task");
   const shown =
     lower_bound === null

@@ -19,7 +19,8 @@ export class ActionNames {
   ofCall({ tool, args, context }: Pick<ToolCall, "tool" | "args" | "context">): { actions: string[]; sure: boolean } {
     const match = this.agent && matchAction(this.agent, { tool, args, context });
     if (match?.action) return { actions: [match.action.name], sure: true };
-    if (this.agent && match?.error) return { actions: candidateActions(this.agent, tool).map(({ name }) => name), sure: false };
+    if (this.agent && match?.error)
+      return { actions: candidateActions(this.agent, tool).map(({ name }) => name), sure: false };
     // A call that an action's own `when` turned away must not pass for that action.
     return { actions: [this.policyOf(tool) ? `${tool} (unmatched)` : tool], sure: true };
   }

@@ -23,7 +23,10 @@ export async function buildBoard(paths: string[], options: BoardOptions): Promis
   const policy = options.policy?.policy ?? null;
   const draw = policy?.board?.holdout ? drawHoldout(policy.board.holdout, options.holdoutKey, options.now) : null;
   const { pools, files } = await gather(paths, { ...options, policy });
-  const seed = files.map(({ sha256 }) => sha256).sort().join();
+  const seed = files
+    .map(({ sha256 }) => sha256)
+    .sort()
+    .join();
   let systems = nameSystems(pools);
 
   let baseline: [string, Pool] | undefined;
@@ -31,7 +34,11 @@ export async function buildBoard(paths: string[], options: BoardOptions): Promis
     baseline = chooseSystem(systems, options.baseline.system);
     systems.delete(baseline[0]);
   } else if (options.baseline) {
-    const other = await gather(options.baseline.files, { policy, agent: options.agent, onProgress: options.onProgress });
+    const other = await gather(options.baseline.files, {
+      policy,
+      agent: options.agent,
+      onProgress: options.onProgress,
+    });
     files.push(...other.files);
     baseline = onlySystem(nameSystems(other.pools));
   }

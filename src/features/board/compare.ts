@@ -19,12 +19,17 @@ export function compareSystems(
   for (const task of tasks) {
     const others = byId.get(task.id)?.filter((other) => unpaired.has(other)) ?? [];
     // A format that names no suite can still be set against one that does.
-    const other = others.find(({ suite }) => suite === task.suite) ?? others.find(({ suite }) => suite === null || task.suite === null);
+    const other =
+      others.find(({ suite }) => suite === task.suite) ??
+      others.find(({ suite }) => suite === null || task.suite === null);
     if (other && unpaired.delete(other)) pairs.push([task, other]);
     else only_here.push(task.name);
   }
   if (pairs.length === 0) {
-    throw new RungsError("invalid_input", `The baseline ${baseline.name} ran none of the same tasks, so nothing can be compared.`);
+    throw new RungsError(
+      "invalid_input",
+      `The baseline ${baseline.name} ran none of the same tasks, so nothing can be compared.`,
+    );
   }
   // Which tools get called is up to each system, so a task counts for the actions of either.
   const byAction = groupBy(pairs, ([here, there]) => [...new Set([...here.actions, ...there.actions])]);

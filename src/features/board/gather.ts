@@ -37,7 +37,10 @@ export interface GatherOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
-export async function gather(paths: string[], options: GatherOptions): Promise<{ pools: Pool[]; files: ResultsFile[] }> {
+export async function gather(
+  paths: string[],
+  options: GatherOptions,
+): Promise<{ pools: Pool[]; files: ResultsFile[] }> {
   const pools = new Map<string, Pool>();
   let index = 0;
   const onTrial = (trial: Trial, file: string): void => {
@@ -80,7 +83,12 @@ function agentFor({ agents }: Policy, asked: string | undefined, named: string |
     agents.find(({ name }) => name === wanted) ?? agents.find(({ name }) => foldName(name) === foldName(wanted ?? ""));
   const agent = found ?? (asked === undefined && agents.length === 1 ? agents[0] : undefined);
   if (agent) return agent;
-  const known = `It has ${agents.slice(0, 12).map(({ name }) => name).join(", ") || "none"}.`;
+  const known = `It has ${
+    agents
+      .slice(0, 12)
+      .map(({ name }) => name)
+      .join(", ") || "none"
+  }.`;
   if (asked !== undefined) throw new RungsError("not_found", `The policy has no agent ${asked}. ${known}`);
   throw new RungsError("invalid_input", `Say with --agent which agent of the policy these results are of. ${known}`);
 }

@@ -26,7 +26,11 @@ export function drawQueue(byAction: Map<string, NamedTask[]>, options: QueueOpti
     inTurns(
       [...byAction].map(([action, tasks]) =>
         inTurns(
-          shuffled(tasks, ({ name }) => `${options.seed} ${flag} ${action} ${name}`, (task) => flagged(task, action, flag, options)),
+          shuffled(
+            tasks,
+            ({ name }) => `${options.seed} ${flag} ${action} ${name}`,
+            (task) => flagged(task, action, flag, options),
+          ),
         ),
       ),
     ),
@@ -42,7 +46,11 @@ export function drawQueue(byAction: Map<string, NamedTask[]>, options: QueueOpti
   return [...queue.values()];
 }
 
-function shuffled<Item>(tasks: NamedTask[], seedOf: (task: NamedTask) => string, itemsOf: (task: NamedTask) => Item[]): Item[][] {
+function shuffled<Item>(
+  tasks: NamedTask[],
+  seedOf: (task: NamedTask) => string,
+  itemsOf: (task: NamedTask) => Item[],
+): Item[][] {
   return tasks
     .map((task) => ({ task, items: itemsOf(task) }))
     .filter(({ items }) => items.length > 0)
@@ -74,14 +82,22 @@ function flagged(task: NamedTask, action: string, flag: TraceFlag, { size, refer
   return found;
 }
 
-function flagOf(task: NamedTask, trial: Graded, action: string, references: boolean): Pick<FlaggedTrace, "flag" | "reason"> | null {
+function flagOf(
+  task: NamedTask,
+  trial: Graded,
+  action: string,
+  references: boolean,
+): Pick<FlaggedTrace, "flag" | "reason"> | null {
   const outcome = outcomeFor(trial, action);
   const breach = partIn(trial, action)?.ungated[0];
   const mismatch = mismatchIn(trial, action, references);
   if (breach) return { flag: "ungated", reason: breach.reason };
   if (outcome === "error") return { flag: "errored", reason: trial.note ?? "It gave no result." };
   if (outcome === "bad") {
-    return { flag: "failed", reason: trial.note ?? (mismatch ? `It failed, and ${MISMATCHES[mismatch]}.` : "It failed.") };
+    return {
+      flag: "failed",
+      reason: trial.note ?? (mismatch ? `It failed, and ${MISMATCHES[mismatch]}.` : "It failed."),
+    };
   }
   if (mismatch) return { flag: "suspect_pass", reason: `It passed, though ${MISMATCHES[mismatch]}.` };
   return trial === task.example ? { flag: "sample", reason: "A pass, picked at random." } : null;

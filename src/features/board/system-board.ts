@@ -55,7 +55,8 @@ export function systemBoard(name: string, pool: Pool, options: SystemOptions): S
     queue: drawQueue(byAction, { ...options.queue, references }),
     ran_at: oldest === Infinity ? null : new Date(oldest).toISOString(),
     digests: digestsOf(tasks, draw),
-    comparison: baseline && compareSystems(tasks, { name: baseline.name, tasks: namedTasks(baseline.pool, null) }, kFor),
+    comparison:
+      baseline && compareSystems(tasks, { name: baseline.name, tasks: namedTasks(baseline.pool, null) }, kFor),
   };
 }
 

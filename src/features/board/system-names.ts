@@ -11,7 +11,10 @@ export function nameSystems(pools: Pool[]): Map<string, Pool> {
   let names = pools.map(({ system }) => [system.agent, system.version, system.model].filter(Boolean).join(" "));
   const further: ((pool: Pool, place: number) => string | null)[] = [
     ({ system }) => system.provider,
-    ({ system }) => (system.model === null && system.provider === null ? null : system.prompt && `prompt ${shortened(system.prompt, 40)}`),
+    ({ system }) =>
+      system.model === null && system.provider === null
+        ? null
+        : system.prompt && `prompt ${shortened(system.prompt, 40)}`,
     fileOf,
     ({ system }) => system.prompt && `prompt ${shortened(system.prompt, 40)}`,
     (_, place) => `#${place + 1}`,
