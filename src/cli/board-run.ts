@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { type BoardOptions, buildBoard } from "../features/board/board.js";
 import { TranscriptShelf } from "../features/board/transcripts.js";
 import { readPolicy } from "../policy/load.js";
+import { writeReports } from "./board-files.js";
 import { CHECK_FAILED, usageError } from "./failure.js";
 import { type GlobalOptions, refuseOptions } from "./options.js";
 import { report } from "./terminal/print.js";
@@ -50,6 +51,7 @@ export async function runBoard(files: string[], flags: BoardFlags): Promise<void
       onProgress,
     }),
   );
+  await writeReports(flags, board, shelf.kept);
   await report(flags, board, () => boardView(board));
   if (flags.check && board.verdict === "hold") process.exitCode = CHECK_FAILED;
 }

@@ -1,0 +1,103 @@
+import { createHash } from "node:crypto";
+import type { BoardReport, SystemBoard } from "../report.js";
+import type { Transcripts } from "../transcripts.js";
+import { limitsFor, MAX_SYSTEMS } from "./limits.js";
+import { type Content, html, type Markup, trusted } from "./markup.js";
+import { badge, fold, leftOut, list, name, table } from "./parts.js";
+import { Passages } from "./passages.js";
+import { SCRIPT } from "./script.js";
+import { BASE } from "./styles/base.js";
+import { FIGURES } from "./styles/figures.js";
+import { MEDIA } from "./styles/media.js";
+import { TRACES } from "./styles/traces.js";
+import { systemPart } from "./system.js";
+import { TraceBook } from "./trace-book.js";
+import type { SystemView } from "./view.js";
+import { count, describeHoldout, headline, heldFirst, number, passed, VERDICTS } from "./wording.js";
+
+const STYLE = BASE + FIGURES + TRACES + MEDIA;
+const MAX_ROWS = 200;
+const OPEN_WARNINGS = 3;
+
+function contentPolicy(): string {
+  const hash = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+  return `default-src 'none'; style-src ${hash(STYLE)}; script-src ${hash(SCRIPT)}; base-uri 'none'; form-action 'none'`;
+}
+
+function warnings({ warnings: all }: BoardReport): Content {
+  if (all.length === 0) return null;
+  const items = list(all, MAX_ROWS, "warning", name);
+  return html`<div class="warnings">${fold(count(all.length, "warning"), items, all.length <= OPEN_WARNINGS)}</div>`;
+}
+
+function overview(systems: SystemBoard[]): Content {
+  if (systems.length < 2) return null;
+  const rows = systems
+    .slice(0, MAX_ROWS)
+    .map((system, at) => [
+      at < MAX_SYSTEMS ? html`<a href="#system-${at + 1}">${name(system.name)}</a>` : name(system.name),
+      badge(system.verdict),
+      `${number(system.actions.filter(({ verdict }) => verdict === "promote").length)} of ${number(system.actions.length)}`,
+      passed(system.overall),
+    ]);
+  return [
+    table(["System", "Verdict", "Actions ready", "Trials"], rows),
+    leftOut(systems.length, MAX_SYSTEMS, "system report"),
+  ];
+}
+
+function sources({ files, policy }: BoardReport): Markup {
+  const rows = files
+    .slice(0, MAX_ROWS)
+    .map(({ file, format, trials, sha256 }) => [
+      name(file),
+      format,
+      number(trials),
+      html`<code class="digest">${sha256}</code>`,
+    ]);
+  return html`<section id="files"><h2>Files</h2><p class="lead">${policy ? html`Judged against the policy ${name(policy)}.` : "No policy was given."} A digest changes if its file does.</p>${table(["File", "Format", "Trials", "SHA-256"], rows)}${leftOut(files.length, MAX_ROWS, "file")}</section>`;
+}
+
+/** The whole report as one page that loads nothing. */
+export function boardPage(report: BoardReport, transcripts: Transcripts): string {
+  const { verdict, holdout } = report;
+  const systems = heldFirst(report.systems);
+  const limits = limitsFor(systems.length);
+  const passages = new Passages();
+  const views = systems.slice(0, MAX_SYSTEMS).map(
+    (system, at): SystemView => ({
+      id: `system-${at + 1}`,
+      system,
+      actions: heldFirst(system.actions).slice(0, limits.actions),
+      k: system.actions.reduce((most, { figures }) => Math.max(most, figures.k), 1),
+      holdout,
+      traces: new TraceBook(system, transcripts, passages, limits),
+      limits,
+    }),
+  );
+  const parts = views.map(systemPart);
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${trusted(contentPolicy())}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${VERDICTS[verdict]}: ${report.system} · Promotion board</title>
+<style>${trusted(STYLE)}</style>
+</head>
+<body>
+<main>
+<header><p class="brand"><b>Rungs</b> Promotion board</p><h1>${badge(verdict)} ${headline(report)}</h1>${
+    holdout &&
+    html`<p class="lead">${describeHoldout(holdout)}${holdout.key_id !== null && html` <b>This page names those tasks, so keep it from the team that builds the agent.</b>`}</p>`
+  }<noscript><p class="notice">Scripts are off here, so traces do not open. Save this page and open the file.</p></noscript>${warnings(report)}${overview(systems)}</header>
+${parts}
+${sources(report)}
+</main>
+${views.map(({ traces }) => [...traces.dialogs.values()])}
+${passages.templates}
+<script>${trusted(SCRIPT)}</script>
+</body>
+</html>
+`.toString();
+}

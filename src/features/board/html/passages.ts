@@ -1,0 +1,25 @@
+import { html, type Markup, passage } from "./markup.js";
+import { clipped, count } from "./wording.js";
+
+/** Long texts stand once in the page, however many traces quote them. The script copies one into a fold that opens. */
+export class Passages {
+  readonly #ids = new Map<string, number>();
+  readonly templates: Markup[] = [];
+  characters = 0;
+
+  folded(text: string, preview: number): Markup {
+    const start = clipped(text.slice(0, preview * 4).replace(/[ \t\r\n]+/g, " "), preview);
+    return html`<details data-text="text-${this.#idOf(text)}"><summary><span dir="auto">${start}</span> <i>${count(text.length, "character")}</i></summary></details>`;
+  }
+
+  #idOf(text: string): number {
+    const known = this.#ids.get(text);
+    if (known !== undefined) return known;
+    const id = this.#ids.size;
+    const template = html`<template id="text-${id}"><div class="text" dir="auto">${passage(text)}</div></template>`;
+    this.#ids.set(text, id);
+    this.templates.push(template);
+    this.characters += template.length;
+    return id;
+  }
+}
