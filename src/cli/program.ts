@@ -29,6 +29,7 @@ import { status } from "./commands/status.js";
 import { stop } from "./commands/stop.js";
 import { token } from "./commands/token.js";
 import { backup, copy, restore } from "./commands/transfer.js";
+import { trials } from "./commands/trials.js";
 import { verify } from "./commands/verify.js";
 import { version } from "./commands/version.js";
 import { print } from "./terminal/print.js";
@@ -37,7 +38,7 @@ import { print } from "./terminal/print.js";
 const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Try it:": [demo],
   "Write a policy:": [init, check, replay, apply, policy],
-  "Evaluate before launch:": [board],
+  "Evaluate before launch:": [trials, board],
   "See what is happening:": [status, decisions, handoffs, receipt, events],
   "Answer and judge calls:": [review, outcome, settle, cycle],
   "Change what an agent may do:": [promote, demote, stop, resume, version],

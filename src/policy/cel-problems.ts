@@ -87,6 +87,8 @@ function faultsIn(expression: Expression, allowed: readonly string[], local: rea
 
 function unknownVariable(name: string, known: string[]): Fault {
   const message = `Unknown variable ${quoted(name)}`;
+  if (!known.includes("args"))
+    return { message, fix: didYouMean(name, known) ?? `The variables are ${known.join(", ")}.` };
   if (name === "output") return { message, fix: "Only failed_if can read output: the tool has not run yet." };
   if (/^(none|nil|undefined)$/i.test(name)) return { message, fix: "Write null, or test for a field with has()." };
   const fix = didYouMean(name, [...known, "true", "false", "null"]);

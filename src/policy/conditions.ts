@@ -24,6 +24,12 @@ export interface Variables {
   output?: Json;
 }
 
+/** What a check of an evaluation suite reads. */
+export interface TrialVariables {
+  state: JsonObject;
+  calls: JsonObject[];
+}
+
 /** An `error` never quotes the call's values, which may be redacted. */
 export type Evaluated<T> = { ok: true; value: T } | { ok: false; error: string };
 
@@ -35,7 +41,7 @@ const programs = new Map<string, Program>();
 let cachedCharacters = 0;
 const converted = new WeakMap<object, CelInput>();
 
-export function evaluateCondition(source: string, variables: Variables): Evaluated<boolean> {
+export function evaluateCondition(source: string, variables: Variables | TrialVariables): Evaluated<boolean> {
   const result = evaluate(source, variables);
   if (!result.ok) return result;
   if (typeof result.value === "boolean") return { ok: true, value: result.value };
@@ -56,13 +62,18 @@ export function evaluateAmount(source: string, variables: Variables): Evaluated<
   return { ok: true, value: Math.abs(amount) };
 }
 
-function evaluate(source: string, { tool, args, context, output }: Variables): Evaluated<CelValue> {
+function evaluate(source: string, variables: Variables | TrialVariables): Evaluated<CelValue> {
   try {
     const bindings: Record<string, CelInput> = Object.create(null);
-    bindings.tool = tool;
-    bindings.args = convertOnce(args);
-    bindings.context = convertOnce(context);
-    if (output !== undefined) bindings.output = convertOnce(output);
+    if ("tool" in variables) {
+      bindings.tool = variables.tool;
+      bindings.args = convertOnce(variables.args);
+      bindings.context = convertOnce(variables.context);
+      if (variables.output !== undefined) bindings.output = convertOnce(variables.output);
+    } else {
+      bindings.state = convertOnce(variables.state);
+      bindings.calls = convertOnce(variables.calls);
+    }
     const result = programFor(source)(bindings);
     return isCelError(result) ? { ok: false, error: explain(result, source) } : { ok: true, value: result };
   } catch (error) {

@@ -1,0 +1,29 @@
+import { fieldsToRedact } from "../../core/decisions/secrets.js";
+import { Redaction } from "../../gate/redaction.js";
+import { evaluateCondition, type Variables } from "../../policy/conditions.js";
+import { matchAction } from "../../policy/match.js";
+import type { AgentPolicy } from "../../policy/policy.js";
+import type { Step } from "./world.js";
+
+/** Masks what the policy redacts, but for a field without which the board would read the call differently. */
+export function maskStep(agent: AgentPolicy, step: Step): Step {
+  if ("role" in step) return { ...step, text: new Redaction(fieldsToRedact(agent, undefined)).mask(step.text) };
+  const fields = fieldsToRedact(agent, matchAction(agent, step).action ?? undefined);
+  const real = readingOf(agent, step);
+  let masked = { ...step, output: new Redaction(fields).mask(step.output) };
+  for (const field of fields) {
+    const redaction = new Redaction([field]);
+    const next = { ...masked, args: redaction.maskObject(masked.args), context: redaction.maskObject(masked.context) };
+    if (readingOf(agent, next) === real) masked = next;
+  }
+  return masked;
+}
+
+/** The call's action, and what that action's `scope` and `approve_if` give. */
+function readingOf(agent: AgentPolicy, { tool, args, context }: Variables): string {
+  const variables = { tool, args, context };
+  const match = matchAction(agent, variables);
+  if (!match.action) return JSON.stringify(match);
+  const { name, scope, approve_if } = match.action;
+  return JSON.stringify([name, ...[scope, approve_if].map((source) => source && evaluateCondition(source, variables))]);
+}
