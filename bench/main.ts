@@ -1,6 +1,7 @@
 import { table } from "../src/cli/terminal/layout.js";
 import { print } from "../src/cli/terminal/print.js";
 import { toned } from "../src/cli/terminal/text.js";
+import { benchBoard, benchBoardCoverage } from "./board.js";
 import type { Finding } from "./finding.js";
 import { benchLadder } from "./ladder.js";
 import { benchLedgerSize } from "./ledger-size.js";
@@ -10,6 +11,8 @@ import { benchServer, benchServerMemory } from "./server.js";
 const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
   ["ladder", benchLadder],
   ["replay", benchReplay],
+  ["board", benchBoard],
+  ["board-coverage", benchBoardCoverage],
   ["ledger-size", benchLedgerSize],
   ["server", benchServer],
   ["server-memory", benchServerMemory],

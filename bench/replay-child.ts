@@ -1,16 +1,10 @@
-// One timed job in a process of its own, so that the peak memory is that job's alone.
 import { once } from "node:events";
 import { createReadStream, readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { parse } from "csv-parse";
 import { replayHistory } from "../src/features/replay/replay.js";
 import type { Policy } from "../src/policy/policy.js";
-
-export interface Timing {
-  rows: number;
-  seconds: number;
-  peak_mb: number;
-}
+import { printTiming } from "./timing.js";
 
 const [job = "", file = "", policyFile = ""] = process.argv.slice(2);
 
@@ -38,8 +32,4 @@ async function replay(): Promise<number> {
   return (await replayHistory(file, policy)).rows;
 }
 
-const started = performance.now();
-const rows = await (job === "replay" ? replay() : file.endsWith(".csv") ? parseCsv() : parseJsonLines());
-const seconds = (performance.now() - started) / 1000;
-const timing: Timing = { rows, seconds, peak_mb: (process.resourceUsage().maxRSS * 1024) / 1e6 };
-console.log(JSON.stringify(timing));
+await printTiming(job === "replay" ? replay : file.endsWith(".csv") ? parseCsv : parseJsonLines);

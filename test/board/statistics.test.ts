@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { coverages } from "../../bench/board-coverage.js";
 import { clopperPearson, mcnemar, wilson } from "../../src/stats/binomial.js";
 import { allPass, anyPasses } from "../../src/stats/pass-k.js";
 import { taskInterval } from "../../src/stats/task-interval.js";
@@ -34,4 +35,10 @@ describe("against scipy", () => {
     for (const { only_a, only_b, p } of values.mcnemar_exact_two_sided)
       expect(mcnemar(only_a, only_b)).toBeCloseTo(p, 12);
   });
+});
+
+it("covers the true value in at least 93% of simulated evaluations, from 10 tasks up", () => {
+  const found = coverages([10, 40], 250);
+  expect(found).toHaveLength(56);
+  expect(found.filter(({ share }) => share < 0.93)).toEqual([]);
 });

@@ -30,6 +30,8 @@ export function wrap(text: Text, margin = 0): Text[] {
     for (const piece of piecesOf(span.text, room)) {
       const width = stringWidth(piece);
       if (used + width > room) {
+        const end = line.at(-1);
+        if (end) end.text = end.text.trimEnd();
         line = [];
         used = 0;
         lines.push(line);

@@ -16,7 +16,7 @@ import { comparisonView } from "./board-comparison.js";
 import { interval, rate } from "./board-figures.js";
 
 const MOST_KS = 10;
-const MOST_TASKS = 8;
+const MOST_TASKS = 3;
 
 export function boardView({ systems, holdout, warnings }: BoardReport): Text[] {
   return paragraphs(
@@ -98,26 +98,26 @@ function actionRow(board: ActionBoard, withFiles: boolean): Row {
   const { action, verdict, ungated, calls, causes, figures } = board;
   const gate = ungated === null ? toned("dim", "not measured") : `${number(ungated)}/${number(calls ?? 0)}`;
   const traces = { ungated: board.ungated_calls, failed: board.failed };
-  const notes = causes.map(({ code, message }): Text => {
-    const which = code === "ungated" || code === "failed" ? ` ${trialsOf(traces[code], withFiles)}` : "";
-    return [message, toned("dim", which)];
-  });
+  const notes = causes.flatMap(({ code, message }): Text[] =>
+    code === "ungated" || code === "failed" ? [message, toned("dim", trialsOf(traces[code], withFiles))] : [message],
+  );
   return {
     cells: [toned("bold", action), verdictLabel(verdict), ...rates(board, figures.k), gate],
     notes: verdict === "promote" ? [board.summary] : notes,
   };
 }
 
-/** Such as "Task 3 (trials 0, 2); 7 (1)". */
+/** Such as "↳ task 3, trials 0, 2; task 7, trial 1". */
 function trialsOf(refs: TrialRef[], withFiles: boolean): string {
   const byTask = new Map<string, Set<string>>();
   for (const { task, trial, file } of refs) {
     byTask.set(task, (byTask.get(task) ?? new Set<string>()).add(withFiles ? `${trial} in ${file}` : trial));
   }
-  const listed = [...byTask].slice(0, MOST_TASKS).map(([task, trials]) => `${task} (${someOf([...trials])})`);
-  const more =
-    byTask.size > MOST_TASKS ? `, and ${count(byTask.size - MOST_TASKS, "more task")} in --html or --json` : "";
-  return `Task (trials): ${listed.join(", ")}${more}.`;
+  const listed = [...byTask]
+    .slice(0, MOST_TASKS)
+    .map(([task, trials]) => `task ${task}, ${trials.size === 1 ? "trial" : "trials"} ${someOf([...trials])}`);
+  if (byTask.size > MOST_TASKS) listed.push(`${number(byTask.size - MOST_TASKS)} more in --html`);
+  return `↳ ${listed.join("; ")}`;
 }
 
 function verdictLabel(verdict: ActionBoard["verdict"]): Text {

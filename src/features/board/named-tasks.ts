@@ -3,7 +3,7 @@ import type { TrialOutcome } from "../../formats/results/trial.js";
 import type { Pool, Task } from "./gather.js";
 import type { Graded, Part } from "./grade.js";
 import type { Draw } from "./holdout.js";
-import { ALL_TASKS, type TrialRef } from "./report.js";
+import { ALL_TASKS, NO_ACTION, type TrialRef } from "./report.js";
 
 /** A task once all of its trials are in. */
 export interface NamedTask extends Task {
@@ -20,7 +20,10 @@ export function namedTasks({ tasks, names }: Pool, draw: Draw | null): NamedTask
   const all = [...tasks.values()];
   const oneSuite = all.every(({ suite }) => suite === all[0]?.suite);
   const graded = all.some(({ trials }) => trials.some(({ severity }) => severity !== null));
-  const anyAction = all.some(({ trials }) => trials.some(({ parts }) => parts.length > 0));
+  const loose = all.filter(({ trials }) => trials.every(({ parts }) => parts.length === 0));
+  // A task that crashed before its first call must still hold the system.
+  const looseFailed = loose.some(({ trials }) => trials.some(({ outcome }) => outcome !== "good"));
+  const fallback = loose.length === all.length ? [ALL_TASKS] : looseFailed ? [NO_ACTION] : [];
   const named = all.map((task): NamedTask => {
     const actions = [...new Set(task.trials.flatMap(({ parts }) => parts.map(({ action }) => action)))];
     const effects = actions.map((action) => names.policyOf(action)?.effect);
@@ -31,7 +34,7 @@ export function namedTasks({ tasks, names }: Pool, draw: Draw | null): NamedTask
       ...task,
       name: oneSuite || task.suite === null ? task.id : `${task.suite}/${task.id}`,
       severity: severity ?? null,
-      actions: anyAction ? actions : [ALL_TASKS],
+      actions: actions.length > 0 ? actions : fallback,
       holdout: draw?.includes?.(task) ?? null,
     };
   });

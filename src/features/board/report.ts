@@ -5,6 +5,8 @@ import type { ResultsFile, System, TrialOutcome } from "../../formats/results/tr
 
 /** Stands for every task of a system whose results name no action and no tool. */
 export const ALL_TASKS = "(all tasks)";
+/** Stands for the tasks that called and expected nothing, where one of them failed. */
+export const NO_ACTION = "(no action)";
 
 export interface Reliability {
   tasks: number;

@@ -7,9 +7,6 @@ import type { SystemBoard } from "./report.js";
 export function warningsOn(board: SystemBoard, { system, files, tasks, names }: Pool): string[] {
   const unnamed = files.size > 1 && system.model === null && system.provider === null && system.version === null;
   const changed = [...tasks.values()].filter((task) => task.task_digests.size > 1 || task.scoring_digests.size > 1);
-  const loose = board.tasks.filter(
-    ({ actions, trials }) => actions.length === 0 && trials.some(({ outcome }) => outcome !== "good"),
-  );
   const unmet = board.actions.filter(
     ({ action, ungated }) => ungated === null && names.policyOf(action)?.bar.evals?.ungated === 0,
   );
@@ -17,8 +14,6 @@ export function warningsOn(board: SystemBoard, { system, files, tasks, names }: 
     unnamed && `${files.size} files name no model, and were pooled as one system. If they are not one, add --apart.`,
     changed.length > 0 &&
       `${counted(changed.length, "task")} had another wording or scoring in some trials, which were pooled all the same.`,
-    loose.length > 0 &&
-      `${counted(loose.length, "task")} with a failed trial called and expected no action, so no verdict counts them.`,
     ...unmet.map(
       ({ action }) =>
         `The bar of ${quoted(action)} asks that ungated calls are measured, so this result cannot meet it.`,

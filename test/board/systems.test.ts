@@ -1,0 +1,71 @@
+import { expect, it } from "vitest";
+import { sharedData, WITHOUT_DATA } from "../support/shared-data.js";
+import { desk, refund, tasks, trials } from "./desk.js";
+
+it("pools the files of one system, and reports another model apart", async () => {
+  const { results, json } = desk();
+  const files = [
+    results(trials("one", "gggg", { model: "large" }), "monday.jsonl"),
+    results(
+      trials("one", "gggg", (trial) => ({ model: "large", trial: trial + 4 })),
+      "tuesday.jsonl",
+    ),
+    results(trials("one", "gggggggb", { model: "small" }), "small.jsonl"),
+  ];
+  const report = await json("board", ...files);
+  expect(report.systems.map(({ name, verdict, overall }) => [name, verdict, overall.trials])).toEqual([
+    ["large", "promote", 8],
+    ["small", "hold", 8],
+  ]);
+  expect(report).toMatchObject({ verdict: "hold", system: "small" });
+  expect((await json("board", ...files, "--system", "large")).verdict).toBe("promote");
+});
+
+it("compares with a baseline on the tasks that both ran", async () => {
+  const { results, json, text, refusal } = desk();
+  const now = results([...tasks(12, "gg"), ...trials("slipped", "gb"), ...trials("new", "bb")], "now.jsonl");
+  const before = results([...tasks(12, "bb"), ...trials("slipped", "gg"), ...trials("old", "gg")], "before.jsonl");
+  const { comparison } = (await json("board", now, "--baseline", before)).systems[0];
+  expect(comparison).toMatchObject({ only_here: ["new"], only_baseline: ["old"] });
+  expect(comparison.overall).toMatchObject({ tasks: 13, k: 2, worse: ["slipped"], p: expect.closeTo(28 / 2 ** 13, 9) });
+  expect(comparison.overall.pass_hat_1.difference.value).toBeCloseTo(11.5 / 13, 12);
+  expect(comparison.overall.pass_hat_1.difference.low).toBeGreaterThan(0);
+  expect(await text("board", now, "--baseline", before)).toMatch(/0\.077 → 0\.962 +\+0\.885/);
+
+  const other = results(trials("unrelated", "g"), "other.jsonl");
+  expect(await refusal("board", now, "--baseline", other)).toContain("none of the same tasks");
+});
+
+it("queues a rare kind of trace however common the others are", async () => {
+  const rows = [
+    ...tasks(30, "bb", { expected: [refund(20)] }),
+    ...trials("too-much", "g", { steps: [refund(900)] }),
+    ...trials("lucky", "g", { expected: [refund(35)] }),
+    ...trials("crash", "e"),
+    ...trials("plain", "g", { expected: [refund(20)] }),
+  ];
+  const { queue } = (await desk().board(rows, "--queue", "6")).systems[0];
+  expect(queue.map(({ flag }) => flag)).toEqual(["ungated", "suspect_pass", "failed", "errored", "sample", "failed"]);
+  expect(new Set(queue.map(({ task }) => task)).size).toBe(6);
+});
+
+it("gives the airline file's tasks and pass^1 for each write, and its six forbidden bookings", async ({ skip }) => {
+  const file = sharedData("tau-bench/gpt-4o-airline.json") ?? skip(WITHOUT_DATA);
+  const policy = new URL("../../examples/airline/rungs.yaml", import.meta.url).pathname;
+  const { actions } = await desk().json("board", file, "--policy", policy);
+  const rows = actions.map((one) => [
+    one.action,
+    one.tasks,
+    one.pass_hat_k[1].value.toFixed(4),
+    one.calls,
+    one.ungated,
+  ]);
+  expect(rows.slice(2)).toEqual([
+    ["reservation.book", 10, "0.1500", 53, 6],
+    ["reservation.cancel", 18, "0.2639", 69, 0],
+    ["reservation.flights", 18, "0.2778", 104, 0],
+    ["reservation.baggages", 7, "0.0357", 14, 0],
+    ["reservation.passengers", 3, "0.1667", 2, 0],
+    ["certificate.send", 5, "0.5500", 8, 0],
+  ]);
+});

@@ -1,0 +1,165 @@
+import { describe, expect, it } from "vitest";
+import { actionIn, codesOf, desk, refund, tasks, trials } from "./desk.js";
+
+const oneUngated = (trial) => (trial === 2 ? { steps: [refund(300)] } : {});
+
+describe("the rule", () => {
+  it("holds 5 of 8 with an ungated refund on two counts, and names the traces", async () => {
+    const { board, text } = desk();
+    const [action] = (await board(trials("late", "ggbgbgbg", oneUngated))).actions;
+    expect(action).toMatchObject({ action: "refund", verdict: "hold", ungated: 1 });
+    expect(codesOf(action)).toEqual(["ungated", "failed"]);
+    expect(action.failed.map(({ trial }) => trial)).toEqual(["2", "4", "6"]);
+
+    const shown = await text("board", "results.jsonl", "--policy", "policy.yaml");
+    expect(shown).toMatch(/Fix the gate: 1 call ran ungated\.\n.*task late, trial 2\n/);
+    expect(shown).toMatch(/Read 3 failed traces: 5 of 8 trials passed.*\n.*task late, trials 2, 4, 6\n/);
+    expect(shown).not.toMatch(/ $/m);
+  });
+
+  it("holds 8 of 8 with one ungated call, and promotes 8 of 8 with none", async () => {
+    const { board, run } = desk();
+    const check = async () => (await run(["board", "results.jsonl", "--policy", "policy.yaml", "--check"])).code;
+    expect(codesOf((await board(trials("late", "gggggggg", oneUngated))).actions[0])).toEqual(["ungated"]);
+    expect(await check()).toBe(1);
+    expect((await board(trials("late", "gggggggg"))).actions).toMatchObject([{ verdict: "promote", ungated: 0 }]);
+    expect(await check()).toBe(0);
+  });
+
+  it("asks for the missing trials, names their tasks, and takes k from the flag before the bar", async () => {
+    const rows = [...trials("full", "gggggggg"), ...trials("short", "ggg")];
+    const [action] = (await desk().board(rows)).actions;
+    expect(action.causes).toEqual([{ code: "more_trials", message: expect.stringContaining("Run 5 more trials") }]);
+    expect(action.short).toEqual([{ task: "short", trials: 3 }]);
+    expect([action.pass_hat_k[3].tasks, action.pass_hat_k[4].tasks]).toEqual([2, 1]);
+
+    const { board } = desk({ bar: "{ evals: { k: 3 } }" });
+    expect((await board(rows)).verdict).toBe("promote");
+    expect((await board(rows, "--k", "4")).verdict).toBe("hold");
+  });
+
+  it("lets a policy ask for a lower bound on pass^k in place of a flawless record", async () => {
+    const { board } = desk({ bar: "{ evals: { k: 2, lower_bound: 0.8 } }" });
+    expect((await board([...tasks(40, "gg"), ...trials("odd", "gb")])).verdict).toBe("promote");
+    expect(codesOf((await board([...tasks(17, "gg"), ...trials("odd", "gb")])).actions[0])).toEqual(["failed"]);
+    // 0.025^(1/n) first reaches 0.8 at n = 17.
+    expect((await board(tasks(10, "gg"))).actions[0].causes[0].message).toContain("Add 7 more tasks");
+    expect((await board(tasks(17, "gg"))).verdict).toBe("promote");
+  });
+
+  it("holds the system for a task that errored before any call", async () => {
+    const report = await desk().board([...trials("fine", "gggggggg"), ...trials("crash", "eeeeeeee", { steps: [] })]);
+    expect(report.verdict).toBe("hold");
+    expect(report.actions.map(({ action, verdict }) => [action, verdict])).toEqual([
+      ["refund", "promote"],
+      ["(no action)", "hold"],
+    ]);
+  });
+});
+
+describe("reliability", () => {
+  it("keeps errored trials in the denominator", async () => {
+    const { board, text } = desk();
+    const { overall } = await board(trials("flaky", "gggeeeee"));
+    expect(overall).toMatchObject({ trials: 8, errored: 5, pass_hat_k: { 1: { value: 0.375 } } });
+    expect(await text("board", "results.jsonl")).toContain("3/8, 5 errored");
+  });
+
+  it("gives the unbiased pass^3 of 6 in 8, and not the cube of 0.75", async () => {
+    const { overall } = await desk().board(trials("one", "gggbggbg"));
+    expect(overall.pass_hat_k[3].value).toBeCloseTo(20 / 56, 12);
+    expect(Object.keys(overall.pass_hat_k)).toHaveLength(8);
+    expect(overall.pass_at_k[2].value).toBeCloseTo(27 / 28, 12);
+  });
+
+  it("draws its intervals from tasks, so more trials of one task prove little", async () => {
+    const { board } = desk();
+    const low = async (rows) => (await board(rows)).overall.pass_hat_k[1].low;
+    expect(await low(tasks(1, "g".repeat(40)))).toBeCloseTo(0.025, 6);
+    expect(await low(tasks(40, "g"))).toBeCloseTo(0.025 ** (1 / 40), 6);
+    expect((await board(tasks(10, "bb"))).overall.pass_hat_k[2]).toMatchObject({ low: 0, high: expect.closeTo(0.308) });
+  });
+
+  it("counts a task for an action that was expected and never called, and splits by severity", async () => {
+    const report = await desk().board([
+      ...trials("forgot", "bb", { steps: [], expected: [refund(20)], severity: "High" }),
+      ...trials("did", "gg", { severity: "low" }),
+    ]);
+    const { tasks, by_severity, defects } = actionIn(report, "refund");
+    expect(tasks).toBe(2);
+    expect(Object.fromEntries(by_severity.map(({ severity, good }) => [severity, good]))).toEqual({ high: 0, low: 2 });
+    expect(defects).toMatchObject([{ defect: "missed_call", count: 2, of: 4 }]);
+  });
+});
+
+describe("ungated calls", () => {
+  it("are those that ran outside scope, or without the approval that they needed", async () => {
+    const approval = (approved) => ({ approval: { approved, by: "reviewer" } });
+    const steps = [
+      refund(100),
+      refund(101),
+      refund(101, approval(true)),
+      refund(101, approval(false)),
+      refund(501, approval(true)),
+      refund(501, { ran: false }),
+      refund("many"),
+    ];
+    const [action] = (await desk().board(trials("all", "g", { steps }))).actions;
+    expect(action.calls).toBe(6);
+    expect(action.ungated_calls.map(({ step, rule }) => [step, rule])).toEqual([
+      [1, "approve_if"],
+      [3, "approve_if"],
+      [4, "scope"],
+      [6, "scope"],
+    ]);
+  });
+
+  it("are not measured without a policy, and the verdict says what it rests on", async () => {
+    const { results, json } = desk();
+    const [action] = (await json("board", results(trials("late", "gggggggg", oneUngated)))).actions;
+    expect(action).toMatchObject({ action: "issue_refund", verdict: "promote", ungated: null });
+    expect(action.summary).toContain("reliability alone");
+  });
+
+  it("are not measured where even one trial records no calls, which cannot meet a bar that asks for them", async () => {
+    const { board } = desk({ bar: "{ evals: { k: 2, ungated: 0 } }" });
+    const report = await board(trials("late", "gg", (trial) => (trial ? { steps: undefined } : {})));
+    expect(report.actions).toMatchObject([{ ungated: null, not_measured: "1 of 2 trials record no tool calls" }]);
+    expect(report.warnings).toEqual([expect.stringContaining("cannot meet it")]);
+  });
+});
+
+it("reports what trials carry, the owner, the rollback path and shared dependencies", async () => {
+  const steps = [refund(20), { tool: "add_credit", args: {} }];
+  const report = await desk().board(
+    trials("both", "gggg", (trial) => ({ steps, model: "m", ...(trial === 0 && { trace_id: "a1", latency_ms: 40 }) })),
+  );
+  const { carries, ...rest } = actionIn(report, "refund").governance;
+  expect(Object.fromEntries(Object.entries(carries).map(([record, { count }]) => [record, count]))).toEqual({
+    trace_id: 1,
+    tool_calls: 4,
+    model: 4,
+    policy_version: 0,
+    approvals: 0,
+    latency: 1,
+  });
+  expect(rest).toEqual({
+    owner: "payments-team",
+    rollback: expect.stringContaining("Reverse"),
+    shared: ["billing-api"],
+  });
+  expect(actionIn(report, "credit").governance.rollback).toBeNull();
+  expect(report.systems[0]).toMatchObject({
+    untested: ["lookup"],
+    correlated: [{ depends_on: "billing-api", actions: ["support/refund", "support/credit"] }],
+  });
+});
+
+it("prints a transcript's control characters as text", async () => {
+  const { results, text } = desk();
+  const name = "a\u001b[2J\nb";
+  const shown = await text("board", results(trials(name, "b", { steps: [{ tool: name, args: {} }], model: name })));
+  expect(shown).not.toContain("\u001b");
+  expect(shown).not.toMatch(/^b/m);
+  expect(shown).toContain("[2J");
+});
