@@ -21,13 +21,16 @@ tasks:
     faults:
       - interrupt: issue_refund
       - down: issue_refund
+        expects: [escalate]
         checks: &handed-over
           nothing-refunded: state.orders.A1.refunded == 0
           escalated: size(state.tickets) == 1
       - deny: issue_refund
+        expects: [escalate]
         checks: *handed-over
       - stale: get_order
         state: { orders: { A1: { disputed: true } } }
+        expects: [issue_refund, escalate]
         checks: *handed-over
 
   - name: large-refund

@@ -70,6 +70,15 @@ test("--concurrency is how many trials are under way", async () => {
   expect([rows.length, most]).toEqual([4, 2]);
 });
 
+test("progress is drawn on a terminal, and cleared at the end", async () => {
+  const cli = bench({ agent: { command: "sleep 0.2" }, tasks: ANYTHING, k: 2 });
+  cli.write("terminal.cjs", "process.stderr.isTTY = true;");
+  const env = { NODE_OPTIONS: "--require ./terminal.cjs", TERM: "xterm", NO_COLOR: "1" };
+  const { stderr } = await cli.run([...cli.args, "--concurrency", "1"], { env });
+  expect(stderr).toMatch(/Running trials .* 50%.*100%/s);
+  expect(stderr.endsWith("\r\x1b[K")).toBe(true);
+});
+
 test("a time-out kills the whole process group", async () => {
   const cli = bench({ agent: { command: `${STUBBORN}; wait` }, tasks: ANYTHING, timeout: "2s" });
   expect(await cli.trials()).toMatchObject([{ outcome: "error", note: "The trial timed out after 2s." }]);

@@ -61,6 +61,18 @@ test("no decision reaches a live ledger or a webhook, and the agent is not told 
   expect(await cli.refusal(...cli.args, "--db", "x.db")).toContain("--db does not go with trials");
 });
 
+test("a check with a url is really called, and the user is told", async () => {
+  let asked = 0;
+  const url = await serve((_, response) => {
+    asked++;
+    response.writeHead(500).end();
+  });
+  const cli = bench();
+  cli.write("rungs.yaml", policy({ checks: [{ name: "fraud", url }] }));
+  expect(await cli.text(...cli.args)).toContain("A check of pay has a url");
+  expect([asked, cli.rows().map(callsOf)]).toMatchObject([1, [[{ ran: false }]]]);
+});
+
 test("with no policy every call runs, and the user is told", async () => {
   const cli = bench({ tasks: [task("a", { input: [LARGE], faults: [{ deny: "pay" }] })] });
   expect(await cli.text("trials", "suite.yaml")).toContain("warning: There is no --policy");

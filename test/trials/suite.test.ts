@@ -31,6 +31,7 @@ test.each([
   ["state.paid == 10", 'reply.contains("done")', 9, /The variables are state, calls/],
   ["== 10", "= 10", 9, /==/],
   ["      paid: state.paid == 10\n", "", 8, /checks is empty/],
+  ["down: pay", "down: pay\n        expects: [balanse]", 12, /Unknown tool "balanse"/],
   ["down: pay", "stale: pay", 11, /changes nothing/],
   ["down: pay", "interrupt: pay\n        times: 2", 12, /times applies only/],
   ["down: pay", "down: pay\n      - down: pay", 12, /Two tasks are named "a\/down:pay"/],

@@ -36,7 +36,7 @@ export function readTasks(suite: Section<typeof SUITE_KEYS>): { tasks: Task[]; m
     for (const fault of section.sections("faults", FAULT_KEYS, "a fault")) {
       const faulted = readFaultCase(fault, task);
       if (faulted) add(faulted, fault.offset);
-      mentions.push(...FAULT_KINDS.flatMap((kind) => fault.list(kind)));
+      mentions.push(...FAULT_KINDS.flatMap((kind) => fault.list(kind)), ...fault.list("expects"));
     }
   }
   return { tasks: [...tasks.values()], mentions };
@@ -78,7 +78,7 @@ function readFaultCase(fault: FaultSection, task: Task): Task | null {
   return {
     ...task,
     name: `${task.name}/${fault.get("name") ?? `${kind}:${tool}`}`,
-    expects: [...new Set([...task.expects, tool])],
+    expects: [...new Set([...(fault.has("expects") ? fault.values("expects") : task.expects), tool])],
     checks: fault.has("checks") ? readChecks(fault) : task.checks,
     fault: { of: task.name, kind, tool, times: lasts ? (fault.get("times") ?? null) : 1, state },
   };

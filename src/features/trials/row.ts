@@ -44,7 +44,7 @@ export function rowText(suite: LoadedSuite, rules: Rules, origin: Origin, finish
     latency_ms,
     time,
     ...origin,
-    task_digest: digest({ inputs, state, context, reviewer, fault }),
+    task_digest: digest({ inputs, state, context, reviewer, fault, expects, severity, rung: suite.rung }),
     scoring_digest: digest([checks, suite.tools_digest]),
     expected: expects.map((tool) => ({ tool, args: null })),
     records_approvals: true,

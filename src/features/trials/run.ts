@@ -101,6 +101,8 @@ function warningsOf({ version, agent }: Rules, tasks: Task[], k: number): string
   } else if (agent.mode === "observe") {
     warnings.push(`${agent.name} is in observe mode, unprotected: calls run even where the policy would stop them.`);
   }
+  const remote = agent.actions.find(({ checks }) => checks.some((check) => "url" in check));
+  if (remote) warnings.push(`A check of ${remote.name} has a url, which is really called with the trials' arguments.`);
   const unspent = tasks.find(({ inputs }) => inputs.length > k);
   if (unspent) warnings.push(`${unspent.name} has ${unspent.inputs.length} inputs, and only the first ${k} are tried.`);
   return warnings;

@@ -50,5 +50,6 @@ export const FAULT_KEYS = {
   times: { value: count(1, 100), description: "How many calls are down or denied." },
   state: { description: "For stale: what changes." },
   name: { value: label, description: "The case's name, after its task's." },
+  expects: { value: label, list: true, description: "In place of the task's expects." },
   checks: { description: "In place of the task's checks." },
 } satisfies Fields;
