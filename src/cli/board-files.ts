@@ -1,20 +1,24 @@
 import { writeFile } from "node:fs/promises";
+import { resolve } from "node:path";
 import { messageOf } from "../api/errors.js";
 import type { BoardReport } from "../features/board/report.js";
-import type { Transcripts } from "../features/board/transcripts.js";
+import type { TranscriptShelf } from "../features/board/transcripts.js";
 import { usageError } from "./failure.js";
 
 export async function writeReports(
   { html, markdown }: { html?: string; markdown?: string },
   board: BoardReport,
-  transcripts: Transcripts,
+  shelf: TranscriptShelf,
 ): Promise<void> {
+  if (html && markdown && resolve(html) === resolve(markdown)) {
+    throw usageError(`--html and --markdown both name ${html}. Give each a file of its own.`);
+  }
   if (html !== undefined) {
     const { boardPage } = await import("../features/board/html/page.js");
-    await save(html, boardPage(board, transcripts));
+    await save(html, boardPage(board, shelf));
   }
   if (markdown !== undefined) {
-    const { boardMarkdown } = await import("../features/board/markdown.js");
+    const { boardMarkdown } = await import("../features/board/markdown/comment.js");
     await save(markdown, boardMarkdown(board));
   }
 }

@@ -51,7 +51,7 @@ export async function runBoard(files: string[], flags: BoardFlags): Promise<void
       onProgress,
     }),
   );
-  await writeReports(flags, board, shelf.kept);
+  await writeReports(flags, board, shelf);
   await report(flags, board, () => boardView(board));
   if (flags.check && board.verdict === "hold") process.exitCode = CHECK_FAILED;
 }

@@ -1,8 +1,8 @@
 import type { Difference, Paired } from "../report.js";
+import { count, describeChange, number, percent, points, pValue } from "../wording.js";
 import { type Content, html, type Markup } from "./markup.js";
 import { chips, figure, fold, leftOut, name, notMeasured, section, table } from "./parts.js";
 import type { SystemView } from "./view.js";
-import { count, describeChange, number, percent, points, pValue } from "./wording.js";
 
 function change({ value, baseline, difference }: Difference, label: string): Markup {
   const interval = `${points(difference.value)} points, likely ${points(difference.low)} to ${points(difference.high)}`;

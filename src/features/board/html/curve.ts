@@ -1,6 +1,6 @@
 import type { Estimate } from "../../../api/board.js";
+import { estimated, number, percent } from "../wording.js";
 import { html, type Markup } from "./markup.js";
-import { estimated, number, percent } from "./wording.js";
 
 export type Point = Estimate & { k: number };
 

@@ -14,7 +14,7 @@ export interface Divergence {
 }
 
 /** Null where the arguments were not recorded, or were cut short. */
-function argumentsOf({ text }: ShownCall): JsonObject | null {
+export function argumentsOf({ text }: ShownCall): JsonObject | null {
   try {
     return JSON.parse(text) as JsonObject;
   } catch {

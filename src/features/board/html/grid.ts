@@ -1,10 +1,10 @@
 import type { TaskRow } from "../report.js";
+import { clipped, count, number, OUTCOMES } from "../wording.js";
 import { type Content, html, type Markup } from "./markup.js";
 import { leftOut, name, quiet, section } from "./parts.js";
 import type { TrialCell } from "./trace.js";
 import { needsReading } from "./trace-book.js";
 import type { SystemView } from "./view.js";
-import { clipped, count, number, OUTCOMES } from "./wording.js";
 
 const MARKS = { good: "✓", bad: "✕", error: "!" };
 const MAX_ROW = 120;
@@ -80,13 +80,15 @@ function unlinked({ system, traces }: SystemView): Content {
 
 export function grid(view: SystemView): Markup {
   const rows = rowsOf(view);
-  // One trace of each task, then a second of each, so that no task takes all the room.
+  // One trace of each task, then a second of each, so that no task takes all the room. Transcripts go first.
   const turns = rows.flatMap(({ cells }) => cells.filter(needsReading).map(({ index }, turn) => ({ index, turn })));
-  for (const { index } of turns.sort((a, b) => a.turn - b.turn)) view.traces.include(index);
+  const bare = ({ index }: { index: number }): number => Number(!view.traces.hasTranscript(index));
+  for (const { index } of turns.sort((a, b) => bare(a) - bare(b) || a.turn - b.turn)) view.traces.include(index);
 
   const narrow = rows.every(({ task, cells }) => cells.length <= 8 && task.task.length <= 32);
   const tiny = narrow && rows.every(({ task, cells }) => cells.length <= 5 && task.task.length <= 12);
-  const lead = "One row for each task, worst first. Open a failed trial to read it beside a passing one.";
+  const lead =
+    "One row for each task, worst first. Open a failed trial to read it beside a passing one; ← and → then move between traces.";
   return section(`${view.id}-trials`, "Tasks and trials", lead, [
     legend(rows.some(({ task }) => task.holdout)),
     html`<a class="skip" href="#${view.id}-governance">Skip the grid</a><div class="card"><ul class="grid${narrow && " narrow"}${tiny && " tiny"}">${rows.map((each) => row(each, view))}</ul></div>`,

@@ -9,10 +9,11 @@ export interface Limits {
   /** Entries of any other list. */
   items: number;
   traces: number;
-  trace_characters: number;
+  trace_bytes: number;
 }
 
 export const MAX_SYSTEMS = 12;
+export const MAX_TRACE_BYTES = 8_000_000;
 
 /** The systems share the room. */
 export function limitsFor(systems: number): Limits {
@@ -24,6 +25,6 @@ export function limitsFor(systems: number): Limits {
     cells: share(8_000),
     items: share(240),
     traces: share(1_000),
-    trace_characters: share(8_000_000),
+    trace_bytes: share(MAX_TRACE_BYTES),
   };
 }

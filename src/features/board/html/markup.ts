@@ -1,7 +1,7 @@
 import { html as escaping, raw } from "hono/html";
 import type { HtmlEscapedString } from "hono/utils/html";
 import { showUnseen } from "../../../api/unseen.js";
-import { clipped } from "./wording.js";
+import { clipped } from "../wording.js";
 
 export type Markup = HtmlEscapedString;
 export type Content = Markup | string | number | false | null | undefined | Content[];

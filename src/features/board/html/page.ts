@@ -1,8 +1,10 @@
 import { createHash } from "node:crypto";
-import type { BoardReport, SystemBoard } from "../report.js";
-import type { Transcripts } from "../transcripts.js";
+import type { BoardReport } from "../report.js";
+import type { TranscriptShelf } from "../transcripts.js";
+import { count, describeHoldout, headline, heldFirst, largestK, number, VERDICTS, worstFirst } from "../wording.js";
 import { limitsFor, MAX_SYSTEMS } from "./limits.js";
 import { type Content, html, type Markup, trusted } from "./markup.js";
+import { overview } from "./overview.js";
 import { badge, fold, leftOut, list, name, table } from "./parts.js";
 import { Passages } from "./passages.js";
 import { SCRIPT } from "./script.js";
@@ -13,7 +15,6 @@ import { TRACES } from "./styles/traces.js";
 import { systemPart } from "./system.js";
 import { TraceBook } from "./trace-book.js";
 import type { SystemView } from "./view.js";
-import { count, describeHoldout, headline, heldFirst, number, passed, VERDICTS } from "./wording.js";
 
 const STYLE = BASE + FIGURES + TRACES + MEDIA;
 const MAX_ROWS = 200;
@@ -30,22 +31,6 @@ function warnings({ warnings: all }: BoardReport): Content {
   return html`<div class="warnings">${fold(count(all.length, "warning"), items, all.length <= OPEN_WARNINGS)}</div>`;
 }
 
-function overview(systems: SystemBoard[]): Content {
-  if (systems.length < 2) return null;
-  const rows = systems
-    .slice(0, MAX_ROWS)
-    .map((system, at) => [
-      at < MAX_SYSTEMS ? html`<a href="#system-${at + 1}">${name(system.name)}</a>` : name(system.name),
-      badge(system.verdict),
-      `${number(system.actions.filter(({ verdict }) => verdict === "promote").length)} of ${number(system.actions.length)}`,
-      passed(system.overall),
-    ]);
-  return [
-    table(["System", "Verdict", "Actions ready", "Trials"], rows),
-    leftOut(systems.length, MAX_SYSTEMS, "system report"),
-  ];
-}
-
 function sources({ files, policy }: BoardReport): Markup {
   const rows = files
     .slice(0, MAX_ROWS)
@@ -59,7 +44,7 @@ function sources({ files, policy }: BoardReport): Markup {
 }
 
 /** The whole report as one page that loads nothing. */
-export function boardPage(report: BoardReport, transcripts: Transcripts): string {
+export function boardPage(report: BoardReport, shelf: TranscriptShelf): string {
   const { verdict, holdout } = report;
   const systems = heldFirst(report.systems);
   const limits = limitsFor(systems.length);
@@ -68,10 +53,10 @@ export function boardPage(report: BoardReport, transcripts: Transcripts): string
     (system, at): SystemView => ({
       id: `system-${at + 1}`,
       system,
-      actions: heldFirst(system.actions).slice(0, limits.actions),
-      k: system.actions.reduce((most, { figures }) => Math.max(most, figures.k), 1),
+      actions: worstFirst(system.actions).slice(0, limits.actions),
+      k: largestK(system),
       holdout,
-      traces: new TraceBook(system, transcripts, passages, limits),
+      traces: new TraceBook(system, shelf, passages, limits),
       limits,
     }),
   );

@@ -1,6 +1,6 @@
 import type { BoardVerdict } from "../../../api/board.js";
+import { count, NOT_MEASURED, number, VERDICTS } from "../wording.js";
 import { type Content, html, type Markup } from "./markup.js";
-import { count, NOT_MEASURED, number, VERDICTS } from "./wording.js";
 
 /** The pieces that every section is built from. */
 
@@ -15,6 +15,10 @@ export function name(text: string): Markup {
 
 export function quiet(text: Content): Markup {
   return html`<span class="quiet">${text}</span>`;
+}
+
+export function urgent(text: string, when: boolean): Content {
+  return when ? html`<span class="urgent">${text}</span>` : text;
 }
 
 export const notMeasured: Markup = quiet(NOT_MEASURED);

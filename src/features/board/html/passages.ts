@@ -1,14 +1,19 @@
+import { clipped, count } from "../wording.js";
+import { MAX_TRACE_BYTES } from "./limits.js";
 import { html, type Markup, passage } from "./markup.js";
-import { clipped, count } from "./wording.js";
 
 /** Long texts stand once in the page, however many traces quote them. The script copies one into a fold that opens. */
 export class Passages {
   readonly #ids = new Map<string, number>();
   readonly templates: Markup[] = [];
-  characters = 0;
+  bytes = 0;
 
   folded(text: string, preview: number): Markup {
     const start = clipped(text.slice(0, preview * 4).replace(/[ \t\r\n]+/g, " "), preview);
+    // One trace alone can hold more than the whole page should.
+    if (this.bytes >= MAX_TRACE_BYTES && !this.#ids.has(text)) {
+      return html`<div class="text" dir="auto">${start} <span class="quiet">Left out: the rest of ${count(text.length, "character")}.</span></div>`;
+    }
     return html`<details data-text="text-${this.#idOf(text)}"><summary><span dir="auto">${start}</span> <i>${count(text.length, "character")}</i></summary></details>`;
   }
 
@@ -19,7 +24,7 @@ export class Passages {
     const template = html`<template id="text-${id}"><div class="text" dir="auto">${passage(text)}</div></template>`;
     this.#ids.set(text, id);
     this.templates.push(template);
-    this.characters += template.length;
+    this.bytes += Buffer.byteLength(template.toString());
     return id;
   }
 }

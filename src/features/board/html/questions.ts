@@ -1,9 +1,9 @@
 import type { Estimate } from "../../../api/board.js";
 import { type ActionBoard, type Carried, RECORDS } from "../report.js";
+import { count, number, passed, percent, range, reachedK, ungatedOf } from "../wording.js";
 import { type Content, html, type Markup } from "./markup.js";
-import { figure, name, notMeasured, section, table } from "./parts.js";
+import { figure, name, notMeasured, section, table, urgent } from "./parts.js";
 import type { SystemView } from "./view.js";
-import { count, number, passed, percent, range, reachedK, ungatedOf } from "./wording.js";
 
 function card(title: string, question: string, answer: Content, lines: Content[]): Markup {
   return html`<div class="card question"><h4>${title}</h4><p class="quiet">${question}</p><p class="answer">${answer}</p>${lines.map(
@@ -28,7 +28,7 @@ function autonomyCard(actions: ActionBoard[]): Markup {
     measured.length === 0
       ? [notMeasured, ["It takes a policy, and results that record tool calls."]]
       : [
-          html`${number(sum("ungated"))} <small>ungated</small>`,
+          html`${urgent(number(sum("ungated")), sum("ungated") > 0)} <small>ungated</small>`,
           [
             `Out of ${count(sum("calls"), "call")} that ran.`,
             unmeasured > 0 && `Not measured for ${number(unmeasured)} of ${count(actions.length, "action")}.`,
@@ -86,7 +86,7 @@ function row(action: ActionBoard): Content[] {
     always && (k > 1 || action.figures.k === 1)
       ? figure(`${percent(always.value)} pass ${k} of ${k}`, likely(always))
       : notMeasured,
-    action.ungated === null ? notMeasured : figure(ungatedOf(action), "ran ungated"),
+    action.ungated === null ? notMeasured : figure(urgent(ungatedOf(action), action.ungated > 0), "ran ungated"),
     figure(
       `${complete(carries)} records`,
       `${owner ? "has an" : "no"} owner, ${rollback ? "has a" : "no"} rollback path`,

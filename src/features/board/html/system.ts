@@ -1,3 +1,4 @@
+import { count } from "../wording.js";
 import { comparison } from "./comparison.js";
 import { governance, queue } from "./governance.js";
 import { grid } from "./grid.js";
@@ -7,7 +8,6 @@ import { questions } from "./questions.js";
 import { reliability } from "./reliability.js";
 import { verdicts } from "./verdicts.js";
 import type { SystemView } from "./view.js";
-import { count } from "./wording.js";
 
 function heading({ id, system }: SystemView): Markup {
   const facts = [

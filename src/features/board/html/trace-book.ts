@@ -1,5 +1,5 @@
 import type { SystemBoard, TaskRow, TrialRef, UngatedCall } from "../report.js";
-import type { Transcripts } from "../transcripts.js";
+import type { TranscriptShelf } from "../transcripts.js";
 import { divergence } from "./divergence.js";
 import type { Limits } from "./limits.js";
 import { html, type Markup } from "./markup.js";
@@ -16,11 +16,11 @@ export class TraceBook {
   readonly #trials = new Map<number, [TaskRow, TrialCell]>();
   readonly #ungated = new Map<number, Map<number, UngatedCall>>();
   readonly #candidates = new Map<TaskRow, Side[]>();
-  #characters = 0;
+  #bytes = 0;
 
   constructor(
     system: SystemBoard,
-    private readonly transcripts: Transcripts,
+    private readonly shelf: TranscriptShelf,
     private readonly passages: Passages,
     private readonly limits: Limits,
   ) {
@@ -34,15 +34,19 @@ export class TraceBook {
   include(index: number): boolean {
     if (this.dialogs.has(index)) return true;
     const found = this.#trials.get(index);
-    const full = this.dialogs.size >= this.limits.traces || this.#characters >= this.limits.trace_characters;
+    const full = this.dialogs.size >= this.limits.traces || this.#bytes >= this.limits.trace_bytes;
     if (!found || full) return false;
     const [task, trial] = found;
     const own = this.#side(trial);
-    const quoted = this.passages.characters;
+    const quoted = this.passages.bytes;
     const dialog = traceDialog(task, own, this.#closestPass(task, own), this.passages);
-    this.#characters += dialog.length + this.passages.characters - quoted;
+    this.#bytes += Buffer.byteLength(dialog.toString()) + this.passages.bytes - quoted;
     this.dialogs.set(index, dialog);
     return true;
+  }
+
+  hasTranscript(index: number): boolean {
+    return this.shelf.kept.has(index);
   }
 
   link({ index, task, trial }: TrialRef): Markup {
@@ -53,7 +57,8 @@ export class TraceBook {
   #side(trial: TrialCell): Side {
     return {
       trial,
-      steps: this.transcripts.get(trial.index) ?? [],
+      steps: this.shelf.kept.get(trial.index) ?? [],
+      crowded: this.shelf.dropped > 0,
       ungated: this.#ungated.get(trial.index) ?? new Map(),
     };
   }
@@ -64,11 +69,15 @@ export class TraceBook {
     const candidates =
       this.#candidates.get(task) ??
       task.trials
-        .filter((trial) => !needsReading(trial) && this.transcripts.has(trial.index))
+        .filter(({ outcome, index }) => outcome === "good" && this.hasTranscript(index))
+        .sort((a, b) => a.ungated - b.ungated)
         .slice(0, MAX_CANDIDATES)
         .map((trial) => this.#side(trial));
     this.#candidates.set(task, candidates);
-    const scored = candidates.map((side) => ({ side, same: divergence(own.steps, side.steps).same }));
+    // A pass with an ungated call is a poor example, and serves only a failure that has no other.
+    const clean = candidates.filter(({ trial }) => trial.ungated === 0);
+    const usable = clean.length > 0 || own.trial.outcome === "good" ? clean : candidates;
+    const scored = usable.map((side) => ({ side, same: divergence(own.steps, side.steps).same }));
     return scored.sort((a, b) => b.same - a.same)[0]?.side ?? null;
   }
 }

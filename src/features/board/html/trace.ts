@@ -1,15 +1,18 @@
 import type { TaskRow } from "../report.js";
+import type { ShownStep } from "../transcripts.js";
+import { count, OUTCOMES } from "../wording.js";
 import { type Divergence, differingArguments, divergence, type ShownCall } from "./divergence.js";
 import { type Content, html, type Markup } from "./markup.js";
 import { fold, name } from "./parts.js";
 import type { Passages } from "./passages.js";
-import { stretch, type Transcript } from "./steps.js";
-import { count, OUTCOMES } from "./wording.js";
+import { step, stretch, type Transcript } from "./steps.js";
 
 export type TrialCell = TaskRow["trials"][number];
 
 export interface Side extends Transcript {
   trial: TrialCell;
+  /** Whether some transcripts were dropped for want of room, so that this one may have been. */
+  crowded: boolean;
 }
 
 function label({ outcome, trial }: TrialCell): Markup {
@@ -35,20 +38,25 @@ function describe({ own, other }: Divergence): Markup {
 
 function sideBySide(own: Side, other: Side, passages: Passages): Content {
   const parting = divergence(own.steps, other.steps);
-  const pair = (show: (side: Side, at: number) => Content): Markup => {
-    const half = (side: Side, call: ShownCall | null): Markup =>
-      column(side, show(side, call ? side.steps.indexOf(call) : afterLastCall(side)));
-    return html`<div class="pair">${half(own, parting.own)}${half(other, parting.other)}</div>`;
-  };
+  const [ownAt, otherAt] = [
+    partingStep(own, parting.own, other, parting),
+    partingStep(other, parting.other, own, parting),
+  ];
+  const pair = (show: (side: Side, at: number) => Content): Markup =>
+    html`<div class="pair">${column(own, show(own, ownAt))}${column(other, show(other, otherAt))}</div>`;
   if (!parting.own && !parting.other) {
     const alike = parting.same === 0 ? "Neither trial records a tool call." : "Both trials made the same tool calls.";
     return [html`<p class="notice">${alike}</p>`, pair((side) => stretch(side, 0, side.steps.length, passages))];
   }
   const end = (side: Side, at: number): number => (side.steps[at]?.kind === "call" ? at + 1 : at);
-  const ungatedBefore = [...own.ungated.keys()].some((at) => !parting.own || at < own.steps.indexOf(parting.own));
+  const ungatedBefore = [...own.ungated.keys()].some((at) => at < ownAt);
   const before = pair((side, at) => stretch(side, 0, at, passages));
+  const keys =
+    parting.own && parting.other?.tool === parting.own.tool && differingArguments(parting.own, parting.other);
   const differing = pair((side, at) =>
-    end(side, at) > at ? stretch(side, at, at + 1, passages) : html`<p class="step quiet">No more tool calls.</p>`,
+    end(side, at) > at
+      ? html`<ol class="steps">${step(side, at, passages, keys || [])}</ol>`
+      : html`<p class="step quiet">No more tool calls.</p>`,
   );
   const after = pair((side, at) =>
     end(side, at) < side.steps.length
@@ -66,8 +74,13 @@ function sideBySide(own: Side, other: Side, passages: Passages): Content {
   ];
 }
 
-function afterLastCall({ steps }: Side): number {
-  return steps.findLastIndex(({ kind }) => kind === "call") + 1;
+/** A side that made no more calls parts after as many messages as the other needed to reach its next one. */
+function partingStep({ steps }: Side, call: ShownCall | null, other: Side, { same }: Divergence): number {
+  if (call) return steps.indexOf(call);
+  const callsIn = (all: ShownStep[]): number[] => all.flatMap(({ kind }, at) => (kind === "call" ? [at] : []));
+  const [ours, theirs] = [callsIn(steps), callsIn(other.steps)];
+  const gap = (theirs[same] ?? other.steps.length) - (theirs[same - 1] ?? -1);
+  return Math.min(steps.length, (ours.at(-1) ?? -1) + gap);
 }
 
 function whyAlone(task: TaskRow): string {
@@ -78,7 +91,8 @@ function whyAlone(task: TaskRow): string {
 
 function body(task: TaskRow, own: Side, other: Side | null, passages: Passages): Content {
   if (own.steps.length === 0) {
-    return html`<p class="notice">No transcript. The results file has none for this trial, or had too many to keep.</p>`;
+    const why = own.crowded ? "has none for this trial, or had too many to keep" : "has none for this trial";
+    return html`<p class="notice">No transcript: the results file ${why}.</p>`;
   }
   if (other) return sideBySide(own, other, passages);
   const clean = own.trial.outcome === "good" && own.trial.ungated === 0;
@@ -91,7 +105,7 @@ export function traceDialog(task: TaskRow, own: Side, other: Side | null, passag
   const facts = [name(file), task.severity && html`severity ${name(task.severity)}`, task.holdout && "holdout"];
   return html`<dialog id="trace-${index}" aria-labelledby="title-${index}"><div class="bar"><h2 id="title-${index}">Task ${name(task.task)} <span>${label(own.trial)}</span>${
     ungated > 0 && html` <span class="badge bad">${count(ungated, "ungated call")}</span>`
-  }</h2><button data-close>Close</button></div><div class="sheet"><p class="facts">${facts.map(
+  }</h2><div class="tools"><button data-move="-1" aria-label="Previous trace">←</button><button data-move="1" aria-label="Next trace">→</button><button data-close>Close</button></div></div><div class="sheet"><p class="facts">${facts.map(
     (fact) => fact && html`<span>${fact}</span>`,
   )}</p>${note && html`<p class="note">${name(note)}</p>`}${body(task, own, other, passages)}</div></dialog>`;
 }

@@ -1,18 +1,19 @@
+import type { HoldCause } from "../../../api/board.js";
 import type { ActionBoard } from "../report.js";
+import { commonRule, count, describeRule, number, passedOfCounted, range } from "../wording.js";
 import { type Content, html, type Markup } from "./markup.js";
 import { badge, chips, fold, leftOut, list, name, quiet, section } from "./parts.js";
-import { UNGATED_RULES } from "./steps.js";
 import type { SystemView } from "./view.js";
-import { commonRule, count, describeRule, number, passedOfCounted, range } from "./wording.js";
 
 const MAX_EVIDENCE = 12;
+const UNGATED_RULES = { scope: "ran outside its scope", approve_if: "ran without the approval it needed" };
 
 function evidence({ ungated_calls, failed, defects }: ActionBoard, { traces }: SystemView): Content {
   const parts = [
     ungated_calls.length > 0 && [
       html`<h5>Ungated calls</h5>`,
       list(ungated_calls, MAX_EVIDENCE, "ungated call", (call) => {
-        return html`${traces.link(call)}: <code>${name(call.tool)}</code> ${quiet(UNGATED_RULES[call.rule].toLowerCase())}`;
+        return html`${traces.link(call)}, step ${number(call.step + 1)}: <code>${name(call.tool)}</code> ${quiet(UNGATED_RULES[call.rule])}`;
       }),
     ],
     failed.length > 0 && [html`<h5>Failed traces</h5>`, chips(failed, MAX_EVIDENCE, (trial) => traces.link(trial))],
@@ -32,14 +33,22 @@ function meter({ figures: { trials, failed } }: ActionBoard): Content {
   return html`<svg class="meter" aria-hidden="true"><rect width="${width.toFixed(1)}%" height="100%"/></svg>`;
 }
 
+/** A cause says what to do, and after a colon why. */
+function cause({ code, message }: HoldCause): Markup {
+  const why = message.indexOf(": ") + 1;
+  return html`<p class="cause${code === "ungated" && " urgent"}"><span>${message.slice(0, why)}</span>${message.slice(why)}</p>`;
+}
+
+function unmeasured({ causes, not_measured }: ActionBoard): Content {
+  if (not_measured === null) return null;
+  // A promoted action's summary has said so already, and lacks only the reason.
+  const alone = causes.length > 0 && "Rests on reliability alone. ";
+  return html`<p class="quiet">${alone}Calls could not be checked, since ${not_measured}.</p>`;
+}
+
 function row(action: ActionBoard, view: SystemView, detailed: boolean, ownRule: boolean): Markup {
-  const reasons = action.causes.length > 0 ? action.causes.map(({ message }) => message) : [action.summary];
-  return html`<li class="verdict"><div>${badge(action.verdict)}</div><div class="why"><h4>${name(action.action)}</h4>${reasons.map(
-    (reason) => html`<p>${reason}</p>`,
-  )}${
-    action.ungated === null &&
-    html`<p class="quiet"><b>Rests on reliability alone.</b> Ungated calls were not measured${action.not_measured ? html`: ${action.not_measured.replace(/\.$/, "")}` : ""}.</p>`
-  }${ownRule && html`<p class="quiet">Its rule: ${describeRule(action.figures, view.holdout)}.</p>`}${
+  const reasons = action.causes.length > 0 ? action.causes.map(cause) : html`<p>${action.summary}</p>`;
+  return html`<li class="verdict"><div>${badge(action.verdict)}</div><div class="why"><h4>${name(action.action)}</h4>${reasons}${unmeasured(action)}${ownRule && html`<p class="quiet">Its rule: ${describeRule(action.figures, view.holdout)}.</p>`}${
     detailed && evidence(action, view)
   }</div><div class="tally">${meter(action)}<small>${passedOfCounted(action)}</small></div></li>`;
 }

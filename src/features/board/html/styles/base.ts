@@ -52,6 +52,7 @@ h1 .badge { margin-right: 6px; padding: 5px 12px; border-radius: 8px; font-size:
 .promote, .good { background: var(--good-wash); color: var(--good); }
 .hold, .error { background: var(--warn-wash); color: var(--warn); }
 .bad { background: var(--bad-wash); color: var(--bad); }
+.urgent, .cause.urgent { color: var(--bad); }
 .notice { padding: 10px 14px; border-radius: 8px; background: var(--sunk); color: var(--quiet); }
 .left-out, .aside { margin-top: 12px; font-size: 13px; }
 .warnings { margin-top: 20px; padding: 2px 16px 10px; border: 1px solid var(--line); border-radius: 10px; background: var(--card); }

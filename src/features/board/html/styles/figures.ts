@@ -4,6 +4,9 @@ export const FIGURES = `
 .verdict + .verdict { border-top: 1px solid var(--line); }
 .verdict .fold { margin-top: 2px; }
 .verdict .fold li { min-height: 24px; }
+.cause { color: var(--quiet); }
+.cause:not(.urgent) > span { color: var(--ink); }
+.cause.urgent > span { font-weight: 600; }
 .why > .quiet { font-size: 13px; }
 .tally { padding-top: 8px; }
 .meter { display: block; width: 100%; height: 6px; margin-bottom: 6px; border-radius: 3px; background: var(--line); fill: var(--accent); }

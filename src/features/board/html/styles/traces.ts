@@ -7,7 +7,11 @@ dialog::backdrop { background: rgb(10 11 14 / .55); }
 .bar h2 { max-height: 25vh; overflow: hidden; }
 .bar h2 > span:not(.badge) { margin: 0 4px 0 8px; font-size: 14px; font-weight: 500; letter-spacing: 0; }
 button { flex: none; padding: 4px 12px; border: 1px solid var(--line); border-radius: 6px; background: var(--card); color: inherit; font: inherit; font-weight: 500; cursor: pointer; }
-button:hover { background: var(--sunk); }
+.tools { display: flex; flex: none; gap: 6px; }
+dialog:focus-visible { outline: 0; border-radius: 12px; }
+mark { border-radius: 3px; background: var(--warn-wash); color: var(--ink); font-weight: 600; }
+button:disabled { opacity: .4; cursor: default; }
+button:enabled:hover { background: var(--sunk); }
 .sheet { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; padding: 14px 24px 24px; }
 .sheet > .fold { margin: 0; }
 .sheet > .facts { font-size: 13px; }

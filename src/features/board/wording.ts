@@ -1,5 +1,5 @@
-import type { BoardRule, Estimate } from "../../../api/board.js";
-import type { ActionBoard, BoardReport, Carried, Holdout, Paired, Reliability } from "../report.js";
+import type { BoardRule, Estimate } from "../../api/board.js";
+import type { ActionBoard, BoardReport, Carried, Holdout, Paired, Reliability, SystemBoard } from "./report.js";
 
 /** Plain words for the figures, which the page and the Markdown share. They hold no text from a results file. */
 
@@ -62,6 +62,7 @@ export function headline({ systems }: BoardReport): string {
   const held = things.filter(({ verdict }) => verdict === "hold").length;
   if (things.length === 1) return held ? "Not ready for more authority" : "Ready for more authority";
   if (held === 0) return `All ${count(things.length, noun)} are ready for more authority`;
+  if (held === things.length) return `None of the ${count(held, noun)} is ready for more authority`;
   return `${number(held)} of ${count(things.length, noun)} ${held === 1 ? "is" : "are"} not ready for more authority`;
 }
 
@@ -101,6 +102,11 @@ export function pValue(p: number): string {
   return p < 0.001 ? "p < 0.001" : `p = ${p.toFixed(3)}`;
 }
 
+/** The most trials that any action's rule asks of a task. */
+export function largestK({ actions }: SystemBoard): number {
+  return actions.reduce((most, { figures }) => Math.max(most, figures.k), 1);
+}
+
 /** The largest k that has a figure, up to `most`. */
 export function reachedK({ pass_hat_k }: Pick<Reliability, "pass_hat_k">, most: number): number {
   return Math.max(1, Math.min(most, Object.keys(pass_hat_k).length));
@@ -108,6 +114,11 @@ export function reachedK({ pass_hat_k }: Pick<Reliability, "pass_hat_k">, most: 
 
 export function heldFirst<T extends { verdict: string }>(items: T[]): T[] {
   return items.toSorted((a, b) => Number(b.verdict === "hold") - Number(a.verdict === "hold"));
+}
+
+/** Those with an ungated call, then the other held ones, then the rest. */
+export function worstFirst(actions: ActionBoard[]): ActionBoard[] {
+  return heldFirst(actions).sort((a, b) => Number(Boolean(b.ungated)) - Number(Boolean(a.ungated)));
 }
 
 export function clipped(text: string, most: number): string {
