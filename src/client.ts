@@ -1,5 +1,26 @@
 export type * from "./api/administration.js";
 export type * from "./api/audit.js";
+export type * from "./api/board.js";
+export type {
+  BoardResult,
+  BoardResultInput,
+  BoardResultQuery,
+  Evaluator,
+  EvaluatorDigests,
+  EvaluatorPart,
+  EvaluatorQuery,
+  FailureMode,
+  FailureModeInput,
+  FailureModeQuery,
+  FileDigest,
+  RecordedAction,
+  Trace,
+  TraceDetail,
+  TraceInput,
+  TraceQuery,
+  TraceReviewInput,
+  TraceStep,
+} from "./api/board-records.js";
 export { connect } from "./api/client/connect.js";
 export type { ConnectOptions } from "./api/client/options.js";
 export type {

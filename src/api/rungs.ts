@@ -8,6 +8,20 @@ import type {
   Verification,
 } from "./administration.js";
 import type { Erasure, ErasureInput, ExportPage, ExportQuery, SignedCheckpoint, VerifyOptions } from "./audit.js";
+import type {
+  BoardResult,
+  BoardResultInput,
+  BoardResultQuery,
+  Evaluator,
+  EvaluatorQuery,
+  FailureMode,
+  FailureModeInput,
+  FailureModeQuery,
+  Trace,
+  TraceDetail,
+  TraceQuery,
+  TraceReviewInput,
+} from "./board-records.js";
 import type { Identity, Page, PageQuery } from "./common.js";
 import type {
   Call,
@@ -118,6 +132,25 @@ export interface Operations {
   addVersion(input: VersionInput): Promise<AgentVersion>;
   retireVersion(input: VersionInput): Promise<AgentVersion>;
   listVersions(agent?: string): Promise<AgentVersion[]>;
+
+  /** What `rungs board --record` calls. The verdicts are worked out from the figures. */
+  recordBoardResult(input: BoardResultInput): Promise<BoardResult>;
+  getBoardResult(id: string): Promise<BoardResult>;
+  /** Newest first. */
+  listBoardResults(query?: BoardResultQuery): Promise<Page<BoardResult>>;
+  listEvaluators(query?: EvaluatorQuery): Promise<Page<Evaluator>>;
+  /** Whoever signs it may not sign a promotion that rests on it. */
+  signEvaluator(id: string, input?: { reason?: string }): Promise<Evaluator>;
+  /** Its results count for nothing until someone signs it again. */
+  revokeEvaluator(id: string, input?: { reason?: string }): Promise<Evaluator>;
+  listTraces(query?: TraceQuery): Promise<Page<Trace>>;
+  getTrace(id: string): Promise<TraceDetail>;
+  /** Throws `forbidden` for whoever recorded it or has signed the promotion. Overturning a pass holds the result. */
+  reviewTrace(id: string, review: TraceReviewInput): Promise<Trace>;
+  /** Erases transcripts and reasons. Judgments keep their effect. */
+  eraseTraces(input: { trace: string } | { result: string }): Promise<Erasure>;
+  listFailureModes(query?: FailureModeQuery): Promise<Page<FailureMode>>;
+  setFailureMode(input: FailureModeInput): Promise<FailureMode>;
 
   /** Each returns the stops then in force. `resume` lifts the stop that names exactly the same things. */
   stop(input?: StopInput): Promise<Stop[]>;

@@ -28,7 +28,7 @@ export interface Tally {
 }
 
 /** New codes may be added. */
-export type BlockerCode = "evidence" | "unjudged" | "settling" | "cycles" | "no_audit" | "signoff";
+export type BlockerCode = "evidence" | "unjudged" | "settling" | "cycles" | "no_audit" | "evals" | "signoff";
 
 export interface NextRung {
   rung: Rung;
@@ -43,6 +43,8 @@ export interface NextRung {
   days_needed: number | null;
   cycles: number;
   cycles_needed: number;
+  /** Present when the bar has `evals`: the result that rules. A blocker says if it falls short. */
+  board_result?: string | null;
   blockers: { code: BlockerCode; message: string }[];
 }
 
@@ -124,6 +126,8 @@ export type ReceiptEvidence =
       /** Natural logarithm of the e-value, which had to reach ln(1 / alpha). */
       log_e: number;
       cycles: number;
+      /** The recorded result that met the bar's `evals`. */
+      board_result?: string;
     }
   | { kind: "cusum"; success: number; threshold: number; value: number; good: number; bad: number }
   | {

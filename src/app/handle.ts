@@ -30,6 +30,12 @@ import { listStops, resume, stop } from "../core/stops/stop.js";
 import { exportEvents } from "../features/audit/export-events.js";
 import { eraseExpired } from "../features/audit/retention.js";
 import { signCheckpoint } from "../features/audit/sign.js";
+import { listEvaluators, revokeEvaluator, signEvaluator } from "../features/board/ledger/evaluators.js";
+import { listFailureModes, setFailureMode } from "../features/board/ledger/failures.js";
+import { recordBoardResult } from "../features/board/ledger/record.js";
+import { getBoardResult, listBoardResults } from "../features/board/ledger/results.js";
+import { reviewTrace } from "../features/board/ledger/review-trace.js";
+import { eraseTraces, getTrace, listTraces } from "../features/board/ledger/traces.js";
 import { listDeliveries, testDelivery } from "../features/notify/deliveries.js";
 
 /** Gives each use case its session. */
@@ -60,6 +66,18 @@ export function handleFor(session: Session, lifecycle: Lifecycle): Rungs {
     addVersion: bind(addVersion),
     retireVersion: bind(retireVersion),
     listVersions: bind(listVersions),
+    recordBoardResult: bind(recordBoardResult),
+    listBoardResults: bind(listBoardResults),
+    getBoardResult: bind(getBoardResult),
+    listEvaluators: bind(listEvaluators),
+    signEvaluator: bind(signEvaluator),
+    revokeEvaluator: bind(revokeEvaluator),
+    listTraces: bind(listTraces),
+    getTrace: bind(getTrace),
+    reviewTrace: bind(reviewTrace),
+    eraseTraces: bind(eraseTraces),
+    listFailureModes: bind(listFailureModes),
+    setFailureMode: bind(setFailureMode),
     stop: bind(stop),
     resume: bind(resume),
     listStops: bind(listStops),

@@ -2,9 +2,11 @@ import { tokensModule } from "../core/access/token-table.js";
 import { decisionsModule } from "../core/decisions/module.js";
 import { policiesModule } from "../core/policies/current.js";
 import { runsModule } from "../core/runs/module.js";
+import { evalsModule } from "../core/standings/evals.js";
 import { standingsModule } from "../core/standings/module.js";
 import { stopsModule } from "../core/stops/table.js";
 import { retentionModule } from "../features/audit/retention.js";
+import { boardModule } from "../features/board/ledger/module.js";
 import { notifyModule } from "../features/notify/module.js";
 import type { StoreModule } from "../store/module.js";
 
@@ -18,4 +20,6 @@ export const MODULES: StoreModule[] = [
   tokensModule,
   notifyModule,
   retentionModule,
+  evalsModule,
+  boardModule,
 ];

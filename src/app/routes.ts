@@ -10,6 +10,7 @@ import { STOP_ROUTES } from "../core/stops/routes.js";
 import { retentionChore } from "../features/audit/retention.js";
 import { AUDIT_ROUTES } from "../features/audit/routes.js";
 import { signingChore } from "../features/audit/sign.js";
+import { BOARD_ROUTES } from "../features/board/ledger/routes.js";
 import { courier } from "../features/notify/courier.js";
 import { NOTIFY_ROUTES } from "../features/notify/routes.js";
 import { slackCallback } from "../features/notify/slack/callback.js";
@@ -19,6 +20,7 @@ export const ROUTES: Record<string, Route[]> = {
   Decisions: DECISION_ROUTES,
   Runs: RUN_ROUTES,
   Standings: STANDING_ROUTES,
+  Board: BOARD_ROUTES,
   Stops: STOP_ROUTES,
   Policy: POLICY_ROUTES,
   Access: ACCESS_ROUTES,

@@ -3,11 +3,14 @@ import { type BoardOptions, buildBoard } from "../features/board/board.js";
 import { TranscriptShelf } from "../features/board/transcripts.js";
 import { readPolicy } from "../policy/load.js";
 import { writeReports } from "./board-files.js";
+import { prepareRecording } from "./board-record.js";
 import { CHECK_FAILED, usageError } from "./failure.js";
 import { type GlobalOptions, refuseOptions } from "./options.js";
+import { paragraphs } from "./terminal/layout.js";
 import { report } from "./terminal/print.js";
 import { withProgress } from "./terminal/progress.js";
 import { boardView } from "./views/board.js";
+import { recordedView } from "./views/results.js";
 
 export interface BoardFlags extends GlobalOptions {
   policy?: string;
@@ -33,7 +36,9 @@ export async function runBoard(files: string[], flags: BoardFlags): Promise<void
     [...files, ...(flags.baseline ?? []), ...(flags.rubric ?? []), flags.policy],
     [flags.html, flags.markdown],
   );
-  const policy = flags.policy === undefined ? null : await readPolicy(flags.policy);
+  const given = flags.policy === undefined ? null : await readPolicy(flags.policy);
+  const recording = flags.record ? await prepareRecording(flags, given) : null;
+  const policy = recording?.policy ?? given;
   const shelf = new TranscriptShelf();
   const board = await withProgress("Reading", (onProgress) =>
     buildBoard(files, {
@@ -52,7 +57,10 @@ export async function runBoard(files: string[], flags: BoardFlags): Promise<void
     }),
   );
   await writeReports(flags, board, shelf);
-  await report(flags, board, () => boardView(board));
+  const recorded = await recording?.record(board, shelf.kept);
+  await report(flags, { ...board, recorded }, () =>
+    paragraphs(boardView(board), recorded ? recordedView(recorded) : []),
+  );
   if (flags.check && board.verdict === "hold") process.exitCode = CHECK_FAILED;
 }
 

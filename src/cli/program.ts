@@ -8,8 +8,10 @@ import { decisions } from "./commands/decisions.js";
 import { demo } from "./commands/demo.js";
 import { demote } from "./commands/demote.js";
 import { erase } from "./commands/erase.js";
+import { evaluator } from "./commands/evaluator.js";
 import { events } from "./commands/events.js";
 import { exportLedger } from "./commands/export.js";
+import { failures } from "./commands/failures.js";
 import { handoffs } from "./commands/handoffs.js";
 import { init } from "./commands/init.js";
 import { keygen } from "./commands/keygen.js";
@@ -20,6 +22,7 @@ import { promote } from "./commands/promote.js";
 import { rebuild } from "./commands/rebuild.js";
 import { receipt } from "./commands/receipt.js";
 import { replay } from "./commands/replay.js";
+import { results } from "./commands/results.js";
 import { resume } from "./commands/resume.js";
 import { review } from "./commands/review.js";
 import { serve } from "./commands/serve.js";
@@ -28,6 +31,7 @@ import { signCheckpoint } from "./commands/sign-checkpoint.js";
 import { status } from "./commands/status.js";
 import { stop } from "./commands/stop.js";
 import { token } from "./commands/token.js";
+import { traces } from "./commands/traces.js";
 import { backup, copy, restore } from "./commands/transfer.js";
 import { trials } from "./commands/trials.js";
 import { verify } from "./commands/verify.js";
@@ -39,6 +43,7 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Try it:": [demo],
   "Write a policy:": [init, check, replay, apply, policy],
   "Evaluate before launch:": [trials, board],
+  "Keep evaluations honest:": [results, evaluator, traces, failures],
   "See what is happening:": [status, decisions, handoffs, receipt, events],
   "Answer and judge calls:": [review, outcome, settle, cycle],
   "Change what an agent may do:": [promote, demote, stop, resume, version],

@@ -3,6 +3,7 @@ import { isEvent, joinKey, type LedgerEvent } from "../ledger/events.js";
 import { findAction, findAgent } from "../policy/match.js";
 import type { Policy } from "../policy/policy.js";
 import { withAuditDue } from "./demotion.js";
+import { EvalsAudit } from "./evals/audit.js";
 import {
   ATTEMPT_NUMBERED,
   ATTEMPT_STARTED,
@@ -32,6 +33,7 @@ import { countsAsUse } from "./versions.js";
 /** Follows the ladder through the ledger's events alone, with no projection, and checks each receipt as it comes. */
 export class Auditor {
   readonly #actions = new Map<string, AuditedAction>();
+  readonly #evals = new EvalsAudit();
   #policy: Policy = { agents: [] };
 
   /** Takes events in order. Returns the check of a rung change, and null for any other event. */
@@ -40,6 +42,7 @@ export class Auditor {
     if (isEvent(POLICY_APPLIED, event)) this.#policy = event.facts.policy;
     this.#followEvidence(event);
     this.#followAttempts(event);
+    this.#evals.observe(event);
     return null;
   }
 
@@ -114,7 +117,11 @@ export class Auditor {
     const change = event.facts;
     const audited = this.#action(change);
     const agent = findAgent(this.#policy, change.agent);
-    const check = checkReceipt(change, event.time, audited, agent && findAction(agent, change.action));
+    const action = agent && findAction(agent, change.action);
+    const evals = action
+      ? this.#evals.check({ policy: this.#policy, agent, action }, change.version, event.time)
+      : null;
+    const check = checkReceipt(change, event.time, audited, action, evals);
     const before = audited.versions.get(change.version);
     const state = before ? changeRung(before.record.state, change, event) : openLadder(change, event);
     const used_at = before?.used_at ?? event.time;

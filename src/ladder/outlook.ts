@@ -4,6 +4,7 @@ import { badUnitsToAlarm, meanUnitsToAlarm } from "../stats/cusum.js";
 import { attemptAlpha } from "../stats/mixture.js";
 import { cycleLength, cycleStart, DAY_MS } from "./cycles.js";
 import { declineLevel } from "./demotion.js";
+import type { EvalsCheck } from "./evals/rule.js";
 import type { Marks } from "./marks.js";
 import { shortfall } from "./promotion.js";
 import { auditShare, rungBelow, successFor } from "./rungs.js";
@@ -17,12 +18,13 @@ export interface Position {
   /** The attempt's number, and how many of its cycles count. */
   number: number;
   cycles: number;
+  evals: EvalsCheck | null;
   now: number;
 }
 
 /** What stands between an action and its next rung. */
 export function nextRung(position: Position): NextRung | null {
-  const { action, state, marks, cycles } = position;
+  const { action, state, marks, cycles, evals } = position;
   const { attempt, stint } = state;
   if (attempt.target === null) return null;
   const success = successFor(stint.bar, attempt.target);
@@ -33,7 +35,7 @@ export function nextRung(position: Position): NextRung | null {
     attemptAlpha(stint.bar.confidence, position.number),
   );
   const cyclesLeft = Math.max(0, stint.bar.cycles - cycles);
-  const ready = passes && cyclesLeft === 0;
+  const ready = passes && cyclesLeft === 0 && !evals?.fault;
   const unjudged = unjudgedUnits(state);
   const good = attempt.good + attempt.settling;
 
@@ -59,6 +61,7 @@ export function nextRung(position: Position): NextRung | null {
   if (cyclesLeft > 0) {
     blockers.push({ code: "cycles", message: `${cycles} of ${stint.bar.cycles} cycles ended with a judged unit` });
   }
+  if (evals?.fault) blockers.push({ code: "evals", message: evals.fault });
   if (ready) blockers.push({ code: "signoff", message: "the bar is met, and the promotion waits for a signature" });
 
   return {
@@ -70,6 +73,7 @@ export function nextRung(position: Position): NextRung | null {
     days_needed: daysNeeded(position, reviews, passes, cyclesLeft),
     cycles,
     cycles_needed: stint.bar.cycles,
+    ...(evals && { board_result: evals.result }),
     blockers,
   };
 }

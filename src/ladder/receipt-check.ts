@@ -4,6 +4,7 @@ import type { ActionPolicy } from "../policy/policy.js";
 import { stillNeeded } from "../policy/quorum.js";
 import { countedCycles, DAY_LABEL } from "./cycles.js";
 import { coverageAlarm, declineAlarm, incidentAlarm, poolAlarm } from "./demotion.js";
+import { barredFor, type EvalsCheck } from "./evals/rule.js";
 import type { RungChanged } from "./events.js";
 import { type Pool, poolName } from "./pools.js";
 import { earnedPromotion } from "./promotion.js";
@@ -40,11 +41,13 @@ export function checkReceipt(
   time: number,
   audited: AuditedAction,
   action: ActionPolicy | undefined,
+  evals: EvalsCheck | null,
 ): ReceiptCheck {
   if (!action) return { evidence: null, problems: ["the policy in force has no such action"] };
   const version = audited.versions.get(change.version);
   const state = version?.record.state;
-  const evidence = version ? recomputeEvidence(change, audited, version.record) : null;
+  const found = version ? recomputeEvidence(change, audited, version.record) : null;
+  const evidence = found?.kind === "test" && evals?.result ? { ...found, board_result: evals.result } : found;
   const to = expectedRung(change, time, audited, action);
   const lowers = state !== undefined && isAbove(state.step.rung, change.to);
   const basis = change.cause === "evidence" ? "earned" : lowers ? basisAfterDemotion(state, change.to) : "granted";
@@ -62,8 +65,17 @@ export function checkReceipt(
     change.cause === "evidence" && version?.misnumbered === true && "its attempt had the wrong number",
     needsSignature(change, action) && change.by === null && "nobody signed it",
     lacksSigners(change, time, version, action) && "it lacks the signatures that the policy asked for",
+    ...(change.cause === "evidence" && evals ? evalsProblems(change, evals) : []),
   ];
   return { evidence, problems: problems.filter((problem) => problem !== false) };
+}
+
+function evalsProblems({ by, cosigners = [] }: RungChanged, evals: EvalsCheck): string[] {
+  const conflicts = (by === null ? [] : [...cosigners, by]).flatMap((name) => {
+    const did = barredFor(evals, name);
+    return did ? `${name} signed it, and had ${did}` : [];
+  });
+  return evals.fault ? [evals.fault, ...conflicts] : conflicts;
 }
 
 function needsSignature({ cause }: RungChanged, action: ActionPolicy): boolean {

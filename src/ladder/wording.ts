@@ -24,13 +24,16 @@ function describeRisk({ detection, bad_in_a_row }: NonNullable<Standing["demotio
 function describeClimb(next: NonNullable<Standing["next"]>, unjudged: number): string {
   if (next.ready) return `Ready to sign for ${next.rung}`;
   const days = next.days_needed === null ? "" : `, about ${counted(Math.max(1, Math.round(next.days_needed)), "day")}`;
+  const evals = next.blockers.find(({ code }) => code === "evals")?.message;
+  if (evals && next.blockers.length === 1) return `Enough reviews for ${next.rung}, but ${evals}`;
+  const also = evals ? `; ${evals}` : "";
   if (next.reviews_needed > 0) {
     const waiting = unjudged > 0 ? ` (${unjudged} waiting to be judged)` : "";
-    return `${counted(next.reviews_needed, "more clean review")}${waiting} to ${next.rung}${days}`;
+    return `${counted(next.reviews_needed, "more clean review")}${waiting} to ${next.rung}${days}${also}`;
   }
   const cyclesLeft = next.cycles_needed - next.cycles;
   const wait = cyclesLeft > 0 ? `${counted(cyclesLeft, "more cycle")} must end` : "they must settle";
-  return `Enough reviews for ${next.rung}, but ${wait}${days}`;
+  return `Enough reviews for ${next.rung}, but ${wait}${days}${also}`;
 }
 
 export function describeReceipt(receipt: Omit<Receipt, "summary">): string {
@@ -44,7 +47,8 @@ function describeCause({ cause, evidence, by }: Omit<Receipt, "summary">): strin
   switch (evidence?.kind) {
     case "test": {
       const read = `${evidence.good} good of ${evidence.good + evidence.bad + evidence.unjudged} units`;
-      return `${read} passed the bar of ${percent(evidence.success)}, ${by === null ? "automatically" : `signed by ${by}`}`;
+      const board = evidence.board_result ? ` with board result ${evidence.board_result}` : "";
+      return `${read} passed the bar of ${percent(evidence.success)}${board}, ${by === null ? "automatically" : `signed by ${by}`}`;
     }
     case "cusum":
       return `${evidence.bad} bad of ${evidence.good + evidence.bad} judged units, a decline from the bar of ${percent(evidence.success)}`;

@@ -8,10 +8,12 @@ import { opened, withFile } from "./helpers.js";
 const expected = JSON.parse(readFileSync(new URL("../fixtures/format-1/expected.json", import.meta.url), "utf8"));
 
 const EVENT_TYPES = `
-  attempt.numbered attempt.started audit.fell_due cap.deferred content.erased cycle.closed cycle.ended decision.endorsed
+  attempt.numbered attempt.started audit.fell_due board.recorded
+  cap.deferred content.erased cycle.closed cycle.ended decision.endorsed
   decision.expired decision.finished decision.judged decision.made decision.refused decision.resumed decision.reviewed
+  evaluator.changed evaluator.revoked evaluator.signed failure_mode.set
   ledger.restored policy.applied promotion.ready promotion.signed receipt.contradicted run.ended run.judged run.lowered rung.changed
-  standing.named stop.lifted stop.ordered token.created token.revoked
+  standing.named stop.lifted stop.ordered token.created token.revoked trace.flagged trace.reviewed
   unit.carried unit.marked version.added version.retired`;
 
 function copyOfFixture() {

@@ -59,6 +59,7 @@ describe("160 good rows and then 4 bad, ten a day", () => {
       rows: 164,
       unpicked: 0,
       unpicked_share: 0,
+      evals_ignored: [],
       actions: [
         {
           agent: "support",

@@ -1,3 +1,4 @@
+import { boardResult } from "../support/board-results.js";
 import { expect, it } from "vitest";
 import { ROUTES } from "../../src/app/routes.js";
 import { Api } from "../../src/server/app.js";
@@ -23,6 +24,13 @@ const released = async (s) => ({ id: (await s.ask(credit(next()))).id });
 const receipt = async (s) => (await s.rungs.listReceipts(REFUND)).items[0];
 const run = async (s) => s.ask({ tool: "email", args: {}, run: next() });
 const finished = async (s) => s.ask({ tool: "unmatched", args: {}, run: next() });
+const recorded = async (s) => s.rungs.recordBoardResult(boardResult({ traces: [{}] }));
+const evaluator = async (s) => ({ id: (await recorded(s)).evaluator });
+/** Recorded by someone else, so that an admin is independent of it. */
+async function trace(s) {
+  const { body } = await s.evaluator("POST /v1/board/results", boardResult({ traces: [{}] }));
+  return (await s.rungs.listTraces({ limit: 1000 })).items.find(({ result }) => result === body.id);
+}
 async function unknown(s) {
   const { id } = await released(s);
   return s.rungs.agent("support").reportResult(id, { status: "unknown" });
@@ -61,6 +69,19 @@ const TABLE = [
   ["POST /v1/versions/retire", "admin", 403, VERSION],
   ["GET /v1/versions", READERS, 200],
   ["POST /v1/cycles/close", "reviewer evaluator admin", 403, { agent: "support", cycle: "first" }],
+
+  ["POST /v1/board/results", "evaluator admin", 403, () => boardResult()],
+  ["GET /v1/board/results", READERS, 200],
+  ["GET /v1/board/results/{id}", READERS, 404, undefined, recorded],
+  ["GET /v1/board/evaluators", READERS, 200],
+  ["POST /v1/board/evaluators/{id}/sign", "reviewer admin", 404, {}, evaluator],
+  ["POST /v1/board/evaluators/{id}/revoke", "reviewer admin", 404, {}, evaluator],
+  ["GET /v1/board/traces", READERS, 200],
+  ["GET /v1/board/traces/{id}", READERS, 404, undefined, trace],
+  ["POST /v1/board/traces/{id}/review", "reviewer admin", 404, { good: true }, trace],
+  ["POST /v1/board/traces/erase", "admin", 404, ({ id }) => ({ result: id }), recorded],
+  ["POST /v1/board/failure-modes", "reviewer evaluator admin", 403, { ...REFUND, defect: "rude" }],
+  ["GET /v1/board/failure-modes", READERS, 200],
 
   ["POST /v1/stops", "reviewer admin", 403, REFUND],
   ["GET /v1/stops", READERS, 200],

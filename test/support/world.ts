@@ -103,6 +103,10 @@ export async function expectSound(rungs) {
     decisions: await everything(rungs.listDecisions),
     receipts: await everything(rungs.listReceipts),
     runs: await everything(rungs.listRuns),
+    results: await everything(rungs.listBoardResults),
+    evaluators: await everything(rungs.listEvaluators),
+    traces: await everything(rungs.listTraces),
+    failures: await everything(rungs.listFailureModes),
     stops: await rungs.listStops(),
     versions: await rungs.listVersions(),
   });

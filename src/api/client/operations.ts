@@ -26,6 +26,7 @@ export function remoteOperations(transport: Transport, closing: AbortSignal): Op
   const items = async <Item>(page: Promise<Page<Item>>): Promise<Item[]> => (await page).items;
   const decision = (id: string): string => `/v1/decisions/${step(id, "id")}`;
   const receipt = (id: string): string => `/v1/receipts/${step(id, "id")}`;
+  const board = (kind: string, id: string): string => `/v1/board/${kind}/${step(id, "id")}`;
   const run = (name: string): string => `/v1/runs/${step(name, "run")}`;
 
   return {
@@ -59,6 +60,28 @@ export function remoteOperations(transport: Transport, closing: AbortSignal): Op
     addVersion: (input) => post("/v1/versions", input),
     retireVersion: (input) => postRepeatable("/v1/versions/retire", input),
     listVersions: (agent) => items(get("/v1/versions", { agent })),
+
+    recordBoardResult(input) {
+      // Each trace has the size limit to itself, and the policy has its own.
+      const { traces, policy, ...rest } = input ?? {};
+      const body = {
+        ...fieldsOf(rest),
+        policy,
+        traces: Array.isArray(traces) ? traces.map((each) => snapshot(each, "trace")) : traces,
+      };
+      return transport.json({ method: "POST", path: "/v1/board/results", body });
+    },
+    getBoardResult: (id) => get(board("results", id)),
+    listBoardResults: (query) => get("/v1/board/results", query),
+    listEvaluators: (query) => get("/v1/board/evaluators", query),
+    signEvaluator: (id, input) => post(`${board("evaluators", id)}/sign`, input),
+    revokeEvaluator: (id, input) => postRepeatable(`${board("evaluators", id)}/revoke`, input),
+    listTraces: (query) => get("/v1/board/traces", query),
+    getTrace: (id) => get(board("traces", id)),
+    reviewTrace: (id, review) => post(`${board("traces", id)}/review`, review),
+    eraseTraces: (input) => postRepeatable("/v1/board/traces/erase", input),
+    listFailureModes: (query) => get("/v1/board/failure-modes", query),
+    setFailureMode: (input) => post("/v1/board/failure-modes", input),
 
     stop: (input) => items(postRepeatable("/v1/stops", input)),
     resume: (input) => items(post("/v1/stops/resume", input)),

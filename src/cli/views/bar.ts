@@ -1,3 +1,4 @@
+import type { EvalsBar } from "../../api/board.js";
 import type { Bar } from "../../api/standings.js";
 import { formatDuration } from "../../policy/duration.js";
 import { count, number, percent } from "../terminal/words.js";
@@ -15,5 +16,11 @@ export function barLines(bar: Bar): string[] {
     `settle ${formatDuration(bar.settle_ms)}, min_review ${formatDuration(bar.min_review_ms)}, ` +
       `false_alarm 1 in ${number(bar.false_alarm)}`,
     `incidents ${bar.incidents}, coverage ${percent(bar.coverage)} of audits due in ${formatDuration(bar.due_ms)}`,
+    ...(bar.evals ? [evalsLine(bar.evals)] : []),
   ];
+}
+
+function evalsLine({ k, lower_bound, ungated, max_age_ms }: EvalsBar): string {
+  const rule = lower_bound === null ? `all of ${count(k, "trial")} pass` : `pass^${k} at least ${lower_bound}`;
+  return `evals: ${rule}${ungated === null ? "" : ", ungated calls measured"}, at most ${formatDuration(max_age_ms)} old`;
 }

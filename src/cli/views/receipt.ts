@@ -43,6 +43,7 @@ function evidenceLines(evidence: ReceiptEvidence): string[] {
         `against a true rate of at most ${percent(evidence.success)}: ` +
           `ln e = ${evidence.log_e.toFixed(3)}, and ${(-Math.log(evidence.alpha)).toFixed(3)} passes`,
         `attempt ${evidence.attempt}, α = ${Number(evidence.alpha.toPrecision(3))}`,
+        ...(evidence.board_result ? [`board result ${evidence.board_result}: see \`rungs results\``] : []),
       ];
     case "cusum":
       return [

@@ -2,11 +2,11 @@ import { RUNGS } from "../../api/common.js";
 import type { ReplayedAction, ReplayReport } from "../../features/replay/replay.js";
 import { paragraphs, table } from "../terminal/layout.js";
 import { type Text, toned } from "../terminal/text.js";
-import { count, number, percent, time } from "../terminal/words.js";
+import { count, number, percent, someOf, time } from "../terminal/words.js";
 import { wrap } from "../terminal/wrap.js";
 import { rungLabel } from "./labels.js";
 
-export function replayView({ rows, unpicked, unpicked_share, actions }: ReplayReport): Text[] {
+export function replayView({ rows, unpicked, unpicked_share, evals_ignored, actions }: ReplayReport): Text[] {
   const share = percent(Math.round(unpicked_share * 1000) / 1000);
   const gaps = unpicked === 0 ? "" : ` ${number(unpicked)} (${share}) had no outcome, and count as not picked.`;
   return paragraphs(
@@ -14,6 +14,11 @@ export function replayView({ rows, unpicked, unpicked_share, actions }: ReplayRe
     actions.length > 0 ? table(["AGENT", "ACTION", "ENDS AT", "JUDGED", "TO NEXT RUNG"], actions.map(endOf)) : [],
     ...actions.filter(({ changes }) => changes.length > 0).map(changesOf),
     actions.every(({ changes }) => changes.length === 0) ? ["No rung would have changed."] : [],
+    evals_ignored.length > 0
+      ? wrap(
+          `A replay ignores \`evals\`. In use, a promotion of ${someOf(evals_ignored)} also needs a recorded board result.`,
+        )
+      : [],
   );
 }
 

@@ -64,6 +64,7 @@ function nextFields(next: NextRung | null): Field[] {
     ],
     ["Needs", next.ready ? null : `${count(next.reviews_needed, "more clean review")}${days}`],
     ["Cycles", next.cycles_needed > 0 ? `${number(next.cycles)} ended, ${number(next.cycles_needed)} needed` : null],
+    ["Board", next.board_result === undefined ? null : (next.board_result ?? "no result")],
     ["Blocked by", ...next.blockers.map(({ message }) => message)],
   ];
 }

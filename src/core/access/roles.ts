@@ -20,6 +20,9 @@ const ALLOWED = {
   "stop or demote": ["reviewer"],
   /** A reviewer signs only where the policy names them, and never a grant. */
   "sign promotions": ["reviewer"],
+  "record board results": ["evaluator"],
+  "sign evaluators or review traces": ["reviewer"],
+  "keep the register of failure modes": ["reviewer", "evaluator"],
   "verify the ledger": ["auditor"],
   administer: [],
 } satisfies Record<string, Role[]>;

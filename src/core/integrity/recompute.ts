@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Recomputation } from "../../api/standings.js";
 import { Auditor } from "../../ladder/auditor.js";
+import { boardStream } from "../../ladder/evals/events.js";
 import { actionStream, POLICY_STREAM, type RungChanged } from "../../ladder/events.js";
 import { chainHash, GENESIS_HASH, type SealedEvent } from "../../ledger/chain.js";
 import { canonical } from "../../ledger/json.js";
@@ -12,6 +13,7 @@ import { requireReceipt } from "../standings/receipts.js";
 import type { ReceiptRow } from "../standings/tables.js";
 
 const PAGE_SIZE = 1000;
+const RECORDS_PAGE_SIZE = 50;
 
 type Linked = SealedEvent & { previous: string | null };
 
@@ -22,6 +24,8 @@ export async function recomputeReceipt({ store, identity }: Session, id: string)
   const auditor = new Auditor();
   const policies = streamUpTo(store, POLICY_STREAM, receipt.seq, 1);
   let policy = await policies.next();
+  const records = streamUpTo(store, boardStream(receipt), receipt.seq, RECORDS_PAGE_SIZE);
+  let record = await records.next();
   let events = 0;
   const broken = (problem: string): Recomputation => ({ ok: false, events, evidence: null, problems: [problem] });
 
@@ -29,6 +33,7 @@ export async function recomputeReceipt({ store, identity }: Session, id: string)
     const due = [own];
     for (; !policy.done && policy.value.seq < own.seq; policy = await policies.next())
       due.splice(0, due.length - 1, policy.value);
+    for (; !record.done && record.value.seq < own.seq; record = await records.next()) due.splice(-1, 0, record.value);
     for (const event of due) {
       if (chainHash(event.previous ?? GENESIS_HASH, event) !== event.hash)
         return broken(`event ${event.seq} does not match its hash`);

@@ -3,6 +3,7 @@ import { earnedPromotion, mayPass, type TestEvidence } from "../../ladder/promot
 import type { Transaction, View } from "../../store/transaction.js";
 import { governing } from "../policies/current.js";
 import { recordChange } from "./changes.js";
+import { evalsOf } from "./evals.js";
 import { PROMOTION_READY } from "./events.js";
 import { cyclesOfAttempt, isRetired } from "./lookup.js";
 import { loadMarks } from "./mark-pages.js";
@@ -10,8 +11,11 @@ import { refOf, STANDINGS, type StandingRow, standingKey } from "./tables.js";
 
 export async function earnedEvidence(view: View, standing: StandingRow): Promise<TestEvidence | null> {
   if (!mayPass(standing)) return null;
+  const evals = await evalsOf(view, standing);
+  if (evals?.fault) return null;
   const marks = await loadMarks(view.rows, standing.stint.id, standing.stint.picked);
-  return earnedPromotion(standing, marks, await cyclesOfAttempt(view, standing, marks));
+  const evidence = earnedPromotion(standing, marks, await cyclesOfAttempt(view, standing, marks));
+  return evidence && evals?.result ? { ...evidence, board_result: evals.result } : evidence;
 }
 
 /** If the bar is met: promotes, or where that takes a signature, says that it is ready. */

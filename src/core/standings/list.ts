@@ -13,6 +13,7 @@ import { isoTime, name, paging, parseInput } from "../input.js";
 import { type Governed, governing } from "../policies/current.js";
 import type { Session } from "../session.js";
 import { stopOn } from "../stops/table.js";
+import { evalsOf } from "./evals.js";
 import { cyclesOfAttempt, isRegistered, isRetired, numberOfAttempt } from "./lookup.js";
 import { loadMarks } from "./mark-pages.js";
 import { refOf, STANDINGS, type StandingRow } from "./tables.js";
@@ -46,6 +47,7 @@ export async function standingView(view: View, { agent, action }: Governed, row:
     marks,
     number,
     cycles: await cyclesOfAttempt(view, row, marks),
+    evals: await evalsOf(view, row),
     now: view.now,
   };
   const outlook = {

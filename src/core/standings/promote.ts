@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Identity, Rung } from "../../api/common.js";
 import { RungsError } from "../../api/errors.js";
 import type { PromoteInput, Receipt, Signing } from "../../api/standings.js";
+import { barredFor } from "../../ladder/evals/rule.js";
 import { PROMOTION_SIGNED } from "../../ladder/events.js";
 import { isAbove } from "../../ladder/rungs.js";
 import { signersOf } from "../../ladder/signatures.js";
@@ -15,6 +16,7 @@ import { type Governed, requireAction } from "../policies/current.js";
 import type { Session } from "../session.js";
 import { type Change, recordChange } from "./changes.js";
 import { earnedEvidence } from "./earning.js";
+import { evalsOf } from "./evals.js";
 import { standingView } from "./list.js";
 import { isRetired, versionsOf } from "./lookup.js";
 import { standingFor } from "./opening.js";
@@ -60,9 +62,13 @@ async function sign(
     if (await isRetired(tx, standing)) throw new RungsError("conflict", `Version ${standing.version} is retired.`);
     const change = grant && to ? granted(governed, standing, to) : await earned(tx, governed, standing, to);
 
+    const evals = grant ? null : await evalsOf(tx, standing);
+    const did = barredFor(evals, by);
+    if (did) throw new RungsError("forbidden", `${by} ${did}, so someone else must sign a promotion that rests on it.`);
+
     const promotion = { ...refOf(standing), to: change.to };
     const earlier = signersOf(standing.signatures ?? [], { to: change.to, grant }, tx.now);
-    const cosigners = countedIn(signers, earlier).filter((name) => name !== by);
+    const cosigners = countedIn(signers, earlier).filter((name) => name !== by && !barredFor(evals, name));
     const signed_by = [...cosigners, by];
     const needed = stillNeeded(signers, signed_by);
     if (needed > 0) {

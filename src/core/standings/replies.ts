@@ -45,9 +45,10 @@ const nextRung = z.strictObject({
   days_needed: number.nullable(),
   cycles: count,
   cycles_needed: count,
+  board_result: text.nullable().optional(),
   blockers: z.array(
     z.strictObject({
-      code: z.enum(["evidence", "unjudged", "settling", "cycles", "no_audit", "signoff"]),
+      code: z.enum(["evidence", "unjudged", "settling", "cycles", "no_audit", "evals", "signoff"]),
       message: text,
     }),
   ),
@@ -99,6 +100,7 @@ const evidence = z
       kind: z.literal("test"),
       ...judged,
       ...{ attempt: count, alpha: number, units: count, unjudged: count, log_e: number, cycles: count },
+      board_result: text.optional(),
     }),
     z.strictObject({ kind: z.literal("cusum"), ...judged, threshold: number, value: number }),
     z.strictObject({

@@ -28,7 +28,11 @@ export async function replayHistory(path: string, policy: Policy, options: ReadO
   }
   const unpicked = play(history, climbs);
   const rows = history.rows.length;
-  return { rows, unpicked, unpicked_share: rows && unpicked / rows, actions: [...climbs.values()].flatMap(summarize) };
+  const actions = [...climbs.values()].flatMap(summarize);
+  const evals_ignored = [...climbs]
+    .filter(([{ bar }, { simulation }]) => bar.evals && simulation.standing())
+    .map(([, { agent, action }]) => `${agent}/${action}`);
+  return { rows, unpicked, unpicked_share: rows && unpicked / rows, evals_ignored, actions };
 }
 
 /** Feeds every row to its action's ladder, and returns how many had no outcome. */

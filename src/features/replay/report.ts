@@ -6,6 +6,8 @@ export interface ReplayReport {
   /** Rows without an outcome, and their share of all rows. */
   unpicked: number;
   unpicked_share: number;
+  /** Those of `actions` whose bar has `evals`, which a replay ignores, as "agent/action". */
+  evals_ignored: string[];
   /** Each action that the file names, in the policy's order. */
   actions: ReplayedAction[];
 }

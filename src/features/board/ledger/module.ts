@@ -1,0 +1,34 @@
+import { BOARD_RECORDED, TRACE_REVIEWED } from "../../../ladder/evals/events.js";
+import { joinKey } from "../../../ledger/events.js";
+import { samePerson } from "../../../policy/quorum.js";
+import { fold, type StoreModule } from "../../../store/module.js";
+import { TRACE_FLAGGED } from "./events.js";
+import { FAILURE_FOLDS } from "./failure-folds.js";
+import { BOARD_MIGRATIONS, FAILURES, FILES, RESULTS, TRACES } from "./tables.js";
+
+export const boardModule: StoreModule = {
+  migrations: BOARD_MIGRATIONS,
+  projections: [RESULTS, FILES, TRACES, FAILURES],
+  folds: [
+    fold(BOARD_RECORDED, async (rows, { time, facts }) => {
+      const actions = facts.actions.map(({ action, figures, verdict }) => ({ action, figures, verdict }));
+      rows.put(RESULTS, { ...facts, actions, time, traces: 0 });
+      for (const { sha256 } of facts.files) {
+        if (!(await rows.get(FILES, joinKey(facts.agent, sha256))))
+          rows.put(FILES, { agent: facts.agent, sha256, time });
+      }
+    }),
+    fold(TRACE_FLAGGED, (rows, { seq, time, facts }) => {
+      rows.put(TRACES, { ...facts, seq, time, reviews: [], contents: [seq] });
+      return rows.update(RESULTS, facts.result, (row) => ({ ...row, traces: row.traces + 1 }));
+    }),
+    fold(TRACE_REVIEWED, (rows, { seq, time, facts: { trace, by, good } }) =>
+      rows.update(TRACES, trace, (row) => ({
+        ...row,
+        reviews: [...row.reviews.filter((each) => !samePerson(each.by, by)), { by, time, good, seq }],
+        contents: [...row.contents, seq],
+      })),
+    ),
+    ...FAILURE_FOLDS,
+  ],
+};
