@@ -242,7 +242,10 @@ describe("the queue of traces", () => {
     const call = (text) => ({ kind: "call", tool: "issue_refund", text, output: text, ran: true, approval: null });
     await record({ traces: [{ steps: [call('{"card":"0000-test","amount":5}'), call('{"card":"0000-te')] }, {}] });
     const [first, second] = await traces();
-    expect((await rungs.getTrace(first.id)).steps).toEqual([call('{"card":"[redacted]","amount":5}'), call("[redacted]")]);
+    expect((await rungs.getTrace(first.id)).steps).toEqual([
+      call('{"card":"[redacted]","amount":5}'),
+      call("[redacted]"),
+    ]);
 
     await as("risk").reviewTrace(first.id, BAD);
     await as("risk").reviewTrace(first.id, BAD);
@@ -267,7 +270,11 @@ describe("the register of failure modes", () => {
     await rungs.setFailureMode({ ...REFUND, defect: "rude", note: "from a complaint" });
     advance(DAY);
     for (const defect of ["a", "b"]) await rungs.setFailureMode({ ...REFUND, defect, mitigation: "mitigated" });
-    await record({ found: FAILING, defects: [seen("a", 20), seen("b", 2), seen("c", 1), seen("no_approval", 1)], ran_at: "2026-03-02T10:00:00Z" });
+    await record({
+      found: FAILING,
+      defects: [seen("a", 20), seen("b", 2), seen("c", 1), seen("no_approval", 1)],
+      ran_at: "2026-03-02T10:00:00Z",
+    });
     expect(await list()).toEqual([
       "a frequent mitigated",
       "b occasional mitigated",

@@ -1,8 +1,8 @@
-import { boardResult } from "../support/board-results.js";
 import { expect, it } from "vitest";
 import { ROUTES } from "../../src/app/routes.js";
 import { Api } from "../../src/server/app.js";
 import { signingKey } from "../audit/helpers.js";
+import { boardResult } from "../support/board-results.js";
 import { credit, expectProblem, POLICY, refund, site } from "./helpers.js";
 
 const REFUND = { agent: "support", action: "refund" };

@@ -14,7 +14,9 @@ it("finds a promotion that the recorded results do not support", async () => {
 
   const problemsWith = (from, to) => {
     const auditor = new Auditor();
-    const checks = items.map((event) => auditor.observe({ ...event, facts: JSON.parse(event.facts.replace(from, to)) }));
+    const checks = items.map((event) =>
+      auditor.observe({ ...event, facts: JSON.parse(event.facts.replace(from, to)) }),
+    );
     return checks.at(-1).problems.join();
   };
   expect(problemsWith("", "")).toBe("");

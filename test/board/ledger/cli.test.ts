@@ -5,7 +5,10 @@ import { workspace } from "../../support/cli.js";
 import { server } from "../../support/server.js";
 import { policyText, QUICK_BAR } from "../../support/world.js";
 
-const POLICY = policyText({ refund: { approve_if: "args.amount > 100" }, bar: { ...QUICK_BAR, evals: { k: 2, ungated: 0 } } });
+const POLICY = policyText({
+  refund: { approve_if: "args.amount > 100" },
+  bar: { ...QUICK_BAR, evals: { k: 2, ungated: 0 } },
+});
 
 /** Two tasks of two trials. `odd` changes the last trial, and `all` changes each. */
 function trials(odd = {}, all = {}) {
@@ -56,7 +59,8 @@ test("records under the ledger's policy, and a reviewer's overturn shows in stat
 
 test("records through a server with an evaluator's token and never an agent's, long transcripts too", async () => {
   const cli = workspace();
-  const { url, token } = await server();
+  const { url, first_token } = await server();
+  const { token } = first_token;
   cli.write("rungs.yaml", POLICY);
   const as = (RUNGS_TOKEN, ...args) => cli.run([...args, "--url", url, "--json"], { env: { RUNGS_TOKEN } });
   await as(token, "apply");
@@ -93,6 +97,13 @@ test("refuses what cannot be recorded, and names the cause", async () => {
   await cli.text("apply");
   expect(await refusal(trials(), "--version", "v1")).toContain("RUNGS_HOLDOUT_KEY");
   expect((await cli.json("results")).items).toEqual([]);
+});
+
+test("warns of a hold that it leaves out, since no action of the policy has it", async () => {
+  const cli = await project();
+  const crashed = JSON.stringify({ task: "c", trial: 1, outcome: "error" });
+  const text = await cli.text("board", cli.write("more.jsonl", `${trials()}\n${crashed}`), "--record");
+  expect(text).toMatch(/warning: The board also holds \(no action\)/);
 });
 
 test("exports the register as CSV in which text stays text", async () => {
