@@ -8,26 +8,56 @@ import { unreadable } from "./refusals.js";
 import { bytesOf, type Source } from "./source.js";
 import { COLUMNS } from "./table-row.js";
 
-/** A JSON file is of the first format for which it shows every key of a line. `*` is any place in a list. */
-const SIGNATURES: [Format, ...string[]][] = [["tau-bench", "*.task_id", "*.reward"]];
-const TELLING_KEYS = new Set(SIGNATURES.flatMap(([, ...keys]) => keys));
+export interface Detected {
+  format: Format;
+  /** Where the trials or spans of a JSON file are. */
+  at: string[];
+}
+
+const OTLP_SPANS = ["resourceSpans", "resource_spans", "batches", "*.resourceSpans", "trace.resourceSpans"].flatMap(
+  (top) => ["scopeSpans", "scope_spans", "instrumentationLibrarySpans"].map((scope) => `${top}.*.${scope}.*.spans.*`),
+);
+
+/** A JSON file is of the first format whose keys it shows, all of them. `*` is any place in a list. */
+const SIGNATURES: (Detected & { keys: string[] })[] = [
+  { format: "tau-bench", keys: ["*.task_id", "*.reward"], at: ["*"] },
+  { format: "tau2-bench", keys: ["info", "simulations"], at: ["simulations.*"] },
+  { format: "inspect-json", keys: ["eval.task", "eval.model"], at: ["samples.*"] },
+  { format: "promptfoo", keys: ["results.version", "results.results"], at: ["results.results.*"] },
+  { format: "promptfoo", keys: ["results.*.provider", "results.*.success"], at: ["results.*"] },
+  { format: "terminal-bench", keys: ["results.*.task_id", "results.*.is_resolved"], at: ["results.*"] },
+  ...["resourceSpans", "resource_spans", "batches.*.resource", "*.resourceSpans", "trace.resourceSpans"].map((key) => ({
+    format: "traces" as const,
+    keys: [key],
+    at: OTLP_SPANS,
+  })),
+  ...["span_id", "spanId", "context.span_id"].flatMap((key) => [
+    { format: "traces" as const, keys: [`*.${key}`, "*.attributes"], at: ["*"] },
+    { format: "traces" as const, keys: [key, "attributes"], at: [""] },
+  ]),
+];
+const TELLING_KEYS = new Set(SIGNATURES.flatMap(({ keys }) => keys));
 const TELLING_DEPTH = 3;
+const ZIP = Buffer.from("PK\x03\x04");
 const REQUIRED = listColumns({ required: COLUMNS.required, aliases: COLUMNS.aliases });
 
-export async function detect(source: Source): Promise<Format> {
+export async function detect(source: Source): Promise<Detected> {
   const { file } = source;
   const head = await headOf(source);
+  if (head.subarray(0, ZIP.length).equals(ZIP)) return { format: "inspect-eval", at: [] };
   const text = head.toString().trimStart();
   if (head.includes(0)) {
     throw unreadable({ file }, "The file is not UTF-8 text: it is binary, compressed or has another encoding");
   }
   if (text === "" && head.length === source.size) throw unreadable({ file }, "The file is empty");
 
+  if (/^<[?!a-z]/i.test(text)) return { format: "junit", at: [] };
   const lines = text.split(/\r\n?|\n/, MAX_HEADER_LINE);
-  if (lines.some(isTableRow)) return "jsonl";
+  if (lines.some(isTableRow)) return { format: "jsonl", at: [] };
   if (/^(\{\s*("|\}|$)|\[\s*([{[\]]|$)|$)/.test(text)) return detectJson(source);
-  if (findHeader(lines, REQUIRED) !== null) return "csv";
-  throw unreadable({ file, line: firstFilled(lines) + 1 || 1 }, "This is not a known format of results");
+  if (findHeader(lines, REQUIRED) !== null) return { format: "csv", at: [] };
+  const line = firstFilled(head.toString().split(/\r\n?|\n/)) + 1 || 1;
+  throw unreadable({ file, line }, "This is not a known format of results");
 }
 
 async function headOf(source: Source): Promise<Buffer> {
@@ -50,7 +80,7 @@ function columnsAmong(keys: string[]): number {
 }
 
 /** Reads only as far as it must. */
-async function detectJson(source: Source): Promise<Format> {
+async function detectJson(source: Source): Promise<Detected> {
   const seen = new Set<string>();
   const columns = { top: new Set<string>(), listed: new Set<string>() };
   const scanner = new JsonScanner(source.file, [], (path) => {
@@ -62,10 +92,10 @@ async function detectJson(source: Source): Promise<Format> {
   });
   for await (const bytes of bytesOf(source)) {
     scanner.write(bytes);
-    const [format] = SIGNATURES.find(([, ...keys]) => keys.every((key) => seen.has(key))) ?? [];
-    if (format) return format;
+    const signature = SIGNATURES.find(({ keys }) => keys.every((key) => seen.has(key)));
+    if (signature) return signature;
     // The table reader says what is missing, or that a list is not JSON Lines.
-    if (columns.top.size > 1 || columns.listed.size >= REQUIRED.length) return "jsonl";
+    if (columns.top.size > 1 || columns.listed.size >= REQUIRED.length) return { format: "jsonl", at: [] };
   }
   scanner.end();
   throw unreadable({ file: source.file, line: 1 }, "This JSON holds no results in a known format");

@@ -3,8 +3,9 @@ import { RungsError } from "../../api/errors.js";
 import { printable, shortened } from "../../policy/wording.js";
 import { refusal } from "../faults.js";
 import { MAX_DEPTH, MAX_TRIAL_BYTES } from "./limits.js";
+import { PythonNumbers } from "./python-numbers.js";
 import { type Place, TOO_DEEP, tooLarge, unreadable } from "./refusals.js";
-import type { Bytes } from "./source.js";
+import { type Bytes, bytesOf, type Source } from "./source.js";
 
 export type Path = readonly (string | number)[];
 
@@ -21,6 +22,17 @@ export async function* jsonValues(file: string, bytes: Bytes, selectors: string[
   yield* scanner.end();
 }
 
+/** The values of some keys of the top object, wherever they stand. Reads only until it has them all. */
+export async function topValues(source: Source, keys: string[]): Promise<Found> {
+  const { file } = source;
+  const value: Record<string, unknown> = {};
+  for await (const found of jsonValues(file, bytesOf(source), keys)) {
+    value[String(found.path[0])] = found.value;
+    if (keys.every((key) => key in value)) break;
+  }
+  return { file, path: [], value };
+}
+
 /** Such as `simulations[3].reward`. */
 export function pathText(path: readonly PropertyKey[]): string {
   const steps = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`));
@@ -29,6 +41,7 @@ export function pathText(path: readonly PropertyKey[]): string {
 
 /** Stands between the library's tokenizer and its parser, to know the place and to enforce the limits. */
 export class JsonScanner {
+  private readonly numbers = new PythonNumbers();
   private readonly tokenizer = new Tokenizer();
   private readonly parser: TokenParser;
   private readonly selectors: string[][];
@@ -54,7 +67,8 @@ export class JsonScanner {
     this.tokenizer.onToken = (token) => this.take(token);
   }
 
-  write(chunk: Buffer): Found[] {
+  write(bytes: Buffer): Found[] {
+    const chunk = this.numbers.asJson(bytes);
     this.before = { bytes: this.read(), lines: this.before.lines + newlines(this.chunk) };
     this.chunk = chunk;
     try {

@@ -1,4 +1,5 @@
 import type { Source } from "./source.js";
+import type { Span } from "./span.js";
 import type { System, Trial } from "./trial.js";
 
 /** What a format says of a trial. Without `trial`, it is numbered by its place among the task's trials. */
@@ -7,12 +8,14 @@ export type Draft = Pick<Trial, "task" | "outcome"> & Partial<Omit<Trial, "syste
 export interface Sink {
   /** `where` is the trial's place in the file, such as `line 7`. */
   trial(draft: Draft, where: string): void;
+  span(span: Span): void;
   warn(sentence: string): void;
   /** How many of the file's bytes are done. */
   progress: (done: number) => void;
 }
 
-export type Reader = (source: Source, sink: Sink) => Promise<void>;
+/** `at` selects the trials or spans of a JSON file, as `jsonValues` takes it. */
+export type Reader = (source: Source, sink: Sink, at: string[]) => Promise<void>;
 
 export function completed(draft: Draft, trial: string): Trial {
   const { agent, version, model, provider, prompt } = draft.system;

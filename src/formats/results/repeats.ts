@@ -31,7 +31,7 @@ interface TaskRecord {
 /** Numbers the trials that have no name, and refuses one that was seen before. */
 export class TrialRegister {
   /** For each file, an earlier one whose trials have the same names and no id to tell them apart. */
-  readonly overlaps = new Map<string, string>();
+  private readonly overlaps = new Map<string, string>();
   private readonly tasks = new Map<string, TaskRecord>();
 
   admit(draft: Draft, sighting: Sighting): Trial {
@@ -51,9 +51,16 @@ export class TrialRegister {
       const message = `Trial ${quoted(trial.trial)} of task ${quoted(trial.task)}, at ${sighting.where}, is also at ${first}`;
       throw refusal([{ file, message, fix: "Give each trial once, or it would count twice." }]);
     }
-    if (namesake && trial.id === null && draft.trial !== undefined) this.overlaps.set(file, namesake.file);
+    if (namesake && namesake.file !== file && trial.id === null && draft.trial !== undefined)
+      this.overlaps.set(file, namesake.file);
     task.names.set(trial.trial, sighting);
     if (trial.id !== null) task.ids.set(trial.id, sighting);
     return trial;
+  }
+
+  warningsOn(file: string): string[] {
+    const earlier = this.overlaps.get(file);
+    if (earlier === undefined) return [];
+    return [`Some trials are named as in ${earlier}, with no id to tell a repeat from a copy. They count as repeats.`];
   }
 }

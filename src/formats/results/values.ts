@@ -65,7 +65,12 @@ export function textOf(value: unknown): string | null {
 export function noteOf(text: string | null | undefined): string | null {
   const note = text?.trim();
   if (!note) return null;
-  return Buffer.from(note.length > MAX_NOTE_LENGTH ? `${note.slice(0, MAX_NOTE_LENGTH)}…` : note).toString();
+  return copyOf(note.length > MAX_NOTE_LENGTH ? `${note.slice(0, MAX_NOTE_LENGTH)}…` : note);
+}
+
+/** A slice of a text keeps the whole text alive. */
+export function copyOf(text: string): string {
+  return Buffer.from(text).toString();
 }
 
 /** Neither the order of keys nor a key that is null matters: versions of a harness differ in both. */
@@ -81,6 +86,13 @@ function inOrder(_key: string, value: unknown): unknown {
 
 export function promptDigest(text: string): string {
   return `sha256:${sha256(text).slice(0, 12)}`;
+}
+
+const SAMPLING = ["temperature", "top_p", "reasoning_effort", "reasoning_tokens", "thinking", "system_message"];
+
+/** Of a prompt, and of those settings that change a model's answers. Seeds and time-outs do not make a new system. */
+export function setupDigest(prompt: unknown, settings: unknown): string {
+  return promptDigest(digestOf([prompt, SAMPLING.map((name) => (isObject(settings) ? settings[name] : null))]));
 }
 
 /** An ISO 8601 time, as harnesses write them. One without a zone is taken as UTC. */
