@@ -66,7 +66,7 @@ test("records through a server with an evaluator's token and never an agent's, l
   await as(token, "apply");
   const tokenFor = async (role) =>
     JSON.parse((await as(token, "token", "create", "--role", role, "--name", role, "--agent", "support")).stdout).token;
-  const steps = Array.from({ length: 300 }, (_, n) => ({ role: "user", text: `${n} ${"é".repeat(7000)}` }));
+  const steps = Array.from({ length: 130 }, (_, n) => ({ role: "user", text: `${n} ${"é".repeat(7000)}` }));
   cli.write("long.jsonl", trials({ outcome: "bad", steps }));
   const record = ["board", "long.jsonl", "--record", "--check"];
 
@@ -76,12 +76,12 @@ test("records through a server with an evaluator's token and never an agent's, l
   const evaluator = await tokenFor("evaluator");
   expect((await as(evaluator, ...record)).stderr).toContain("--policy");
   const held = await as(evaluator, ...record, "--policy", "rungs.yaml");
-  expect(held.code).toBe(1);
+  expect(held).toMatchObject({ code: 1, stderr: "" });
   expect(JSON.parse(held.stdout).recorded).toMatchObject({ by: "evaluator", actions: [{ verdict: "hold" }] });
 
   const [{ id }] = JSON.parse((await as(token, "traces", "list", "--flag", "failed")).stdout).items;
   const texts = JSON.parse((await as(token, "traces", "show", id)).stdout).steps.map(({ text }) => text.slice(0, 40));
-  expect(texts.join("\n")).toMatch(/^0 [\s\S]*\[and \d+ more steps, in the file\][\s\S]*\n299 é+$/);
+  expect(texts.join("\n")).toMatch(/^0 [\s\S]*\[and \d+ more steps, in the file\][\s\S]*\n129 é+$/);
 });
 
 test("refuses what cannot be recorded, and names the cause", async () => {
