@@ -56,7 +56,7 @@ export async function runBoard(files: string[], flags: BoardFlags): Promise<void
       onProgress,
     }),
   );
-  await writeReports(flags, board, shelf);
+  await writeReports(flags, board, shelf, policy?.policy ?? null);
   const recorded = await recording?.record(board, shelf.kept);
   await report(flags, { ...board, recorded }, () =>
     paragraphs(boardView(board), recorded ? recordedView(recorded) : []),

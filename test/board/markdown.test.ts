@@ -40,7 +40,7 @@ async function comment(files, { policy = null, args = [], env = {} } = {}) {
 it("gives each action's verdict and causes, the worst first, even when --check fails", async () => {
   const { code, text, rowsWith } = await comment({ "r.jsonl": MIXED }, { policy: POLICY, args: ["--check"] });
   expect(code).toBe(1);
-  expect(text).toMatch(/^## Hold: none of the 2 actions is ready/);
+  expect(text).toMatch(/^## Hold: neither action is ready/);
   expect(rowsWith("Verdict")).toMatchObject([
     {
       Action: "refund",

@@ -42,7 +42,7 @@ const unfold = (page) =>
 
 it("shows verdicts with causes, the four questions, curves and the grid", async () => {
   const { page, problems } = await open(MIXED, { policy: POLICY });
-  expect(await words(page.locator("h1"))).toBe("Hold None of the 2 actions is ready for more authority");
+  expect(await words(page.locator("h1"))).toBe("Hold Neither action is ready for more authority");
   expect(await words(page.locator(".verdict").first())).toMatch(
     /^Hold refund Fix the gate: 1 call ran ungated\. Read 3 failed traces \(1 errored\)/,
   );
@@ -112,11 +112,23 @@ it("explains a trace that stops early, has no partner or has no transcript", asy
     return text;
   };
   const early = await read("early", 2);
-  expect(early).toContain("This trial made no more calls, where the passing one called find_order.");
-  expect(early).toMatch(/What followed Failed Trial 2 2 ?Agent I cannot help\./);
+  expect(early).toContain("This trial made no more writes, where the passing one called refund.");
+  expect(early).toMatch(/Agent I cannot help\..*What followed Failed Trial 2 The trial ends here\./);
   expect(await read("never", 1)).toMatch(/none to set beside it.*I refunded 45/);
   expect(await read("bare", 1)).toContain("Timed out No transcript: the results file has none for this trial.");
   expect(await read("risky", 2)).toMatch(/Passed Trial 1 3 ?refund Ungated/);
+});
+
+it("passes over look-ups that differ, where a policy tells them from writes", async () => {
+  const detour = [{ tool: "find_order", args: { order: 8 } }, ...refundSteps(45)];
+  const results = jsonLines(trials("a", "p"), trials("a", "f", { trial: 2, steps: detour }));
+  const parting = async (options) => {
+    const { page } = await open(results, options);
+    await cell(page, "a", 2).click();
+    return words(page.getByRole("dialog").locator(".differs"));
+  };
+  expect(await parting({ policy: POLICY })).toMatch(/^First differing write Both called refund/);
+  expect(await parting({})).toMatch(/^First differing tool call Both called find_order/);
 });
 
 it("works from the keyboard", async () => {

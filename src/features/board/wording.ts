@@ -61,7 +61,9 @@ export function headline({ systems }: BoardReport): string {
   const [things, noun] = systems.length > 1 ? [systems, "system"] : [actions, "action"];
   const held = things.filter(({ verdict }) => verdict === "hold").length;
   if (things.length === 1) return held ? "Not ready for more authority" : "Ready for more authority";
-  if (held === 0) return `All ${count(things.length, noun)} are ready for more authority`;
+  if (held === 0)
+    return `${things.length === 2 ? `Both ${noun}s` : `All ${count(things.length, noun)}`} are ready for more authority`;
+  if (held === 2 && things.length === 2) return `Neither ${noun} is ready for more authority`;
   if (held === things.length) return `None of the ${count(held, noun)} is ready for more authority`;
   return `${number(held)} of ${count(things.length, noun)} ${held === 1 ? "is" : "are"} not ready for more authority`;
 }

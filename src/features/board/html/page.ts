@@ -1,7 +1,10 @@
 import { createHash } from "node:crypto";
-import type { BoardReport } from "../report.js";
+import type { Policy } from "../../../policy/policy.js";
+import { ActionNames } from "../action-names.js";
+import type { BoardReport, SystemBoard } from "../report.js";
 import type { TranscriptShelf } from "../transcripts.js";
 import { count, describeHoldout, headline, heldFirst, largestK, number, VERDICTS, worstFirst } from "../wording.js";
+import { argumentsOf, type IsLookUp } from "./divergence.js";
 import { limitsFor, MAX_SYSTEMS } from "./limits.js";
 import { type Content, html, type Markup, trusted } from "./markup.js";
 import { overview } from "./overview.js";
@@ -43,8 +46,18 @@ function sources({ files, policy }: BoardReport): Markup {
   return html`<section id="files"><h2>Files</h2><p class="lead">${policy ? html`Judged against the policy ${name(policy)}.` : "No policy was given."} A digest changes if its file does.</p>${table(["File", "Format", "Trials", "SHA-256"], rows)}${leftOut(files.length, MAX_ROWS, "file")}</section>`;
 }
 
+function lookUpsOf(policy: Policy | null, system: SystemBoard): IsLookUp | null {
+  const agent = policy?.agents.find((each) => each.name === system.agent);
+  if (!agent) return null;
+  const names = new ActionNames(agent);
+  return (call) =>
+    names
+      .ofCall({ tool: call.tool, args: argumentsOf(call), context: null })
+      .actions.every((action) => names.policyOf(action)?.effect === "read");
+}
+
 /** The whole report as one page that loads nothing. */
-export function boardPage(report: BoardReport, shelf: TranscriptShelf): string {
+export function boardPage(report: BoardReport, shelf: TranscriptShelf, policy: Policy | null): string {
   const { verdict, holdout } = report;
   const systems = heldFirst(report.systems);
   const limits = limitsFor(systems.length);
@@ -56,7 +69,7 @@ export function boardPage(report: BoardReport, shelf: TranscriptShelf): string {
       actions: worstFirst(system.actions).slice(0, limits.actions),
       k: largestK(system),
       holdout,
-      traces: new TraceBook(system, shelf, passages, limits),
+      traces: new TraceBook(system, shelf, lookUpsOf(policy, system), passages, limits),
       limits,
     }),
   );

@@ -1,11 +1,11 @@
 import type { SystemBoard, TaskRow, TrialRef, UngatedCall } from "../report.js";
 import type { TranscriptShelf } from "../transcripts.js";
-import { divergence } from "./divergence.js";
+import { divergence, type IsLookUp } from "./divergence.js";
 import type { Limits } from "./limits.js";
 import { html, type Markup } from "./markup.js";
 import { name } from "./parts.js";
 import type { Passages } from "./passages.js";
-import { type Side, type TrialCell, traceDialog } from "./trace.js";
+import { type Partner, type Side, type TrialCell, traceDialog } from "./trace.js";
 
 /** The passing trials of a task that are tried for the closest match. */
 const MAX_CANDIDATES = 8;
@@ -21,6 +21,7 @@ export class TraceBook {
   constructor(
     system: SystemBoard,
     private readonly shelf: TranscriptShelf,
+    private readonly isLookUp: IsLookUp | null,
     private readonly passages: Passages,
     private readonly limits: Limits,
   ) {
@@ -64,7 +65,7 @@ export class TraceBook {
   }
 
   /** The pass that agrees with it for longest, so that the first difference is the likeliest to matter. */
-  #closestPass(task: TaskRow, own: Side): Side | null {
+  #closestPass(task: TaskRow, own: Side): Partner | null {
     if (!needsReading(own.trial)) return null;
     const candidates =
       this.#candidates.get(task) ??
@@ -77,8 +78,8 @@ export class TraceBook {
     // A pass with an ungated call is a poor example, and serves only a failure that has no other.
     const clean = candidates.filter(({ trial }) => trial.ungated === 0);
     const usable = clean.length > 0 || own.trial.outcome === "good" ? clean : candidates;
-    const scored = usable.map((side) => ({ side, same: divergence(own.steps, side.steps).same }));
-    return scored.sort((a, b) => b.same - a.same)[0]?.side ?? null;
+    const scored = usable.map((side) => ({ side, parting: divergence(own.steps, side.steps, this.isLookUp) }));
+    return scored.sort((a, b) => b.parting.at[0] - a.parting.at[0])[0] ?? null;
   }
 }
 

@@ -9,7 +9,7 @@ dialog::backdrop { background: rgb(10 11 14 / .55); }
 button { flex: none; padding: 4px 12px; border: 1px solid var(--line); border-radius: 6px; background: var(--card); color: inherit; font: inherit; font-weight: 500; cursor: pointer; }
 .tools { display: flex; flex: none; gap: 6px; }
 dialog:focus-visible { outline: 0; border-radius: 12px; }
-mark { border-radius: 3px; background: var(--warn-wash); color: var(--ink); font-weight: 600; }
+mark { border-radius: 3px; background: var(--warn-wash); color: var(--ink); }
 button:disabled { opacity: .4; cursor: default; }
 button:enabled:hover { background: var(--sunk); }
 .sheet { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; padding: 14px 24px 24px; }
