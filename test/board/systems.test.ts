@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, it } from "vitest";
 import { sharedData, WITHOUT_DATA } from "../support/shared-data.js";
 import { desk, refund, tasks, trials } from "./desk.js";
@@ -68,4 +70,14 @@ it("gives the airline file's tasks and pass^1 for each write, and its six forbid
     ["reservation.passengers", 3, "0.1667", 2, 0],
     ["certificate.send", 5, "0.5500", 8, 0],
   ]);
+});
+
+it("keeps the transcript of a late failure, after more passes than there is room for", async () => {
+  const { results, text, dir } = desk();
+  const talk = (task) =>
+    Array.from({ length: 10 }, (_, turn) => ({ role: "user", text: `${task} ${turn} `.repeat(1200) }));
+  const passes = tasks(320, "g").map((row) => ({ ...row, steps: [...talk(row.task), refund(20)] }));
+  const late = trials("late", "b", { steps: [{ role: "user", text: "Where is my parcel" }, refund(20)] });
+  await text("board", results([...passes, ...late]), "--html", "board.html");
+  expect(readFileSync(join(dir, "board.html"), "utf8").includes("Where is my parcel")).toBe(true);
 });

@@ -56,11 +56,17 @@ export async function gather(
     if (trial.task_digest !== null) task.task_digests.add(trial.task_digest);
     if (trial.scoring_digest !== null) task.scoring_digests.add(trial.scoring_digest);
     if (graded.outcome === "good") task.example ??= graded;
-    const odd = graded.parts.some(({ ungated, mismatch }) => ungated.length > 0 || mismatch !== null);
-    if (graded.outcome !== "good" || task.example === graded || odd) options.shelf?.add(graded.index, trial.steps);
+    const kind = worthKeeping(graded, task);
+    if (kind) options.shelf?.add(graded.index, trial.steps, kind);
   };
   const files = await readResults(paths, onTrial, { onProgress: options.onProgress });
   return { pools: [...pools.values()], files };
+}
+
+function worthKeeping(trial: Graded, task: Task): "ungated" | "failed" | "passed" | null {
+  if (trial.parts.some(({ ungated }) => ungated.length > 0)) return "ungated";
+  if (trial.outcome !== "good") return "failed";
+  return task.example === trial || trial.parts.some(({ mismatch }) => mismatch !== null) ? "passed" : null;
 }
 
 function taskOf({ tasks }: Pool, { suite, task: id }: Trial): Task {

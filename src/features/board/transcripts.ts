@@ -9,7 +9,8 @@ export type ShownStep =
 export type Transcripts = ReadonlyMap<number, ShownStep[]>;
 
 const MAX_TEXT = 8_000;
-const MAX_CHARACTERS = 24_000_000;
+/** Each kind has room of its own, so that early passes cannot crowd out a late failure, nor failures an ungated call. */
+const ROOM = { passed: 10_000_000, failed: 12_000_000, ungated: 4_000_000 };
 
 /** Keeps what a report can show, so that memory does not grow with the file. */
 export class TranscriptShelf {
@@ -18,12 +19,15 @@ export class TranscriptShelf {
   dropped = 0;
   /** One system prompt serves thousands of trials. */
   readonly #texts = new Map<string, string>();
+  readonly #room = { ...ROOM };
   #characters = 0;
 
-  add(index: number, steps: Step[]): void {
+  add(index: number, steps: Step[], kind: keyof typeof ROOM): void {
     if (steps.length === 0) return;
-    if (this.#characters >= MAX_CHARACTERS) this.dropped++;
+    const before = this.#characters;
+    if (this.#room[kind] <= 0) this.dropped++;
     else this.kept.set(index, steps.map(this.#show, this));
+    this.#room[kind] -= this.#characters - before;
   }
 
   #show(step: Step): ShownStep {
