@@ -137,7 +137,7 @@ test("each action has its own ladder, and one that the file never names is left 
     { action: "email.send", rung: "shadow", good: 0, bad: 19, changes: [] },
   ]);
   const empty = await replayHistory(save(csv([])), policyWith());
-  expect(empty).toEqual({ rows: 0, unpicked: 0, unpicked_share: 0, actions: [] });
+  expect(empty).toEqual({ rows: 0, unpicked: 0, unpicked_share: 0, evals_ignored: [], actions: [] });
 });
 
 test("a policy drafted from a history replays it, even where two actions share a tool", async () => {
