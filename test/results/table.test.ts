@@ -37,7 +37,21 @@ it("reads steps with their approvals", async () => {
   expect(callsOf(trials[0])).toMatchObject([steps[1]]);
 });
 
+it("reads numbers and gaps as data frames write them", async () => {
+  const { trials } = await read(
+    "task;trial;outcome;latency_ms\n12.0;1.0;good;1.200,5\n12;2;good;n/a\n",
+    '{"task": 12, "trial": 3, "outcome": NaN, "latency_ms": NaN, "note": "NaN"}\n',
+  );
+  expect(trials).toMatchObject([
+    { task: "12", trial: "1", latency_ms: 1200.5 },
+    { task: "12", latency_ms: null },
+    { task: "12", outcome: "error", latency_ms: null, note: "NaN" },
+  ]);
+});
+
 it.each([
+  ["task,trial,outcome\nt,1,good\nTotal,1,\n", ":3: The row looks like a total"],
+  ['[{"task": "t", "trial": 1, "outcome": "good"}]', ":1: The table is one JSON list"],
   ["task,trial,outcome\nt,1,good\nt,1,good\n", ':3: Trial "1" of task "t" is already on line 2'],
   ["task,trial,outcome\nt,1,fine\n", ':2: "fine" is not an outcome'],
   ["task,trial,outcome\n,1,good\n", ":2: The row has no task"],

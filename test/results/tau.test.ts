@@ -62,6 +62,11 @@ describe("τ²-bench", () => {
     expect(report.overall.pass_hat_k[1].value).toBeCloseTo(3 / 8);
   });
 
+  it("does not guess a date that could be day first or month first", async () => {
+    const { trials } = await read(tau2([simulation(0, 1, { start_time: "02/01/2026 03:04:05" })]));
+    expect(trials[0].time).toBeNull();
+  });
+
   it("holds running out of steps against the agent", async () => {
     const { trials } = await read(tau2([simulation(0, 0, { termination_reason: "max_steps" })]));
     expect(trials).toMatchObject([{ outcome: "bad", defect: "max_steps" }]);

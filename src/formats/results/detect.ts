@@ -94,8 +94,12 @@ async function detectJson(source: Source): Promise<Detected> {
     scanner.write(bytes);
     const signature = SIGNATURES.find(({ keys }) => keys.every((key) => seen.has(key)));
     if (signature) return signature;
-    // The table reader says what is missing, or that a list is not JSON Lines.
-    if (columns.top.size > 1 || columns.listed.size >= REQUIRED.length) return { format: "jsonl", at: [] };
+    // The table reader says what is missing.
+    if (columns.top.size > 1) return { format: "jsonl", at: [] };
+    if (columns.listed.size >= REQUIRED.length) {
+      const message = "The table is one JSON list, not JSON Lines; `jq -c '.[]'` puts each row on a line";
+      throw unreadable({ file: source.file, line: 1 }, message);
+    }
   }
   scanner.end();
   throw unreadable({ file: source.file, line: 1 }, "This JSON holds no results in a known format");

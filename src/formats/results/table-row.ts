@@ -49,12 +49,20 @@ const HARNESS_WORDS = new Map<string, OutcomeWord | "error">([
 
 /** The rows of one trial agree in this. */
 export function trialKey({ agent, version, model, provider, prompt, suite, task, trial }: Row): string {
-  return JSON.stringify([agent, version, model, provider, prompt, suite, task, trial]);
+  return JSON.stringify([agent, version, model, provider, prompt, suite, whole(task), whole(trial)]);
+}
+
+/** A data frame writes 12 as 12.0 once its column has a gap. */
+function whole(cell: string): string {
+  return cell.replace(/^(\d+)\.0$/, "$1");
 }
 
 export function draftOf(row: Row, time: number | null): Draft {
   for (const name of ["task", "trial"] as const) {
     if (row[name] === "") throw fault(`The row has no ${name}`, "Fill it in, or remove the row.");
+  }
+  if (row.outcome === "" && /^(grand|sub)?totals?$/.test(foldColumn(row.task))) {
+    throw fault("The row looks like a total, not a trial", "Remove it, or write error as its outcome.");
   }
   const word = outcomeOf(row.outcome);
   const outcome = word === "critical" ? "bad" : word;
@@ -64,8 +72,8 @@ export function draftOf(row: Row, time: number | null): Draft {
   return {
     system: row,
     suite: row.suite,
-    task: row.task,
-    trial: row.trial,
+    task: whole(row.task),
+    trial: whole(row.trial),
     id: row.id,
     outcome,
     note: noteOf(row.note),
@@ -103,13 +111,14 @@ function flagOf(cell: string): boolean | null {
 }
 
 function latencyOf(cell: string): number | null {
-  if (cell === "") return null;
+  if (/^(|nan|#?n\/?a|null|none)$/i.test(cell)) return null;
   const digits = foldName(cell).replace(/\s|ms$/g, "");
   const fix = "Write milliseconds as 1234 or 1234.5.";
   if (/^[1-9]\d{0,2},\d{3}$/.test(digits))
     throw fault(`latency_ms ${quoted(cell)} could be thousands or a fraction`, fix);
   const grouped = /^\d{1,3}(,\d{3})+\.\d+$|^\d{1,3}(,\d{3}){2,}$/.test(digits);
-  const plain = grouped ? digits.replaceAll(",", "") : digits.replace(",", ".");
+  const pointed = /^\d{1,3}(\.\d{3})+,\d+$/.test(digits) ? digits.replaceAll(".", "") : digits;
+  const plain = grouped ? digits.replaceAll(",", "") : pointed.replace(",", ".");
   if (/^\+?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?$/.test(plain) && Number.isFinite(Number(plain))) return Number(plain);
   throw fault(`latency_ms is ${quoted(cell)}`, fix);
 }

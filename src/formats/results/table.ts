@@ -5,6 +5,7 @@ import { readLines } from "../lines.js";
 import { foldColumn, foldName } from "../names.js";
 import { readTableFrom } from "../table.js";
 import { TimeColumn } from "../time-column.js";
+import { PythonNumbers } from "./python-numbers.js";
 import type { Draft, Sink } from "./reader.js";
 import { TOO_DEEP, unreadable } from "./refusals.js";
 import type { Source } from "./source.js";
@@ -84,8 +85,9 @@ function merge(trial: Draft, row: Draft): void {
 async function* withListsAsText(file: string, batches: AsyncIterable<string[]>): AsyncGenerator<string[]> {
   let line = 0;
   for await (const lines of batches) {
-    yield lines.map((text) => {
+    yield lines.map((written) => {
       line++;
+      const text = /NaN|Infinity/.test(written) ? new PythonNumbers().asJson(Buffer.from(written)).toString() : written;
       if (!text.trimStart().startsWith("{") || (!text.includes("[") && text.endsWith("}"))) return text;
       const row = parsedRow(file, line, text);
       if (isTooDeep(row)) throw refusal([{ file, line, ...TOO_DEEP }]);

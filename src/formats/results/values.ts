@@ -95,9 +95,9 @@ export function setupDigest(prompt: unknown, settings: unknown): string {
   return promptDigest(digestOf([prompt, SAMPLING.map((name) => (isObject(settings) ? settings[name] : null))]));
 }
 
-/** An ISO 8601 time, as harnesses write them. One without a zone is taken as UTC. */
+/** An ISO 8601 time, as harnesses write them. One without a zone is taken as UTC; 01/02/2026 is not guessed. */
 export function momentOf(text: string | null | undefined): number | null {
-  if (!text) return null;
+  if (!text || /^\s*\d{1,2}[./-]/.test(text)) return null;
   const time = Date.parse(/[T ][\d:.]+$/.test(text) ? `${text}Z` : text);
   return Number.isNaN(time) ? null : time;
 }
