@@ -47,6 +47,16 @@ describe("the rule", () => {
     expect((await board(tasks(17, "gg"))).verdict).toBe("promote");
   });
 
+  it("gives results that name no action to the one asked for, and holds one that other results lack", async () => {
+    const { board } = desk();
+    const bare = trials("unit", "gggggggg", { steps: [] });
+    expect((await board(bare)).actions[0].action).toBe("(all tasks)");
+    expect((await board(bare, "--action", "refund")).actions).toMatchObject([
+      { action: "refund", verdict: "promote", tasks: 1, ungated: null },
+    ]);
+    expect(codesOf((await board(trials("one", "gggggggg"), "--action", "credit")).actions[0])).toEqual(["no_tasks"]);
+  });
+
   it("holds the system for a task that errored before any call", async () => {
     const report = await desk().board([...trials("fine", "gggggggg"), ...trials("crash", "eeeeeeee", { steps: [] })]);
     expect(report.verdict).toBe("hold");

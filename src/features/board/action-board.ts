@@ -85,6 +85,8 @@ function whyNotMeasured(action: string, trials: Graded[], names: ActionNames): s
   const blind = sumOf(trials, ({ carries }) => Number(!carries.tool_calls));
   if (blind === trials.length) return "the results record no tool calls";
   if (!names.policyOf(action)) return "the policy has no such action";
+  // Results that hold no call at all were given to this action by name, and show nothing of its gate.
+  if (trials.length > 0 && trials.every(({ parts }) => parts.length === 0)) return "the results record no tool calls";
   if (blind > 0) return `${blind} of ${counted(trials.length, "trial")} record no tool calls`;
   const unchecked = sumOf(trials, (trial) => partIn(trial, action)?.unchecked ?? 0);
   return unchecked === 0

@@ -16,14 +16,15 @@ export interface NamedTask extends Task {
 const WORST_FIRST: Effect[] = ["irreversible", "reversible", "read"];
 const inOrder = new Intl.Collator("en", { numeric: true }).compare;
 
-export function namedTasks({ tasks, names }: Pool, draw: Draw | null): NamedTask[] {
+/** `asked` is what every task is taken to test, where the results name no action at all. */
+export function namedTasks({ tasks, names }: Pool, draw: Draw | null, asked = [ALL_TASKS]): NamedTask[] {
   const all = [...tasks.values()];
   const oneSuite = all.every(({ suite }) => suite === all[0]?.suite);
   const graded = all.some(({ trials }) => trials.some(({ severity }) => severity !== null));
   const loose = all.filter(({ trials }) => trials.every(({ parts }) => parts.length === 0));
   // A task that crashed before its first call must still hold the system.
   const looseFailed = loose.some(({ trials }) => trials.some(({ outcome }) => outcome !== "good"));
-  const fallback = loose.length === all.length ? [ALL_TASKS] : looseFailed ? [NO_ACTION] : [];
+  const fallback = loose.length === all.length ? asked : looseFailed ? [NO_ACTION] : [];
   const named = all.map((task): NamedTask => {
     const actions = [...new Set(task.trials.flatMap(({ parts }) => parts.map(({ action }) => action)))];
     const effects = actions.map((action) => names.policyOf(action)?.effect);

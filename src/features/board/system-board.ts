@@ -23,14 +23,12 @@ export interface SystemOptions {
 export function systemBoard(name: string, pool: Pool, options: SystemOptions): SystemBoard {
   const { policy, k, draw, baseline } = options;
   const { names } = pool;
-  const tasks = namedTasks(pool, draw);
+  const asked = options.actions && [...new Set(options.actions.flatMap((typed) => names.ofName(typed)))];
+  const tasks = namedTasks(pool, draw, asked);
   const trials = tasks.flatMap((task) => task.trials);
   const tested = groupBy(tasks, (task) => task.actions);
   const inPolicy = names.agent?.actions.map((action) => action.name) ?? [];
-  const shown = options.actions?.flatMap((typed) => names.ofName(typed)) ?? [
-    ...inPolicy.filter((action) => tested.has(action)),
-    ...[...tested.keys()].sort(),
-  ];
+  const shown = asked ?? [...inPolicy.filter((action) => tested.has(action)), ...[...tested.keys()].sort()];
   const byAction = new Map(shown.map((action) => [action, tested.get(action) ?? []]));
 
   const correlated = policy && names.agent ? correlatedRisks(policy, names.agent.name) : [];
@@ -56,7 +54,7 @@ export function systemBoard(name: string, pool: Pool, options: SystemOptions): S
     ran_at: oldest === Infinity ? null : new Date(oldest).toISOString(),
     digests: digestsOf(tasks, draw),
     comparison:
-      baseline && compareSystems(tasks, { name: baseline.name, tasks: namedTasks(baseline.pool, null) }, kFor),
+      baseline && compareSystems(tasks, { name: baseline.name, tasks: namedTasks(baseline.pool, null, asked) }, kFor),
   };
 }
 
