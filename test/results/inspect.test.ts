@@ -120,6 +120,11 @@ it("adds the calls that only events show, and writes out attachments", async () 
   ]);
 });
 
+it("refuses a tool event that it cannot read, rather than lose the call", async () => {
+  const log = inspectJson([sample(1, "C", { events: [{ event: "model" }, { event: "tool", id: "a" }] })]);
+  expect(await refusalOf(log)).toContain("The value at samples[0].events[1].function is not as Inspect writes it");
+});
+
 it("pools another run, sets another plan apart, and refuses the same run in the other format", async () => {
   const samples = [sample(1, "C")];
   const again = inspectJson(samples, inspectHeader({ run_id: "run-2" }));

@@ -1,4 +1,6 @@
 import { expect, it } from "vitest";
+import { TraceIndex } from "../../src/formats/results/trace-index.js";
+import { toolCall } from "../../src/formats/results/transcript.js";
 import { workspace } from "../support/cli.js";
 import { callsOf, lines, read, refusalOf, written } from "./files.js";
 import { otlp, otlpSpan, TRACE, toolSpan } from "./samples.js";
@@ -83,4 +85,13 @@ it("lets the board find an ungated call that only the trace shows", async () => 
   const files = written(otlp(toolSpan("a", { amount: 900 })), row());
   const { actions } = await json("board", ...files, "--policy", "policy.yaml", "--k", "1");
   expect(actions).toMatchObject([{ action: "refund", ungated: 1, verdict: "hold" }]);
+});
+
+it("holds no more than 256 MiB of calls", () => {
+  const index = new TraceIndex();
+  const call = toolCall("upload", { text: "x".repeat(8 * 1024 * 1024) });
+  const add = (id) =>
+    index.add({ trace: TRACE, id: `span-${id}`, parent: null, start: 0, isOfAgent: true, call }, "big.json");
+  for (let id = 1; id < 32; id++) add(id);
+  expect(() => add(32)).toThrow("big.json: The tool calls of the traces are larger than the limit of 256 MiB");
 });

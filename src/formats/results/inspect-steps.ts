@@ -1,20 +1,19 @@
 import { z } from "zod";
+import type { Found } from "./json-stream.js";
 import { MAX_TRIAL_BYTES } from "./limits.js";
 import { tooLarge } from "./refusals.js";
 import { ChatMessage, contentText, Transcript, toolCall } from "./transcript.js";
 import type { Step, ToolCall } from "./trial.js";
-import { Anything, argsOf, digestOf, isObject, listOf, Text } from "./values.js";
+import { Anything, argsOf, digestOf, isObject, listOf, shaped, Text } from "./values.js";
 
 const CallError = z.object({ type: Text, message: Text }).nullish().catch(null);
 const Call = z.object({ id: z.string(), function: z.string(), arguments: Anything });
 const ToolEvent = Call.extend({ result: Anything, error: CallError });
 const ApprovalEvent = z.object({ call: Call, modified: Call.nullish(), approver: Text, decision: z.string() });
 
-/** Only the two kinds that tell of calls are looked into. Older logs nest the events of a sub-agent. */
-const Event = z.union([
-  ToolEvent.extend({ event: z.literal("tool"), events: listOf(z.unknown()) }),
+const Event = z.discriminatedUnion("event", [
+  ToolEvent.extend({ event: z.literal("tool") }),
   ApprovalEvent.extend({ event: z.literal("approval") }),
-  z.object({ events: listOf(z.unknown()) }).transform(({ events }) => ({ event: "other" as const, events })),
 ]);
 type Event = z.output<typeof Event>;
 
@@ -30,8 +29,8 @@ const STOPPED_BEFORE_THE_TOOL = new Set(["approval", "parsing"]);
 const ATTACHMENT = "attachment://";
 
 /** The messages give the order. The events add approvals, and the calls of sub-agents and of turns compacted away. */
-export function stepsOf(sample: Conversation, file: string, where: string): { steps: Step[]; hasApprovals: boolean } {
-  const resolve = resolver(sample.attachments ?? {}, file, where);
+export function stepsOf(sample: Conversation, found: Found, where: string): { steps: Step[]; hasApprovals: boolean } {
+  const resolve = resolver(sample.attachments ?? {}, found.file, where);
   const transcript = new Transcript();
   const calls = new Queues();
   const undecided = new Queues();
@@ -51,7 +50,7 @@ export function stepsOf(sample: Conversation, file: string, where: string): { st
     }
   }
 
-  const events = flattened(sample.events);
+  const events = callEventsIn(sample.events, found);
   for (const event of events) {
     if (event.event !== "tool") continue;
     const known = calls.take([event.id, event.function]);
@@ -78,11 +77,14 @@ export function stepsOf(sample: Conversation, file: string, where: string): { st
   return { steps: transcript.steps, hasApprovals: approvals.length > 0 };
 }
 
-function flattened(events: unknown[]): Event[] {
-  return events.flatMap((raw) => {
-    const { data: event } = Event.safeParse(raw);
-    if (!event) return [];
-    return event.event === "approval" ? [event] : [event, ...flattened(event.events)];
+/** The two kinds of event that tell of calls. Older logs nest the events of a sub-agent. */
+function callEventsIn(events: unknown, found: Found): Event[] {
+  if (!Array.isArray(events)) return [];
+  return events.flatMap((value, place) => {
+    if (!isObject(value)) return [];
+    const here = { file: found.file, path: [...found.path, "events", place], value };
+    const own = value.event === "tool" || value.event === "approval" ? [shaped(Event, here, "Inspect")] : [];
+    return [...own, ...callEventsIn(value.events, here)];
   });
 }
 

@@ -107,7 +107,7 @@ class Log {
     this.scorer ??= scorers[0];
     for (const name of scorers) if (name !== this.scorer) this.passedOver.add(name);
     const verdict = verdictOf(sample, this.scorer);
-    const { steps, hasApprovals } = stepsOf(sample, found.file, where);
+    const { steps, hasApprovals } = stepsOf(sample, found, where);
     const draft: Draft = {
       system: this.system,
       suite: run.task,
