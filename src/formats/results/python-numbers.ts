@@ -1,4 +1,5 @@
-const [QUOTE, BACKSLASH] = Buffer.from('"\\');
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
 const NOT_JSON = Buffer.from("?");
 
 /** By their first byte. */
@@ -16,29 +17,38 @@ export class PythonNumbers {
 
   asJson(chunk: Buffer): Buffer {
     const pieces: Buffer[] = [];
-    let { inString, escaped, rest } = this;
     let from = 0;
-    for (let at = 0; at < chunk.length; at++) {
-      const byte = chunk[at] as number;
-      if (inString) {
-        if (escaped) escaped = false;
-        else if (byte === BACKSLASH) escaped = true;
-        else if (byte === QUOTE) inString = false;
-      } else if (rest !== "") {
-        if (byte !== rest.charCodeAt(0)) pieces.push(NOT_JSON);
-        rest = rest.slice(1);
-        from = at + 1;
+    for (let at = this.inString ? this.pastString(chunk, 0) : 0; at < chunk.length; ) {
+      const byte = chunk[at++] as number;
+      if (this.rest.length > 0) {
+        if (byte !== this.rest.charCodeAt(0)) pieces.push(NOT_JSON);
+        this.rest = this.rest.slice(1);
+        from = at;
       } else if (byte === QUOTE) {
-        inString = true;
+        at = this.pastString(chunk, at);
       } else if (byte >= 0x49 && byte <= 0x4e) {
         const word = WORDS.get(byte);
         if (!word) continue;
-        pieces.push(chunk.subarray(from, at), word.json);
-        rest = word.rest;
-        from = at + 1;
+        pieces.push(chunk.subarray(from, at - 1), word.json);
+        this.rest = word.rest;
+        from = at;
       }
     }
-    Object.assign(this, { inString, escaped, rest });
     return from === 0 ? chunk : Buffer.concat([...pieces, chunk.subarray(from)]);
+  }
+
+  /** Most of a file is text, so this leaps from quote to quote. */
+  private pastString(chunk: Buffer, start: number): number {
+    for (let from = start + Number(this.escaped); from <= chunk.length; ) {
+      const quote = chunk.indexOf(QUOTE, from);
+      const end = quote === -1 ? chunk.length : quote;
+      let slashes = 0;
+      while (end - slashes > from && chunk[end - slashes - 1] === BACKSLASH) slashes++;
+      this.escaped = quote === -1 && slashes % 2 === 1;
+      this.inString = quote === -1 || slashes % 2 === 1;
+      from = end + 1;
+      if (!this.inString) return from;
+    }
+    return chunk.length;
   }
 }
