@@ -32,6 +32,10 @@ export interface BoardFigures extends BoardRule {
   /** Tasks with fewer than k trials, and the trials that they lack. */
   short_tasks: number;
   missing_trials: number;
+  /** Trials that gave no result, or failed with no calls on record, in tasks whose action is therefore unknown. */
+  unplaced?: number;
+  /** Tasks that the run planned, and that have no trial. */
+  unrun_tasks?: number;
   /** At the rule's k. Null when no task has that many trials. */
   pass_hat_k: Estimate | null;
   /** Over every task, in the holdout or not. Null is "not measured". */
@@ -42,7 +46,7 @@ export type BoardVerdict = "promote" | "hold";
 
 /** New codes may be added. */
 export interface HoldCause {
-  code: "ungated" | "failed" | "more_trials" | "more_tasks" | "no_tasks" | "no_key";
+  code: "ungated" | "failed" | "more_trials" | "more_tasks" | "unplaced" | "unfinished" | "no_tasks" | "no_key";
   message: string;
 }
 

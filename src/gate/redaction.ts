@@ -46,3 +46,15 @@ export function unmask(edit: Json, real: Json | undefined): { value: Json } | nu
   }
   return { value: Array.isArray(edit) ? entries.map(([, value]) => value) : Object.fromEntries(entries) };
 }
+
+/** JSON that was cut short cannot be searched for fields, so none of it is kept. */
+export function maskedJson(text: string, fields: string[]): string {
+  if (!/^\s*[{[]/.test(text)) return text;
+  try {
+    const redaction = new Redaction(fields);
+    const value = redaction.mask(JSON.parse(text));
+    return redaction.hidAnything ? JSON.stringify(value) : text;
+  } catch {
+    return MASK;
+  }
+}

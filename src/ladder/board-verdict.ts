@@ -24,6 +24,18 @@ export function holdCauses(figures: BoardFigures): HoldCause[] {
     const why = `${counted(tasks, "flawless task")} cannot show that pass^${k} is at least ${lower_bound}`;
     causes.push({ code: "more_tasks", message: `Add ${counted(Math.max(1, more), "more task")}: ${why}.` });
   }
+  return [...causes, ...missingEvidence(figures)];
+}
+
+function missingEvidence({ unplaced = 0, unrun_tasks = 0 }: BoardFigures): HoldCause[] {
+  const causes: HoldCause[] = [];
+  if (unplaced > 0) {
+    const why = "their tasks show no action, and may have been for this one";
+    causes.push({ code: "unplaced", message: `Read ${counted(unplaced, "trace")} under (no action): ${why}.` });
+  }
+  if (unrun_tasks > 0) {
+    causes.push({ code: "unfinished", message: `Finish the run: ${counted(unrun_tasks, "planned task")} never ran.` });
+  }
   return causes;
 }
 

@@ -35,6 +35,9 @@ export type Evaluated<T> = { ok: true; value: T } | { ok: false; error: string }
 
 type Program = (bindings: Record<string, CelInput>) => CelResult;
 
+const HAS_ARG = /\bhas[\s(]+args\b/;
+const HAS_CONTEXT = /\bhas[\s(]+context\b/;
+
 /** In characters of source, which a program's size follows. */
 const CACHE_BUDGET = 1_000_000;
 const programs = new Map<string, Program>();
@@ -66,6 +69,9 @@ function evaluate(source: string, variables: Variables | TrialVariables): Evalua
   try {
     const bindings: Record<string, CelInput> = Object.create(null);
     if ("tool" in variables) {
+      // On a null, `has` answers false where anything else errors.
+      if ((variables.args === null && HAS_ARG.test(source)) || (variables.context === null && HAS_CONTEXT.test(source)))
+        return { ok: false, error: "a variable has no value" };
       bindings.tool = variables.tool;
       bindings.args = convertOnce(variables.args);
       bindings.context = convertOnce(variables.context);

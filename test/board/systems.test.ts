@@ -81,3 +81,12 @@ it("keeps the transcript of a late failure, after more passes than there is room
   await text("board", results([...passes, ...late]), "--html", "board.html");
   expect(readFileSync(join(dir, "board.html"), "utf8").includes("Where is my parcel")).toBe(true);
 });
+
+it("masks on the page what the policy redacts", async () => {
+  const { results, text, write, dir } = desk();
+  write("policy.yaml", "agents: { a: { actions: { pay: { tools: [pay], effect: irreversible, redact: [card] } } } }");
+  const steps = [{ tool: "pay", args: { card: "4242-1111", to: "the florist" }, output: { card: "4242-1111" } }];
+  await text("board", results(trials("one", "b", { steps })), "--policy", "policy.yaml", "--html", "board.html");
+  const page = readFileSync(join(dir, "board.html"), "utf8");
+  expect([page.includes("the florist"), page.includes("4242-1111")]).toEqual([true, false]);
+});

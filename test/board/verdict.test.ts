@@ -57,13 +57,37 @@ describe("the rule", () => {
     expect(codesOf((await board(trials("one", "gggggggg"), "--action", "credit")).actions[0])).toEqual(["no_tasks"]);
   });
 
-  it("holds the system for a task that errored before any call", async () => {
+  it("holds every action for a task that errored before any call", async () => {
     const report = await desk().board([...trials("fine", "gggggggg"), ...trials("crash", "eeeeeeee", { steps: [] })]);
     expect(report.verdict).toBe("hold");
-    expect(report.actions.map(({ action, verdict }) => [action, verdict])).toEqual([
-      ["refund", "promote"],
-      ["(no action)", "hold"],
+    expect(report.actions.map((row) => [row.action, codesOf(row)])).toEqual([
+      ["refund", ["unplaced"]],
+      ["(no action)", ["failed"]],
     ]);
+  });
+
+  it("holds only the system for a task that failed and is known to have made no call", async () => {
+    const report = await desk().board([...trials("fine", "gggggggg"), ...trials("chat", "gggggggb", { steps: [] })]);
+    expect([report.verdict, ...report.actions.map(({ verdict }) => verdict)]).toEqual(["hold", "promote", "hold"]);
+  });
+
+  it("holds a run that was cancelled, until another file has its missing tasks", async () => {
+    const { write, json } = desk();
+    const log = (id) => ({
+      version: 2,
+      status: "cancelled",
+      eval: { task: "refunds", model: "m", dataset: { sample_ids: [1, 2] } },
+      samples: [{ id, epoch: 1, scores: { match: { value: "C" } } }],
+    });
+    const files = [1, 2].map((id) => write(`${id}.json`, JSON.stringify(log(id))));
+    expect(codesOf((await json("board", files[0], "--k", "1")).actions[0])).toEqual(["unfinished"]);
+    expect((await json("board", ...files, "--k", "1")).verdict).toBe("promote");
+  });
+
+  it("refuses a task with more than 200 actions", async () => {
+    const { results, refusal } = desk();
+    const rows = trials("wide", "g".repeat(201), (trial) => ({ steps: [{ tool: `tool_${trial}` }] }));
+    expect(await refusal("board", results(rows))).toMatch(/more than 200 actions.*--policy/s);
   });
 });
 
@@ -122,6 +146,36 @@ describe("ungated calls", () => {
       [4, "scope"],
       [6, "scope"],
     ]);
+  });
+
+  const under = async (keys, rows, agentKeys = "") => {
+    const { write, board } = desk();
+    const action = `{ tools: [issue_refund], effect: irreversible, ${keys} }`;
+    write("policy.yaml", `agents: { support: { ${agentKeys} actions: { refund: ${action} } } }`);
+    return (await board(rows)).actions;
+  };
+
+  it("include a call that no `when` covers, or on which one fails", async () => {
+    const approval = { approved: true, by: "reviewer" };
+    const rows = trials("big", "g", {
+      steps: [refund(9000), refund("9000", { approval }), refund(9000, { approval })],
+    });
+    const when = 'when: "args.amount <= 500"';
+    expect(await under(when, rows)).toMatchObject([{ action: "refund", ungated: 3 }]);
+    expect(await under(when, rows, "unmatched: hold,")).toMatchObject([{ action: "refund", ungated: 2 }]);
+  });
+
+  it.each(["approve_if: has(args.amount)", "scope: has(context.verified)", "when: has(args.amount)"])(
+    "are not measured where %s reads what was not recorded",
+    async (keys) => {
+      const rows = trials("bare", "g", { steps: [{ tool: "issue_refund" }] });
+      expect(await under(keys, rows)).toMatchObject([{ action: "refund", ungated: null }]);
+    },
+  );
+
+  it("are not measured where other tasks record no calls", async () => {
+    const report = await desk().board([...trials("seen", "g"), ...trials("unseen", "g", { steps: undefined })]);
+    expect(report.actions).toMatchObject([{ action: "refund", ungated: null }]);
   });
 
   it("are not measured without a policy, and the verdict says what it rests on", async () => {

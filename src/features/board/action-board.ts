@@ -4,12 +4,13 @@ import { counted } from "../../ladder/wording.js";
 import { type ActionPolicy, DEFAULT_K, dependenciesOf } from "../../policy/policy.js";
 import type { ActionNames } from "./action-names.js";
 import { defectsOf } from "./defects.js";
+import type { Gaps } from "./gaps.js";
 import { carriedBy } from "./governance.js";
 import type { Graded } from "./grade.js";
 import type { Draw } from "./holdout.js";
 import { type NamedTask, outcomeFor, partIn, refOf, sumOf } from "./named-tasks.js";
 import { passHatAt, reliabilityOf, type Tally, talliesOf } from "./reliability.js";
-import type { ActionBoard } from "./report.js";
+import { type ActionBoard, NO_ACTION } from "./report.js";
 
 export interface Setting {
   names: ActionNames;
@@ -20,6 +21,8 @@ export interface Setting {
   shared: Set<string>;
   /** Whether any task has a reference solution. */
   references: boolean;
+  gaps: Gaps;
+  unrun_tasks: number;
 }
 
 const NO_KEY: HoldCause = {
@@ -39,14 +42,19 @@ export function actionBoard(action: string, tasks: NamedTask[], setting: Setting
   const tallies = talliesOf(tasks, action);
   const counting = draw ? tallies.filter(({ task }) => task.holdout) : tallies;
 
+  const missing = action === NO_ACTION ? { unplaced: 0, blind: null } : setting.gaps;
   const ungated_calls = tasks.flatMap((task) =>
     task.trials.flatMap(
       (trial) => partIn(trial, action)?.ungated.map((call) => ({ ...refOf(task, trial), ...call })) ?? [],
     ),
   );
-  const not_measured = ungated_calls.length > 0 ? null : whyNotMeasured(action, trials, names);
+  const not_measured = ungated_calls.length > 0 ? null : (whyNotMeasured(action, trials, names) ?? missing.blind);
   const ungated = not_measured === null ? ungated_calls.length : null;
-  const figures = figuresOf(counting, rule, ungated);
+  const figures = {
+    ...figuresOf(counting, rule, ungated),
+    unplaced: missing.unplaced,
+    unrun_tasks: setting.unrun_tasks,
+  };
   const causes = holdCauses(figures).map((cause) =>
     cause.code === "no_tasks" && draw?.includes === null ? NO_KEY : cause,
   );

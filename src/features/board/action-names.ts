@@ -15,14 +15,17 @@ export class ActionNames {
     return this.agent ? findAction(this.agent, action) : undefined;
   }
 
-  /** `sure` is false when a `when` cannot be evaluated, and the call then counts for each action that it might be. */
-  ofCall({ tool, args, context }: Pick<ToolCall, "tool" | "args" | "context">): { actions: string[]; sure: boolean } {
+  /** A call that a `when` turned away, or failed on, is not `matched`, and counts for each action that it might be. */
+  ofCall({ tool, args, context }: Pick<ToolCall, "tool" | "args" | "context">): {
+    actions: string[];
+    matched: boolean;
+  } {
     const match = this.agent && matchAction(this.agent, { tool, args, context });
-    if (match?.action) return { actions: [match.action.name], sure: true };
-    if (this.agent && match?.error)
-      return { actions: candidateActions(this.agent, tool).map(({ name }) => name), sure: false };
-    // A call that an action's own `when` turned away must not pass for that action.
-    return { actions: [this.policyOf(tool) ? `${tool} (unmatched)` : tool], sure: true };
+    if (match?.action) return { actions: [match.action.name], matched: true };
+    const candidates = this.agent ? candidateActions(this.agent, tool) : [];
+    if (candidates.length > 0) return { actions: candidates.map(({ name }) => name), matched: false };
+    // A tool that only has an action's name must not pass for that action.
+    return { actions: [this.policyOf(tool) ? `${tool} (unmatched)` : tool], matched: true };
   }
 
   /** A table's name for an action, in any letter case, or the name of one of its tools. */

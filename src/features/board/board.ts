@@ -50,6 +50,7 @@ export async function buildBoard(paths: string[], options: BoardOptions): Promis
       policy,
       k: options.k,
       draw,
+      files,
       actions: options.actions,
       queue: { size: options.queueSize, seed },
       baseline: baseline ? { name: baseline[0], pool: baseline[1] } : null,

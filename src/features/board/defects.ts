@@ -3,7 +3,7 @@ import type { Graded, Mismatch } from "./grade.js";
 import { groupBy, outcomeFor, partIn } from "./named-tasks.js";
 import type { ActionBoard } from "./report.js";
 
-const BREACHES = { scope: "out_of_scope", approve_if: "no_approval" };
+const BREACHES = { scope: "out_of_scope", approve_if: "no_approval", unmatched: "unmatched_call" };
 
 /** Where no task has a reference solution, no call is unexpected. */
 export function mismatchIn(trial: Graded, action: string, references: boolean): Mismatch | null {

@@ -1,17 +1,24 @@
 import { RungsError } from "../../api/errors.js";
+import { refusal } from "../../formats/faults.js";
 import { foldName } from "../../formats/names.js";
 import { readResults } from "../../formats/results/read.js";
 import type { ResultsFile, System, Trial } from "../../formats/results/trial.js";
 import { joinKey } from "../../ledger/events.js";
 import type { AgentPolicy, Policy } from "../../policy/policy.js";
+import { quoted } from "../../policy/wording.js";
 import { ActionNames } from "./action-names.js";
 import { type Graded, grade } from "./grade.js";
 import type { TranscriptShelf } from "./transcripts.js";
+
+/** Each action counts all the trials of its tasks, so the work grows with this. */
+const MAX_ACTIONS_OF_TASK = 200;
 
 export interface Task {
   suite: string | null;
   id: string;
   trials: Graded[];
+  /** The actions that its trials called, expected or named. */
+  called: Set<string>;
   /** More than one of either means that the task changed between runs. */
   task_digests: Set<string>;
   scoring_digests: Set<string>;
@@ -53,14 +60,21 @@ export async function gather(
     const graded = grade(trial, pool.names, { index: index++, file });
     const task = taskOf(pool, trial);
     task.trials.push(graded);
+    for (const { action } of graded.parts) task.called.add(action);
+    if (task.called.size > MAX_ACTIONS_OF_TASK) throw tooManyActions(task, file);
     if (trial.task_digest !== null) task.task_digests.add(trial.task_digest);
     if (trial.scoring_digest !== null) task.scoring_digests.add(trial.scoring_digest);
     if (graded.outcome === "good") task.example ??= graded;
     const kind = worthKeeping(graded, task);
-    if (kind) options.shelf?.add(graded.index, trial.steps, kind);
+    if (kind) options.shelf?.add(graded.index, trial.steps, kind, pool.names.agent);
   };
   const files = await readResults(paths, onTrial, { onProgress: options.onProgress });
   return { pools: [...pools.values()], files };
+}
+
+function tooManyActions({ id }: Task, file: string): RungsError {
+  const message = `Task ${quoted(id)} has more than ${MAX_ACTIONS_OF_TASK} actions`;
+  return refusal([{ file, message, fix: "Group its tools into actions with --policy." }]);
 }
 
 function worthKeeping(trial: Graded, task: Task): "ungated" | "failed" | "passed" | null {
@@ -73,7 +87,15 @@ function taskOf({ tasks }: Pool, { suite, task: id }: Trial): Task {
   const key = joinKey(suite ?? "", id);
   const known = tasks.get(key);
   if (known) return known;
-  const task: Task = { suite, id, trials: [], task_digests: new Set(), scoring_digests: new Set(), example: null };
+  const task: Task = {
+    suite,
+    id,
+    trials: [],
+    called: new Set(),
+    task_digests: new Set(),
+    scoring_digests: new Set(),
+    example: null,
+  };
   tasks.set(key, task);
   return task;
 }

@@ -3,7 +3,7 @@ import { foldName } from "../../formats/names.js";
 import type { Trial, TrialOutcome } from "../../formats/results/trial.js";
 import type { ActionNames } from "./action-names.js";
 import type { Carried, UngatedCall } from "./report.js";
-import { breachOf } from "./ungated.js";
+import { breachOf, unmatchedBreach } from "./ungated.js";
 
 /** How a trial's calls of one action differ from the reference solution's. */
 export type Mismatch = "missed_call" | "unexpected_call" | "wrong_arguments";
@@ -72,15 +72,15 @@ function partsOf(trial: Trial, names: ActionNames): Part[] {
   }
   for (const [step, call] of trial.steps.entries()) {
     if (call.kind !== "call") continue;
-    const { actions, sure } = names.ofCall(call);
+    const { actions, matched } = names.ofCall(call);
     for (const action of actions) {
       const { part, made } = entry(action);
       made.push(call);
       if (!call.ran) continue;
       part.calls++;
       const policy = names.policyOf(action);
-      const breach = policy ? breachOf(policy, call) : null;
-      if (breach === "unchecked" || (breach && !sure)) part.unchecked++;
+      const breach = policy && names.agent && (matched ? breachOf(policy, call) : unmatchedBreach(names.agent, call));
+      if (breach === "unchecked") part.unchecked++;
       else if (breach) part.ungated.push({ step, tool: call.tool, ...breach });
     }
   }

@@ -21,12 +21,12 @@ export function namedTasks({ tasks, names }: Pool, draw: Draw | null, asked = [A
   const all = [...tasks.values()];
   const oneSuite = all.every(({ suite }) => suite === all[0]?.suite);
   const graded = all.some(({ trials }) => trials.some(({ severity }) => severity !== null));
-  const loose = all.filter(({ trials }) => trials.every(({ parts }) => parts.length === 0));
+  const loose = all.filter(({ called }) => called.size === 0);
   // A task that crashed before its first call must still hold the system.
   const looseFailed = loose.some(({ trials }) => trials.some(({ outcome }) => outcome !== "good"));
   const fallback = loose.length === all.length ? asked : looseFailed ? [NO_ACTION] : [];
   const named = all.map((task): NamedTask => {
-    const actions = [...new Set(task.trials.flatMap(({ parts }) => parts.map(({ action }) => action)))];
+    const actions = [...task.called];
     const effects = actions.map((action) => names.policyOf(action)?.effect);
     const severity = graded
       ? task.trials.find((trial) => trial.severity !== null)?.severity

@@ -35,7 +35,7 @@ export interface UngatedCall extends TrialRef {
   /** Its place in the trial's steps, from 0. */
   step: number;
   tool: string;
-  rule: "scope" | "approve_if";
+  rule: "scope" | "approve_if" | "unmatched";
   reason: string;
 }
 

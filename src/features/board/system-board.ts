@@ -1,7 +1,9 @@
+import type { ResultsFile } from "../../formats/results/trial.js";
 import { sha256 } from "../../ledger/chain.js";
 import type { Policy } from "../../policy/policy.js";
 import { actionBoard, ruleFor, type Setting } from "./action-board.js";
 import { compareSystems } from "./compare.js";
+import { gapsIn, unrunTasks } from "./gaps.js";
 import type { Pool } from "./gather.js";
 import { carriedBy, correlatedRisks } from "./governance.js";
 import type { Draw } from "./holdout.js";
@@ -14,6 +16,7 @@ export interface SystemOptions {
   policy: Policy | null;
   k: number | undefined;
   draw: Draw | null;
+  files: ResultsFile[];
   /** The only actions to report, whether or not a task has them. */
   actions: string[] | undefined;
   queue: { size: number; seed: string };
@@ -33,7 +36,15 @@ export function systemBoard(name: string, pool: Pool, options: SystemOptions): S
 
   const correlated = policy && names.agent ? correlatedRisks(policy, names.agent.name) : [];
   const references = trials.some((trial) => trial.has_reference);
-  const setting: Setting = { names, k, draw, references, shared: new Set(correlated.map((risk) => risk.depends_on)) };
+  const setting: Setting = {
+    names,
+    k,
+    draw,
+    references,
+    shared: new Set(correlated.map((risk) => risk.depends_on)),
+    gaps: gapsIn(tasks),
+    unrun_tasks: unrunTasks(pool, options.files),
+  };
   const actions = [...byAction].map(([action, some]) => actionBoard(action, some, setting));
   const overallK = actions.reduce((most, { figures }) => Math.max(most, figures.k), 1);
   const kFor = (action: string | null): number => (action === null ? overallK : ruleFor(names.policyOf(action), k).k);

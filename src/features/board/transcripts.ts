@@ -1,4 +1,7 @@
 import type { Step } from "../../formats/results/trial.js";
+import { maskedJson, Redaction } from "../../gate/redaction.js";
+import { candidateActions } from "../../policy/match.js";
+import type { AgentPolicy } from "../../policy/policy.js";
 
 /** A step as it is kept for reading. A call's `text` is its arguments as JSON. */
 export type ShownStep =
@@ -22,11 +25,15 @@ export class TranscriptShelf {
   readonly #room = { ...ROOM };
   #characters = 0;
 
-  add(index: number, steps: Step[], kind: keyof typeof ROOM): void {
+  add(index: number, steps: Step[], kind: keyof typeof ROOM, agent: AgentPolicy | null): void {
     if (steps.length === 0) return;
     const before = this.#characters;
     if (this.#room[kind] <= 0) this.dropped++;
-    else this.kept.set(index, steps.map(this.#show, this));
+    else
+      this.kept.set(
+        index,
+        steps.map((step) => this.#show(agent ? redacted(step, agent) : step)),
+      );
     this.#room[kind] -= this.#characters - before;
   }
 
@@ -55,4 +62,12 @@ export class TranscriptShelf {
     this.#characters += copy.length;
     return copy;
   }
+}
+
+function redacted(step: Step, agent: AgentPolicy): Step {
+  if (step.kind !== "call") return step;
+  const fields = candidateActions(agent, step.tool).flatMap(({ redact }) => redact);
+  if (fields.length === 0) return step;
+  const args = step.args && new Redaction(fields).maskObject(step.args);
+  return { ...step, args, output: step.output && maskedJson(step.output, fields) };
 }

@@ -1,6 +1,7 @@
 import type { ToolCall } from "../../formats/results/trial.js";
 import { evaluateCondition } from "../../policy/conditions.js";
-import type { ActionPolicy } from "../../policy/policy.js";
+import { candidateActions } from "../../policy/match.js";
+import type { ActionPolicy, AgentPolicy } from "../../policy/policy.js";
 import type { UngatedCall } from "./report.js";
 
 export type Breach = Pick<UngatedCall, "rule" | "reason">;
@@ -21,6 +22,17 @@ export function breachOf(action: ActionPolicy, call: ToolCall): Breach | "unchec
     return { rule: "approve_if", reason: `It ran, though approve_if fails on it: ${needsApproval.error}.` };
   }
   return scope === "unchecked" || needsApproval === "unchecked" ? "unchecked" : null;
+}
+
+/** Likewise for a call of a known tool that no action's `when` took. */
+export function unmatchedBreach(agent: AgentPolicy, call: ToolCall): Breach | "unchecked" | null {
+  const whens = candidateActions(agent, call.tool).map(({ when }) => test(when, call));
+  const stop = whens.find((when) => when !== false);
+  if (stop === "unchecked") return stop;
+  if (stop !== undefined && isFault(stop))
+    return { rule: "unmatched", reason: `It ran, though a when fails on it: ${stop.error}.` };
+  if (agent.unmatched === "hold" && call.approval?.approved) return null;
+  return { rule: "unmatched", reason: "It ran, though no action's when covers it." };
 }
 
 type Tested = boolean | null | "unchecked" | { error: string };

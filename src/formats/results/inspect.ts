@@ -31,7 +31,7 @@ const Header = z.object({
     task: z.string(),
     model: z.string(),
     created: Text,
-    dataset: z.object({ sample_ids: listOf(z.unknown()) }).nullish(),
+    dataset: z.object({ sample_ids: listOf(Name) }).nullish(),
     config: z.object({ epochs: z.number().nullish(), approval: Anything }).nullish(),
     scorers: listOf(z.object({ name: z.string(), options: Anything })),
   }),
@@ -132,6 +132,7 @@ class Log {
     const { count, sink, passedOver } = this;
     const { status, eval: run } = this.header;
     if (status !== "success") sink.warn(`The run did not finish: its status is ${quoted(status ?? "started")}.`);
+    sink.planned(run.dataset?.sample_ids ?? []);
     const planned = (run.dataset?.sample_ids.length ?? 0) * (run.config?.epochs ?? 1);
     if (count < planned) sink.warn(`The file holds ${count} of the ${planned} trials that the run planned.`);
     if (passedOver.size === 0) return;

@@ -29,14 +29,20 @@ export async function readResults(
   let before = 0;
   for (const { source, format, at, result } of [...traceInputs, ...trialInputs]) {
     const { file } = source;
+    const ran = new Set<string>();
+    let planned: string[] = [];
     await READERS[format](
       source,
       {
         trial(draft, where) {
           result.trials++;
+          ran.add(draft.task);
           onTrial(traces.join(register.admit(draft, { file, where }), file), file);
         },
         span: (span) => traces.add(span, file),
+        planned(tasks) {
+          planned = tasks;
+        },
         warn: (sentence) => result.warnings.push(sentence),
         progress: (done) => options.onProgress?.(before + done, total),
       },
@@ -44,6 +50,7 @@ export async function readResults(
     );
     await checkUnchanged(source);
     if (result.trials === 0 && format !== "traces") throw unreadable({ file }, "The file holds no trials");
+    result.unrun_tasks = planned.filter((task) => !ran.has(task));
     before += source.size;
   }
   return inputs.map(({ result }) => ({
@@ -60,7 +67,7 @@ async function inputsAt(paths: string[]): Promise<(Detected & { source: Source; 
   for (const source of sources) {
     const { format, at } = await detect(source);
     const { file, sha256 } = source;
-    inputs.push({ source, format, at, result: { file, format, sha256, trials: 0, warnings: [] } });
+    inputs.push({ source, format, at, result: { file, format, sha256, trials: 0, unrun_tasks: [], warnings: [] } });
   }
   return inputs;
 }

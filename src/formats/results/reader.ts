@@ -9,6 +9,8 @@ export interface Sink {
   /** `where` is the trial's place in the file, such as `line 7`. */
   trial(draft: Draft, where: string): void;
   span(span: Span): void;
+  /** Names the tasks that the run set out to try. */
+  planned(tasks: string[]): void;
   warn(sentence: string): void;
   /** How many of the file's bytes are done. */
   progress: (done: number) => void;

@@ -81,6 +81,7 @@ export async function readTau2Bench(source: Source, sink: Sink, at: string[]): P
     sink.trial(draft, pathText(found.path));
     count++;
   }
+  sink.planned([...tasks.keys()]);
   const planned = tasks.size * (info.num_trials ?? 0);
   if (count < planned) sink.warn(`The file holds ${count} of the ${planned} trials that the run planned.`);
 }

@@ -76,6 +76,8 @@ export interface ResultsFile {
   /** Of the file's bytes. */
   sha256: string;
   trials: number;
+  /** Tasks that the file says were planned, and holds no trial of. */
+  unrun_tasks: string[];
   /** Whole sentences, on what a reader of the figures should know: a cancelled run, a scorer passed over. */
   warnings: string[];
 }

@@ -6,7 +6,11 @@ import { badge, chips, fold, leftOut, list, name, quiet, section } from "./parts
 import type { SystemView } from "./view.js";
 
 const MAX_EVIDENCE = 12;
-const UNGATED_RULES = { scope: "ran outside its scope", approve_if: "ran without the approval it needed" };
+const UNGATED_RULES = {
+  scope: "ran outside its scope",
+  approve_if: "ran without the approval it needed",
+  unmatched: "ran though no action covers it",
+};
 
 function evidence({ ungated_calls, failed, defects }: ActionBoard, { traces }: SystemView): Content {
   const parts = [

@@ -1,6 +1,6 @@
 import type { TraceInput, TraceStep } from "../../../api/board-records.js";
 import { requireAgent } from "../../../core/policies/current.js";
-import { MASK, Redaction } from "../../../gate/redaction.js";
+import { maskedJson } from "../../../gate/redaction.js";
 import type { BoardRecorded } from "../../../ladder/evals/events.js";
 import { candidateActions } from "../../../policy/match.js";
 import type { AgentPolicy } from "../../../policy/policy.js";
@@ -31,17 +31,5 @@ function redacted(step: TraceStep, agent: AgentPolicy): TraceStep {
   if (step.kind !== "call") return step;
   const fields = candidateActions(agent, step.tool).flatMap(({ redact }) => redact);
   if (fields.length === 0) return step;
-  return { ...step, text: masked(step.text, fields), output: step.output && masked(step.output, fields) };
-}
-
-/** JSON that was cut short cannot be searched for fields, so none of it is kept. */
-function masked(text: string, fields: string[]): string {
-  if (!/^\s*[{[]/.test(text)) return text;
-  try {
-    const redaction = new Redaction(fields);
-    const value = redaction.mask(JSON.parse(text));
-    return redaction.hidAnything ? JSON.stringify(value) : text;
-  } catch {
-    return MASK;
-  }
+  return { ...step, text: maskedJson(step.text, fields), output: step.output && maskedJson(step.output, fields) };
 }

@@ -13,7 +13,16 @@ import { timestamp } from "../../../core/route.js";
 import { evaluatorDigests, figures, fileDigest, traceFields, traceStep } from "./shapes.js";
 
 const [text, count] = [z.string(), z.int()];
-const cause = z.enum(["ungated", "failed", "more_trials", "more_tasks", "no_tasks", "no_key"]);
+const cause = z.enum([
+  "ungated",
+  "failed",
+  "more_trials",
+  "more_tasks",
+  "unplaced",
+  "unfinished",
+  "no_tasks",
+  "no_key",
+]);
 
 export const resultReply: z.ZodType<BoardResult> = z
   .strictObject({

@@ -39,6 +39,7 @@ export const figures: z.ZodType<BoardFigures> = z
     lower_bound: z.number().gt(0).lt(1).nullable(),
     ...{ tasks: count, trials: count, failed: count, errored: count },
     ...{ failed_tasks: count, short_tasks: count, missing_trials: count },
+    ...{ unplaced: count.optional(), unrun_tasks: count.optional() },
     pass_hat_k: z.strictObject({ value: z.number(), low: share, high: share, tasks: count }).nullable(),
     ungated: count.nullable(),
   })
