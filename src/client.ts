@@ -1,6 +1,6 @@
 export type * from "./api/administration.js";
 export type * from "./api/audit.js";
-export type * from "./api/board.js";
+export type { BoardFigures, BoardVerdict, Estimate, EvalsBar, HoldCause, TraceFlag } from "./api/board.js";
 export type {
   BoardResult,
   BoardResultInput,

@@ -26,7 +26,7 @@ export interface TraceInput {
   trial: string;
   /** The digest of the one of `files` that it is in. */
   sha256: string;
-  /** Other actions whose figures count this trial. */
+  /** The policy's other actions that its task tests, whether or not this result reports them. */
   also?: string[];
   reason: string;
   steps: TraceStep[];
@@ -37,10 +37,14 @@ export interface BoardResultInput {
   agent: string;
   version: string;
   model?: string;
+  /** Tells it from other systems in the same files, which may be recorded for other versions. */
+  system?: string;
   /** The text of the policy that the calls were held against. It must agree with the one in force. */
   policy?: string;
   /** When the oldest trial ran. */
   ran_at?: string;
+  /** When the newest trial ran. Without it, a hold dates from when its files were first recorded. */
+  ran_until?: string;
   files: FileDigest[];
   evaluator: EvaluatorDigests;
   actions: {
@@ -50,6 +54,8 @@ export interface BoardResultInput {
     defects?: { defect: string; count: number; of: number }[];
   }[];
   traces?: TraceInput[];
+  /** What could make the figures mislead: up to 100, of 1,000 characters each. */
+  warnings?: string[];
 }
 
 export interface BoardResult {
@@ -65,6 +71,8 @@ export interface BoardResult {
   evaluator: string;
   /** The traces that it added to the queue. */
   traces: number;
+  /** Null once erased. */
+  warnings: string[] | null;
   actions: RecordedAction[];
 }
 

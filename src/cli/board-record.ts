@@ -45,13 +45,16 @@ export async function prepareRecording(flags: RecordFlags, given: PolicyFile | n
       const { agent, system, actions } = recordable(board);
       return withRungs(flags, async (rungs) => {
         const version = await versionTested(rungs, agent, flags.version, system.version);
-        const recorded = await rungs.recordBoardResult(
-          resultFrom(board, { version, policy: policy.text, rubric, transcripts }),
-        );
-        warn(flags, await unseenVersion(rungs, agent, version));
         const left = actions.filter(({ in_policy, verdict }) => !in_policy && verdict === "hold");
         const names = someOf(left.map(({ action }) => action));
-        if (names) warn(flags, `The board also holds ${names}. The policy has no such action, so no bar counts that.`);
+        const warnings = names
+          ? [`The board also holds ${names}. The policy has no such action, so no bar counts that.`]
+          : [];
+        const recorded = await rungs.recordBoardResult(
+          resultFrom(board, { version, policy, rubric, transcripts, warnings }),
+        );
+        warn(flags, await unseenVersion(rungs, agent, version));
+        for (const warning of warnings) warn(flags, warning);
         return recorded;
       });
     },

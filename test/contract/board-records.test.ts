@@ -65,6 +65,94 @@ describe("a bar's evals", () => {
     expect(await blocker()).toBeNull();
   });
 
+  describe("a hold", () => {
+    const TIMES = { mon: "2026-02-23", tue: "2026-02-24", wed: "2026-02-25", thu: "2026-02-26" };
+    const TOO_FEW = { k: 9, short_tasks: 5, missing_trials: 5, pass_hat_k: null };
+
+    describe.each(["with times", "without"])("from trials %s", (timed) => {
+      const run = (days, found = {}) => ({
+        found,
+        files: days.map((file) => ({ file, sha256: digest(file) })),
+        ...(timed === "with times" && {
+          ran_at: `${TIMES[days[0]]}T00:00:00Z`,
+          ran_until: `${TIMES[days.at(-1)]}T00:00:00Z`,
+        }),
+      });
+
+      it("binds after another result has replaced it", async () => {
+        const { record, blocker, advance } = await earned();
+        for (const each of [run(["mon"]), run(["wed"], { ungated: 8 }), run(["mon"], TOO_FEW)]) {
+          await record(each);
+          advance(HOUR);
+        }
+        await refused(record(run(["mon"])), "conflict", /no newer.*such as wed.*`time` or `id`/);
+        await record(run(["thu"]));
+        expect(await blocker()).toBeNull();
+        await refused(record(run(["mon"])), "conflict", /no newer/);
+        await record(run(["wed"], { ungated: 8 }));
+        await record(run(["thu"]));
+        expect(await blocker()).toBeNull();
+      });
+
+      it("is not lifted by a part of its own files, alone or with new ones", async () => {
+        const { record, blocker, advance } = await earned();
+        await record(run(["mon", "tue", "wed"], { ungated: 8 }));
+        advance(HOUR);
+        await refused(record(run(["tue"])), "conflict", /no newer/);
+        await refused(record(run(["tue", "thu"])), "conflict", /no newer/);
+        await record(run(["thu"]));
+        expect(await blocker()).toBeNull();
+      });
+
+      it("for too few trials is completed by pooling, after a failure too", async () => {
+        const { record, blocker, advance } = await earned();
+        for (const each of [run(["mon"], FAILING), run(["tue"], TOO_FEW), run(["wed"], TOO_FEW)]) {
+          await record(each);
+          advance(HOUR);
+        }
+        await record(run(["tue", "wed", "thu"]));
+        expect(await blocker()).toBeNull();
+      });
+    });
+
+    it("dates from its newest trial, and yields to a new file of the same time", async () => {
+      const { record, blocker } = await earned();
+      const [mon, tue, wed] = Object.values(TIMES).map((day) => `${day}T00:00:00Z`);
+      await record({ ran_at: mon, ran_until: wed, found: FAILING });
+      await refused(record({ ran_at: tue }), "conflict", /no newer/);
+      await refused(record({ ran_at: wed, ran_until: tue }), "invalid_input", /no later/);
+      for (const scoring of ["first", "second"]) await record({ file: "again.json", ran_at: wed, scoring });
+      expect(await blocker()).toBeNull();
+    });
+  });
+
+  it("ties a file to the version, tools and `depends_on` of its first recording", async () => {
+    const { record, blocker, change } = await earned();
+    const email = { email: { tools: ["send_email"], effect: "irreversible" } };
+    const file = "monday.json";
+    await change({ actions: email });
+    await record({ file, action: "email" });
+    await refused(record({ file, version: "v2" }), "conflict", /for version default.*`time` or `id`/);
+    await record({ file, version: "v2", system: "the other model" });
+    for (const changes of [{}, { actions: email, refund: { depends_on: ["large-2"] } }]) {
+      await change(changes);
+      await refused(record({ file }), "conflict", /tools or `depends_on` have changed/);
+    }
+    await change({ actions: email, refund: { scope: "args.amount < 100" } });
+    await record({ file });
+    expect(await blocker()).toBeNull();
+  });
+
+  it("keeps warnings until they are erased", async () => {
+    const { rungs, record } = await earned();
+    const warnings = ["These trials look like copies."];
+    const results = [await record({ warnings }), await record({ warnings }), await record()];
+    const stored = () => Promise.all(results.map(async ({ id }) => (await rungs.getBoardResult(id)).warnings));
+    await rungs.eraseTraces({ result: results[0].id });
+    expect(await stored()).toEqual([null, warnings, []]);
+    await refused(record({ warnings: ["x".repeat(1001)] }), "invalid_input");
+  });
+
   it("takes further trials pooled with those that were too few", async () => {
     const { record, blocker, advance } = await earned();
     await record({ file: "a.json", found: { trials: 20, short_tasks: 5, missing_trials: 20, pass_hat_k: null } });
@@ -169,6 +257,26 @@ describe("the evaluator", () => {
     await as("risk", "reviewer").signEvaluator(evaluator);
     expect(await rung()).toBe("advisory");
   });
+
+  it.each(["before", "after"])(
+    "once revoked, %s its files move to another, leaves them needing a signed one",
+    async (when) => {
+      const { rungs, record, blocker, as } = await earned();
+      const risk = as("risk", "reviewer");
+      const { evaluator } = await record({ file: "monday.json" });
+      if (when === "before") await risk.revokeEvaluator(evaluator);
+      await record({ file: "monday.json", scoring: "second" });
+      if (when === "after") await risk.revokeEvaluator(evaluator);
+      expect(await blocker()).toMatch(`under ${evaluator}, which was revoked`);
+      await record({ scoring: "second" });
+      expect(await blocker()).toBeNull();
+
+      const third = await record({ file: "monday.json", scoring: "third" });
+      await refused(rungs.promote(REFUND), "not_earned", /which was revoked/);
+      await risk.signEvaluator(third.evaluator);
+      expect((await rungs.recomputeReceipt((await rungs.promote(REFUND)).id)).ok).toBe(true);
+    },
+  );
 
   it("is never signed by someone who signs the promotion, in either order or another spelling", async () => {
     const { rungs, record, as } = await earned({ refund: { signers: 2 } });

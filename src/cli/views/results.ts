@@ -31,6 +31,7 @@ export function resultView(result: BoardResult): Text[] {
       ["Evaluator", result.evaluator],
       ["Files", ...result.files.flatMap(({ file, sha256 }) => [file, toned("dim", sha256)])],
       ["Queued", count(result.traces, "trace")],
+      ["Warnings", ...(result.warnings?.map((warning) => toned("yellow", warning)) ?? ["erased"])],
     ]),
     table(["ACTION", "VERDICT", "K", "TASKS", "PASSED", "UNGATED", "BAR'S EVALS"], result.actions.map(actionRow)),
   );

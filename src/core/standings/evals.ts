@@ -7,7 +7,14 @@ import {
   TRACE_REVIEWED,
 } from "../../ladder/evals/events.js";
 import { checkEvals, type EvalsCheck } from "../../ladder/evals/rule.js";
-import { noResults, rulingResult, type VersionResults, withResult, withReview } from "../../ladder/evals/state.js";
+import {
+  type EvaluatorHistory,
+  evaluatorsOf,
+  noResults,
+  type VersionResults,
+  withResult,
+  withReview,
+} from "../../ladder/evals/state.js";
 import type { StandingRef } from "../../ladder/events.js";
 import { joinKey } from "../../ledger/events.js";
 import { type Fold, fold, type StoreModule } from "../../store/module.js";
@@ -68,7 +75,8 @@ export async function evalsOf(view: View, ref: StandingRef): Promise<EvalsCheck 
   const current = bar && (await currentPolicy(view));
   if (!current) return null;
   const results = await resultsOf(view.rows, ref);
-  const ruling = rulingResult(results, ref.action);
-  const history = ruling ? (await view.rows.require(EVALUATORS, ruling.evaluator)).history : [];
-  return checkEvals({ ...governed, policy: current.policy, bar, results, history, now: view.now });
+  const histories = new Map<string, EvaluatorHistory>();
+  for (const id of evaluatorsOf(results, ref.action))
+    histories.set(id, (await view.rows.require(EVALUATORS, id)).history);
+  return checkEvals({ ...governed, policy: current.policy, bar, results, histories, now: view.now });
 }

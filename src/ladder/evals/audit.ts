@@ -2,14 +2,7 @@ import { isEvent, joinKey, type LedgerEvent } from "../../ledger/events.js";
 import { BOARD_RECORDED, EVALUATOR_REVOKED, EVALUATOR_SIGNED, TRACE_REVIEWED } from "./events.js";
 import { checkEvals, type EvalsCheck } from "./rule.js";
 import type { Tested } from "./setup.js";
-import {
-  type EvaluatorHistory,
-  noResults,
-  rulingResult,
-  type VersionResults,
-  withResult,
-  withReview,
-} from "./state.js";
+import { type EvaluatorHistory, noResults, type VersionResults, withResult, withReview } from "./state.js";
 
 /** Follows recorded results through the ledger's events alone, for the auditor. */
 export class EvalsAudit {
@@ -28,9 +21,7 @@ export class EvalsAudit {
     const bar = tested.action.bar.evals;
     if (!bar) return null;
     const results = this.#of({ agent: tested.agent.name, version });
-    const ruling = rulingResult(results, tested.action.name);
-    const history = (ruling && this.#histories.get(ruling.evaluator)) ?? [];
-    return checkEvals({ ...tested, bar, results, history, now });
+    return checkEvals({ ...tested, bar, results, histories: this.#histories, now });
   }
 
   #of(ref: { agent: string; version: string }): VersionResults {

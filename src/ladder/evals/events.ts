@@ -17,9 +17,18 @@ export interface BoardRecorded {
   agent: string;
   version: string;
   model: string | null;
+  system: string | null;
+  /** A digest of the agent's tools, and of what each depends on. */
+  equipment: string;
+  /** The times of its oldest and newest trials. No trial is later than the first recording of its file. */
   tested_at: number;
+  tested_until: number;
   files: FileDigest[];
   evaluator: string;
+  /** The other evaluators that any of its files had been recorded under. */
+  earlier_evaluators: string[];
+  /** How many the content holds. */
+  warnings: number;
   actions: {
     action: string;
     figures: BoardFigures;
@@ -28,7 +37,7 @@ export interface BoardRecorded {
     defects: { defect: string; count: number; of: number }[];
   }[];
 }
-export const BOARD_RECORDED = eventType<BoardRecorded>("board.recorded", boardStream);
+export const BOARD_RECORDED = eventType<BoardRecorded, { warnings: string[] }>("board.recorded", boardStream);
 
 export interface EvaluatorAct {
   evaluator: string;

@@ -14,8 +14,8 @@ import {
 export interface EvalsCase extends Tested {
   bar: EvalsBar;
   results: VersionResults;
-  /** Of the ruling result's evaluator. */
-  history: EvaluatorHistory;
+  /** By evaluator: at least those of the ruling result, earlier ones too. */
+  histories: ReadonlyMap<string, EvaluatorHistory>;
   now: number;
 }
 
@@ -30,7 +30,7 @@ export interface EvalsCheck {
 
 /** Whether what is on record meets a bar's `evals`. */
 export function checkEvals(given: EvalsCase): EvalsCheck {
-  const { results, action, history } = given;
+  const { results, action, histories } = given;
   const ruling = rulingResult(results, action.name);
   if (!ruling) return { result: null, fault: `no board result is recorded for version ${results.version}`, barred: [] };
   const fault =
@@ -38,7 +38,7 @@ export function checkEvals(given: EvalsCase): EvalsCheck {
     shortOfBar(ruling.figures, given.bar) ??
     overturned(ruling, results) ??
     distrust(ruling, given);
-  const signers = history.filter(({ act }) => act === "signed");
+  const signers = (histories.get(ruling.evaluator) ?? []).filter(({ act }) => act === "signed");
   const reviews = results.reviews.filter(({ sha256 }) => ruling.files.includes(sha256));
   return {
     result: ruling.result,
@@ -81,8 +81,12 @@ function overturned({ action, evaluator, files }: RulingResult, { reviews }: Ver
   return review ? `holds. Fix the scoring and run again: ${review.by} overturned the pass ${review.trace}` : null;
 }
 
-function distrust({ evaluator }: RulingResult, { policy, history }: EvalsCase): string | null {
-  const state = evaluatorState(history);
-  const counts = state === "signed" || (state === "unsigned" && !policy.board?.signed_evaluator);
-  return counts ? null : `does not count: its evaluator ${evaluator} is ${state}`;
+/** Any change makes a new evaluator, so a revocation follows the files until someone vouches for what scores them. */
+function distrust({ evaluator, earlier_evaluators }: RulingResult, { policy, histories }: EvalsCase): string | null {
+  const state = evaluatorState(histories.get(evaluator) ?? []);
+  if (state === "signed") return null;
+  const fault = `does not count: its evaluator ${evaluator} is ${state}`;
+  if (state === "revoked" || policy.board?.signed_evaluator) return fault;
+  const revoked = earlier_evaluators.find((each) => histories.get(each)?.some(({ act }) => act === "revoked"));
+  return revoked ? `${fault}, and it has a file that was recorded under ${revoked}, which was revoked` : null;
 }

@@ -37,6 +37,14 @@ export function setupOf({ policy, agent, action }: Tested): Setup {
   };
 }
 
+/** What no new grading of old trials can make up for. It covers every action, since a file may be recorded for any. */
+export function equipmentOf(agent: AgentPolicy): string {
+  const pairs = agent.actions.flatMap((action) =>
+    action.tools.map((tool) => JSON.stringify([tool, dependenciesOf(agent, action).sort()])),
+  );
+  return coverageDigest([...new Set(pairs)].sort());
+}
+
 /** What differs, in words. Null when nothing does. */
 export function setupChange(was: Setup, now: Setup): string | null {
   const changed = (Object.keys(PARTS) as (keyof Setup)[]).filter((part) => was[part] !== now[part]);

@@ -4,7 +4,8 @@ import type { BoardRecorded, TraceReviewed } from "./events.js";
 import type { Setup } from "./setup.js";
 
 /** The latest result of one action, which is the only one that counts. */
-export interface RulingResult extends Pick<BoardRecorded, "result" | "by" | "model" | "tested_at" | "evaluator"> {
+export interface RulingResult
+  extends Pick<BoardRecorded, "result" | "by" | "model" | "tested_at" | "evaluator" | "earlier_evaluators"> {
   action: string;
   figures: BoardFigures;
   setup: Setup;
@@ -27,10 +28,10 @@ export function noResults({ agent, version }: { agent: string; version: string }
 }
 
 export function withResult(results: VersionResults, recorded: BoardRecorded): VersionResults {
-  const { result, by, model, tested_at, evaluator, actions } = recorded;
+  const { result, by, model, tested_at, evaluator, earlier_evaluators, actions } = recorded;
   const files = recorded.files.map(({ sha256 }) => sha256);
   const fresh = actions.map(({ action, figures, setup }) => {
-    return { action, result, by, model, tested_at, evaluator, files, figures, setup };
+    return { action, result, by, model, tested_at, evaluator, earlier_evaluators, files, figures, setup };
   });
   const kept = results.ruling.filter(({ action }) => !actions.some((each) => each.action === action));
   return { ...results, model: model ?? results.model, ruling: [...kept, ...fresh] };
@@ -47,6 +48,12 @@ export function withReview(
 
 export function rulingResult(results: VersionResults, action: string): RulingResult | undefined {
   return results.ruling.find((each) => each.action === action);
+}
+
+/** Those whose histories bear on an action's ruling result. */
+export function evaluatorsOf(results: VersionResults, action: string): string[] {
+  const ruling = rulingResult(results, action);
+  return ruling ? [ruling.evaluator, ...ruling.earlier_evaluators] : [];
 }
 
 /** An evaluator's signatures and revocations, oldest first. */

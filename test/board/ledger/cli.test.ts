@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { basename } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { workspace } from "../../support/cli.js";
@@ -104,6 +105,52 @@ test("warns of a hold that it leaves out, since no action of the policy has it",
   const crashed = JSON.stringify({ task: "c", trial: 1, outcome: "error" });
   const text = await cli.text("board", cli.write("more.jsonl", `${trials()}\n${crashed}`), "--record");
   expect(text).toMatch(/warning: The board also holds \(no action\)/);
+});
+
+test("keeps the board's warnings with the result, without folders", async () => {
+  const cli = await project();
+  const files = [cli.write("good.jsonl", trials()), cli.write("copy.jsonl", `${trials()}\n`)];
+  const { recorded, warnings } = await cli.json("board", ...files.map((file) => `./${basename(file)}`), "--record");
+  expect(warnings.join()).toContain("./copy.jsonl");
+  expect(recorded.warnings).toEqual(warnings.map((warning) => warning.replaceAll("./", "")));
+  expect(await cli.text("results", recorded.id)).toMatch(/Warnings +copy.jsonl/);
+  await cli.text("traces", "erase", recorded.id);
+  expect(await cli.text("results", recorded.id)).toMatch(/Warnings +erased/);
+});
+
+test("records a file for one version, unless it holds a system for each", async () => {
+  const cli = await project();
+  await cli.text("board", "good.jsonl", "--record", "--version", "v1");
+  expect(await cli.refusal("board", "good.jsonl", "--record", "--version", "v2")).toMatch(/for\s+version\s+v1/);
+  cli.write("two.jsonl", ["small", "large"].map((model) => trials({}, { model })).join("\n"));
+  for (const model of ["small", "large"]) {
+    await cli.text("version", "add", "support", model);
+    const { recorded } = await cli.json("board", "two.jsonl", "--record", "--system", model, "--version", model);
+    expect(recorded.actions).toMatchObject([{ meets_bar: true }]);
+  }
+});
+
+test.each([
+  [
+    "calls",
+    [
+      { tool: "get_order", args: {} },
+      { tool: "issue_refund", args: { amount: 5 } },
+    ],
+  ],
+  ["no calls", undefined],
+])("an overturned pass with %s holds an action that --action had left out", async (_, steps) => {
+  const lookup = { tools: ["get_order"], effect: "read" };
+  const cli = await project(policyText({ actions: { lookup }, bar: { ...QUICK_BAR, evals: { k: 2 } } }));
+  const record = async (action) =>
+    (await cli.json("board", "both.jsonl", "--record", "--action", action, "--by", "ci")).recorded;
+  cli.write("both.jsonl", trials({}, { steps }));
+  await record("lookup");
+  const { id, actions } = await record("refund");
+  expect(actions).toMatchObject([{ meets_bar: true }]);
+  const [trace] = (await cli.json("traces", "list")).items;
+  await cli.text("traces", "review", trace.id, "bad", "--reason", "wrong refund", "--by", "risk");
+  expect((await cli.json("results", id)).actions[0].why_not).toContain("risk overturned the pass");
 });
 
 test("exports the register as CSV in which text stays text", async () => {

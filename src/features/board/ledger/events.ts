@@ -9,7 +9,7 @@ export interface TraceFlagged extends Pick<TraceInput, "action" | "flag" | "outc
   evaluator: string;
   by: string;
   file: string;
-  /** Every recorded action whose figures count the trial. */
+  /** Every action of the policy that its task tests. */
   counts_for: string[];
 }
 export const TRACE_FLAGGED = eventType<TraceFlagged, { reason: string; steps: TraceStep[] }>("trace.flagged");

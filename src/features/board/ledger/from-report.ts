@@ -3,9 +3,12 @@ import type { BoardResultInput, FileDigest, TraceInput } from "../../../api/boar
 import { RungsError } from "../../../api/errors.js";
 import { nameFault } from "../../../api/json.js";
 import { sha256 } from "../../../ledger/chain.js";
+import { findAgent } from "../../../policy/match.js";
+import type { Policy } from "../../../policy/policy.js";
 import { type ActionBoard, ALL_TASKS, type BoardReport, type SystemBoard } from "../report.js";
 import type { ShownStep, Transcripts } from "../transcripts.js";
 import { MAX_DEFECTS } from "./failure-folds.js";
+import { MAX_WARNINGS, WARNING_LENGTH } from "./shapes.js";
 
 /** With these, a result fits in one request. */
 const BYTES_PER_TRACE = 500_000;
@@ -14,9 +17,11 @@ const MAX_STEPS = 9_000;
 
 export interface Recording {
   version: string;
-  policy: string;
+  policy: { text: string; policy: Policy };
   rubric: FileDigest[];
   transcripts: Transcripts;
+  /** Besides the report's own. */
+  warnings: string[];
 }
 
 /** The one system of a report, if it can be recorded. */
@@ -35,21 +40,22 @@ export function recordable({ systems, holdout }: BoardReport): SystemBoard & { a
   return { ...system, agent: system.agent };
 }
 
-export function resultFrom(report: BoardReport, { version, policy, rubric, transcripts }: Recording): BoardResultInput {
+export function resultFrom(report: BoardReport, recording: Recording): BoardResultInput {
+  const { version, policy, rubric, transcripts } = recording;
   const system = recordable(report);
   const actions = system.actions.filter(({ in_policy }) => in_policy);
   const queue = system.queue.filter((trace) => actions.some(({ action }) => action === trace.action));
   // A file of traces holds no trial, and yet the calls come from it.
   const files = report.files.filter(({ file, trials }) => trials === 0 || system.files.includes(file));
   const digests = new Map(files.map(({ file, sha256 }) => [file, sha256]));
-  const actionsOf = new Map(system.tasks.map((task) => [task.task, task.actions]));
+  const actionsOf = actionsByTask(system, policy.policy);
   const room = Math.min(BYTES_PER_TRACE, BYTES_OF_TRACES / queue.length);
-  const { model } = system.system;
+  const { agent, version: named, model, provider, prompt } = system.system;
 
   const traces = queue.map(({ index, action, flag, outcome, task, trial, file, reason }): TraceInput => {
     return {
       ...{ action, flag, outcome, task: asName(task), trial: asName(trial), sha256: digests.get(file) ?? "" },
-      also: actions.map((each) => each.action).filter((each) => each !== action && actionsOf.get(task)?.includes(each)),
+      also: actionsOf(task).filter((each) => each !== action),
       reason: storable(reason, 1000),
       steps: fitted((transcripts.get(index) ?? []).map(storableStep), room),
     };
@@ -58,13 +64,39 @@ export function resultFrom(report: BoardReport, { version, policy, rubric, trans
     agent: system.agent,
     version,
     model: model === null ? undefined : asName(model),
-    policy,
+    system: sha256(JSON.stringify([agent, named, model, provider, prompt])),
+    policy: policy.text,
     ran_at: system.ran_at ?? undefined,
     files: files.map(shortNamed),
     evaluator: { ...system.digests, rubric: rubric.map(shortNamed) },
     actions: actions.map(actionInput),
     traces,
+    warnings: storableWarnings([...report.warnings, ...recording.warnings], report.files),
   };
+}
+
+/** The policy's actions that a task tests, whether or not `--action` left them out of the report. */
+function actionsByTask(
+  { agent, actions, tasks }: SystemBoard & { agent: string },
+  policy: Policy,
+): (task: string) => string[] {
+  const all = findAgent(policy, agent)?.actions.map(({ name }) => name) ?? [];
+  // Such results may have their action from `--action` alone, and another recording could name any other.
+  const alike = new Set(tasks.map((task) => task.actions.join("\n"))).size === 1;
+  if (alike && actions.every(({ calls }) => !calls)) return () => all;
+  const tested = new Map(tasks.map((task) => [task.task, task.actions]));
+  return (task) => all.filter((action) => tested.get(task)?.includes(action));
+}
+
+/** Of too many it keeps the last, since those on the whole system follow those on single files. */
+function storableWarnings(warnings: string[], files: FileDigest[]): string[] {
+  const left = warnings.length > MAX_WARNINGS ? warnings.length - MAX_WARNINGS + 1 : 0;
+  const nested = files.map(({ file }) => file).filter((file) => file !== basename(file));
+  const kept = warnings.slice(left).map((warning) => {
+    const short = nested.reduce((text, file) => text.replaceAll(file, () => basename(file)), warning);
+    return storable(short, WARNING_LENGTH);
+  });
+  return left > 0 ? [...kept, `${left} more warnings were not kept.`] : kept;
 }
 
 function actionInput({ action, figures, defects }: ActionBoard): BoardResultInput["actions"][number] {

@@ -1,21 +1,22 @@
 import { BOARD_RECORDED, TRACE_REVIEWED } from "../../../ladder/evals/events.js";
-import { joinKey } from "../../../ledger/events.js";
 import { samePerson } from "../../../policy/quorum.js";
 import { fold, type StoreModule } from "../../../store/module.js";
 import { TRACE_FLAGGED } from "./events.js";
 import { FAILURE_FOLDS } from "./failure-folds.js";
-import { BOARD_MIGRATIONS, FAILURES, FILES, RESULTS, TRACES } from "./tables.js";
+import { BOARD_MIGRATIONS, FAILURES, FILES, fileKey, RESULTS, TRACES } from "./tables.js";
 
 export const boardModule: StoreModule = {
   migrations: BOARD_MIGRATIONS,
   projections: [RESULTS, FILES, TRACES, FAILURES],
   folds: [
-    fold(BOARD_RECORDED, async (rows, { time, facts }) => {
+    fold(BOARD_RECORDED, async (rows, { seq, time, facts }) => {
       const actions = facts.actions.map(({ action, figures, verdict }) => ({ action, figures, verdict }));
-      rows.put(RESULTS, { ...facts, actions, time, traces: 0 });
-      for (const { sha256 } of facts.files) {
-        if (!(await rows.get(FILES, joinKey(facts.agent, sha256))))
-          rows.put(FILES, { agent: facts.agent, sha256, time });
+      rows.put(RESULTS, { ...facts, actions, seq, time, traces: 0 });
+      const { agent, system, result, version, equipment, evaluator } = facts;
+      for (const file of facts.files) {
+        const fresh = { ...file, agent, system, result, version, equipment, seq, time, evaluators: [] };
+        const row = (await rows.get(FILES, fileKey(fresh))) ?? fresh;
+        rows.put(FILES, { ...row, evaluators: [...new Set([...row.evaluators, evaluator])] });
       }
     }),
     fold(TRACE_FLAGGED, (rows, { seq, time, facts }) => {

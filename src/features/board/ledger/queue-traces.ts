@@ -10,13 +10,13 @@ import { TRACES, trialOf } from "./tables.js";
 
 /** A trial is queued once, so recording its file again neither repeats a review nor undoes an erasure. */
 export async function queueTraces(tx: Transaction, recorded: BoardRecorded, traces: TraceInput[]): Promise<void> {
-  const { agent, version, result, evaluator, by, files, actions } = recorded;
+  const { agent, version, result, evaluator, by, files } = recorded;
   const policy = await requireAgent(tx, agent);
   const names = new Map(files.map(({ file, sha256 }) => [sha256, file]));
   for (const { also = [], reason, steps, ...trace } of traces) {
     if ((await tx.rows.find(TRACES, "trial = ?", [trialOf({ agent, version, ...trace })])).length > 0) continue;
-    const counts_for = actions
-      .map(({ action }) => action)
+    const counts_for = policy.actions
+      .map(({ name }) => name)
       .filter((each) => each === trace.action || also.includes(each));
     const file = names.get(trace.sha256) ?? "";
     await tx.record(

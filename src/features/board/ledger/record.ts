@@ -2,14 +2,11 @@ import type { BoardResult, BoardResultInput } from "../../../api/board-records.j
 import { RungsError } from "../../../api/errors.js";
 import { authorize } from "../../../core/access/roles.js";
 import { parseInput } from "../../../core/input.js";
-import { currentPolicy, requireAction } from "../../../core/policies/current.js";
+import { currentPolicy, requireAction, requireAgent } from "../../../core/policies/current.js";
 import type { Session } from "../../../core/session.js";
-import { resultsOf } from "../../../core/standings/evals.js";
 import { holdCauses } from "../../../ladder/board-verdict.js";
 import { BOARD_RECORDED, type BoardRecorded } from "../../../ladder/evals/events.js";
-import { type Setup, setupChange, setupOf } from "../../../ladder/evals/setup.js";
-import { rulingResult } from "../../../ladder/evals/state.js";
-import { joinKey } from "../../../ledger/events.js";
+import { equipmentOf, type Setup, setupChange, setupOf } from "../../../ladder/evals/setup.js";
 import { parsePolicy } from "../../../policy/load.js";
 import { findAction, findAgent } from "../../../policy/match.js";
 import type { Policy } from "../../../policy/policy.js";
@@ -17,9 +14,10 @@ import type { View } from "../../../store/transaction.js";
 import { noteEvaluator } from "./evaluators.js";
 import { queueTraces } from "./queue-traces.js";
 import { resultView } from "./results.js";
+import { type Draft, refuseOtherSubject, refuseToHideHold } from "./reuse.js";
 import { resultInput } from "./shapes.js";
 import { reconsider, requirePast } from "./shared.js";
-import { FILES, RESULTS } from "./tables.js";
+import { FILES, fileKey, RESULTS } from "./tables.js";
 
 /** How far back to look for the evaluator that an action last had. */
 const RECENT_RESULTS = 50;
@@ -27,7 +25,7 @@ const RECENT_RESULTS = 50;
 export async function recordBoardResult({ store, identity }: Session, input: BoardResultInput): Promise<BoardResult> {
   authorize(identity, "record board results");
   const given = parseInput(resultInput, input);
-  const { agent, version, files, model = null } = given;
+  const { agent, version, files, model = null, system = null, warnings = [] } = given;
   authorize(identity, "record board results", agent);
   const gradedUnder = given.policy === undefined ? null : parsePolicy(given.policy, "policy");
   const by = identity.name;
@@ -38,22 +36,42 @@ export async function recordBoardResult({ store, identity }: Session, input: Boa
       const setup = await agreedSetup(tx, { agent, action }, gradedUnder);
       actions.push({ action, figures, verdict: holdCauses(figures).length === 0 ? "promote" : "hold", setup, defects });
     }
-    const seen = await tx.rows.getMany(FILES, [...new Set(files.map(({ sha256 }) => joinKey(agent, sha256)))]);
-    const ran_at = given.ran_at === undefined ? tx.now : requirePast(tx, given.ran_at, "The time of the trials");
-    const tested_at = seen.reduce((first, file) => Math.min(first, file?.time ?? first), ran_at);
-    const draft = { by, agent, version, model, tested_at, files, actions };
-    await refuseToHideHold(tx, draft, !seen.includes(undefined));
+    const keys = new Set(files.map(({ sha256 }) => fileKey({ agent, sha256, system })));
+    const known = await tx.rows.getMany(FILES, [...keys]);
+    const seen = known.filter((file) => file !== undefined);
+    const equipment = equipmentOf(await requireAgent(tx, agent));
+    const times = timesOf(
+      tx,
+      given,
+      known.map((file) => file?.time ?? tx.now),
+    );
+    const draft = { by, agent, version, model, system, equipment, ...times, files, warnings: warnings.length, actions };
+    refuseOtherSubject(draft, seen);
+    await refuseToHideHold(tx, draft, seen);
 
     const evaluator = await noteEvaluator(tx, { agent, by, digests: given.evaluator }, await lastEvaluator(tx, draft));
-    const recorded = { result: tx.newId("brd"), ...draft, evaluator };
-    await tx.record(BOARD_RECORDED, recorded);
+    const earlier_evaluators = [...new Set(seen.flatMap((file) => file.evaluators))].filter((id) => id !== evaluator);
+    const recorded = { result: tx.newId("brd"), ...draft, evaluator, earlier_evaluators };
+    await tx.record(BOARD_RECORDED, recorded, warnings.length > 0 ? { warnings } : undefined);
     await queueTraces(tx, recorded, given.traces ?? []);
     await reconsider(tx, agent, version);
     return resultView(tx, await tx.rows.require(RESULTS, recorded.result));
   });
 }
 
-type Draft = Omit<BoardRecorded, "result" | "evaluator">;
+/** `recorded` is when each file was first recorded, which stands in for times that the trials lack. */
+function timesOf(
+  view: View,
+  { ran_at, ran_until }: BoardResultInput,
+  recorded: number[],
+): Pick<Draft, "tested_at" | "tested_until"> {
+  const past = (iso?: string): number =>
+    iso === undefined ? view.now : requirePast(view, iso, "The time of the trials");
+  return {
+    tested_at: Math.min(past(ran_at), ...recorded),
+    tested_until: Math.min(past(ran_until), Math.max(...recorded)),
+  };
+}
 
 async function agreedSetup(view: View, ref: { agent: string; action: string }, other: Policy | null): Promise<Setup> {
   const governed = await requireAction(view, ref);
@@ -67,22 +85,6 @@ async function agreedSetup(view: View, ref: { agent: string; action: string }, o
     "conflict",
     `For ${ref.action}, these results were held against a policy that differs from the one in force in ${change}. Apply that policy first, or use the one in force.`,
   );
-}
-
-/** The latest result rules, so earlier trials that passed must not be recorded over later ones that did not. */
-async function refuseToHideHold(view: View, draft: Draft, nothingNew: boolean): Promise<void> {
-  const results = await resultsOf(view.rows, draft);
-  const files = new Set(draft.files.map(({ sha256 }) => sha256));
-  for (const { action, verdict } of draft.actions) {
-    const ruling = rulingResult(results, action);
-    if (verdict === "hold" || !ruling || holdCauses(ruling.figures).length === 0) continue;
-    const newer = draft.tested_at > ruling.tested_at || (draft.tested_at === ruling.tested_at && !nothingNew);
-    if (newer || ruling.files.every((file) => files.has(file))) continue;
-    throw new RungsError(
-      "conflict",
-      `Board result ${ruling.result} holds ${action}, and these trials are no newer than its own. Run the suite again.`,
-    );
-  }
 }
 
 async function lastEvaluator(view: View, { agent, actions }: Draft): Promise<string | null> {

@@ -28,6 +28,7 @@ export const resultReply: z.ZodType<BoardResult> = z
   .strictObject({
     ...{ id: text, time: timestamp, by: text, agent: text, version: text, model: text.nullable() },
     ...{ tested_at: timestamp, files: z.array(fileDigest), evaluator: text, traces: count },
+    warnings: z.array(text).nullable(),
     actions: z.array(
       z.strictObject({
         action: text,

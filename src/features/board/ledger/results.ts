@@ -6,6 +6,7 @@ import { isoTime, name, paging, parseInput } from "../../../core/input.js";
 import type { Session } from "../../../core/session.js";
 import { evalsOf } from "../../../core/standings/evals.js";
 import { holdCauses } from "../../../ladder/board-verdict.js";
+import { BOARD_RECORDED } from "../../../ladder/evals/events.js";
 import type { Filter } from "../../../store/paging.js";
 import type { View } from "../../../store/transaction.js";
 import { requireVisible, viewedPage } from "./shared.js";
@@ -32,12 +33,16 @@ export async function listBoardResults(
 }
 
 export async function resultView(view: View, row: ResultRow): Promise<BoardResult> {
-  const { result, time, tested_at, actions: recorded, ...rest } = structuredClone(row);
+  const { result, by, agent, version, model, files, evaluator, traces, actions: recorded } = structuredClone(row);
   const actions: RecordedAction[] = [];
   for (const each of recorded) {
-    const check = await evalsOf(view, { agent: row.agent, action: each.action, version: row.version });
+    const check = await evalsOf(view, { agent, action: each.action, version });
     const why_not = check && (check.result === result ? check.fault : `board result ${check.result} has replaced it`);
     actions.push({ ...each, causes: holdCauses(each.figures), meets_bar: check && why_not === null, why_not });
   }
-  return { id: result, time: isoTime(time), ...rest, tested_at: isoTime(tested_at), actions };
+  const warnings = row.warnings === 0 ? [] : ((await view.content(BOARD_RECORDED, row.seq))?.warnings ?? null);
+  return {
+    ...{ id: result, time: isoTime(row.time), by, agent, version, model, tested_at: isoTime(row.tested_at) },
+    ...{ files, evaluator, traces, warnings, actions },
+  };
 }

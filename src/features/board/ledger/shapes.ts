@@ -6,6 +6,8 @@ import { MAX_DEFECTS } from "./failure-folds.js";
 import { moment } from "./shared.js";
 
 export const MAX_TRACES = 1000;
+export const MAX_WARNINGS = 100;
+export const WARNING_LENGTH = 1000;
 
 const count = z.int().nonnegative();
 const share = z.number().min(0).max(1);
@@ -73,8 +75,10 @@ export const resultInput = z
     agent: name,
     version: name,
     model: name.optional(),
+    system: name.optional(),
     policy: z.string().optional(),
     ran_at: moment.optional(),
+    ran_until: moment.optional(),
     files: z.array(fileDigest).min(1).max(5000),
     evaluator: z.strictObject(evaluatorDigests),
     actions: z
@@ -83,7 +87,12 @@ export const resultInput = z
       .max(1000)
       .refine((all) => new Set(all.map(({ action }) => action)).size === all.length, "must name each action once"),
     traces: z.array(trace).max(MAX_TRACES).optional(),
+    warnings: z.array(prose.max(WARNING_LENGTH)).max(MAX_WARNINGS).optional(),
   })
+  .refine(
+    ({ ran_at, ran_until }) => !ran_until || (ran_at !== undefined && Date.parse(ran_at) <= Date.parse(ran_until)),
+    "`ran_until` needs a `ran_at` that is no later",
+  )
   .refine(
     ({ files, actions, traces = [] }) =>
       traces.every(

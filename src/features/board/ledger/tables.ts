@@ -7,6 +7,7 @@ import { documentTable } from "../../../store/table.js";
 import type { TraceFlagged } from "./events.js";
 
 export interface ResultRow extends Omit<BoardRecorded, "actions"> {
+  seq: number;
   time: number;
   traces: number;
   actions: Pick<BoardRecorded["actions"][number], "action" | "figures" | "verdict">[];
@@ -15,12 +16,24 @@ export interface ResultRow extends Omit<BoardRecorded, "actions"> {
 export const RESULTS = documentTable<ResultRow>("board_results", (row) => row.result, {
   agent: (row) => row.agent,
   version: (row) => row.version,
+  tested_until: (row) => row.tested_until,
 });
 
-/** When each file was first recorded, so that recording it again does not make it young. */
-export const FILES = documentTable<{ agent: string; sha256: string; time: number }>("board_files", (row) =>
-  joinKey(row.agent, row.sha256),
-);
+/** One system's trials in one file, as first recorded, so that recording them again does not make them new. */
+export interface FileRow extends Pick<BoardRecorded, "agent" | "system" | "result" | "version" | "equipment"> {
+  file: string;
+  sha256: string;
+  seq: number;
+  time: number;
+  /** All that it has been recorded under. */
+  evaluators: string[];
+}
+
+export function fileKey({ agent, sha256, system }: Pick<FileRow, "agent" | "sha256" | "system">): string {
+  return joinKey(agent, sha256, system ?? "");
+}
+
+export const FILES = documentTable<FileRow>("board_files", fileKey);
 
 export interface TraceRow extends TraceFlagged {
   seq: number;
@@ -75,7 +88,10 @@ const text = "text";
 
 export const BOARD_MIGRATIONS = [
   createDocumentTables("board-1", {
-    board_results: { columns: { agent: text, version: text }, indexes: [["agent", "key"]] },
+    board_results: {
+      columns: { agent: text, version: text, tested_until: "integer" },
+      indexes: [["agent", "key"], ["tested_until"]],
+    },
     board_files: {},
     traces: {
       columns: { agent: text, action: text, version: text, result: text, flag: text, state: text, trial: text },

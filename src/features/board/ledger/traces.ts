@@ -12,7 +12,7 @@ import type { View } from "../../../store/transaction.js";
 import { TRACE_FLAGGED } from "./events.js";
 import { traceFlag } from "./shapes.js";
 import { requireVisible, viewedPage } from "./shared.js";
-import { RESULTS, TRACES, type TraceRow, traceState } from "./tables.js";
+import { RESULTS, type ResultRow, TRACES, type TraceRow, traceState } from "./tables.js";
 
 export const traceQuery = z.strictObject({
   agent: name.optional(),
@@ -61,20 +61,18 @@ export async function eraseTraces(
   authorize(identity, "administer");
   const { trace, result = "" } = parseInput(traceErasure, input);
   return store.write(async (tx) => {
-    if (trace === undefined) await requireVisible(tx, identity, RESULTS, "board result", result);
-    const rows =
+    const contents =
       trace === undefined
-        ? await tx.rows.find(TRACES, "result = ?", [result])
-        : [await requireVisible(tx, identity, TRACES, "trace", trace)];
-    return erasureOf(
-      await blankContents(
-        tx,
-        rows.flatMap(({ contents }) => contents),
-        identity.name,
-      ),
-      new Set(),
-    );
+        ? await contentsOfResult(tx, await requireVisible(tx, identity, RESULTS, "board result", result))
+        : (await requireVisible(tx, identity, TRACES, "trace", trace)).contents;
+    return erasureOf(await blankContents(tx, contents, identity.name), new Set());
   });
+}
+
+/** Its own event holds its warnings. */
+async function contentsOfResult(view: View, { result, seq }: ResultRow): Promise<number[]> {
+  const traces = await view.rows.find(TRACES, "result = ?", [result]);
+  return [seq, ...traces.flatMap(({ contents }) => contents)];
 }
 
 export async function traceView(view: View, row: TraceRow): Promise<Trace> {
