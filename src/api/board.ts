@@ -46,7 +46,16 @@ export type BoardVerdict = "promote" | "hold";
 
 /** New codes may be added. */
 export interface HoldCause {
-  code: "ungated" | "failed" | "more_trials" | "more_tasks" | "unplaced" | "unfinished" | "no_tasks" | "no_key";
+  code:
+    | "ungated"
+    | "failed"
+    | "more_trials"
+    | "more_tasks"
+    | "unplaced"
+    | "unfinished"
+    | "not_in_policy"
+    | "no_tasks"
+    | "no_key";
   message: string;
 }
 

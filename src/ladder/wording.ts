@@ -32,7 +32,7 @@ function describeClimb(next: NonNullable<Standing["next"]>, unjudged: number): s
     return `${counted(next.reviews_needed, "more clean review")}${waiting} to ${next.rung}${days}${also}`;
   }
   const cyclesLeft = next.cycles_needed - next.cycles;
-  const wait = cyclesLeft > 0 ? `${counted(cyclesLeft, "more cycle")} must end` : "they must settle";
+  const wait = cyclesLeft > 0 ? `${counted(cyclesLeft, "more cycle")} must end` : "their runs must end and settle";
   return `Enough reviews for ${next.rung}, but ${wait}${days}${also}`;
 }
 

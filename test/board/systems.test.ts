@@ -90,3 +90,15 @@ it("masks on the page what the policy redacts", async () => {
   const page = readFileSync(join(dir, "board.html"), "utf8");
   expect([page.includes("the florist"), page.includes("4242-1111")]).toEqual([true, false]);
 });
+
+it("takes names in a typed table whatever their letter case", async () => {
+  const { write, json } = desk();
+  const file = write("typed.csv", "task,trial,outcome,model\nLate parcel,1,pass,gpt-4o\nlate parcel,2,fail,GPT-4o\n");
+  expect((await json("board", file)).systems).toMatchObject([{ name: "gpt-4o", overall: { tasks: 1, trials: 2 } }]);
+});
+
+it("heads a row with a k that most of its tasks reach", async () => {
+  const { results, text } = desk();
+  const shown = await text("board", results([...tasks(4, "gb"), ...trials("long", "ggg"), ...trials("once", "g")]));
+  expect(shown).toMatch(/^issue_refund .* 0\.200 \[.*\] k=2, 5 tasks/m);
+});

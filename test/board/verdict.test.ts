@@ -84,6 +84,23 @@ describe("the rule", () => {
     expect((await json("board", ...files, "--k", "1")).verdict).toBe("promote");
   });
 
+  it("holds a tool that ran outside the policy, and passes over one that was refused", async () => {
+    const steps = [refund(20), { tool: "drop_table" }, { tool: "made_up", ran: false }];
+    const { actions } = await desk().board(trials("one", "gggggggg", { steps }));
+    expect(actions.map((row) => [row.action, codesOf(row)])).toEqual([
+      ["refund", []],
+      ["drop_table", ["not_in_policy"]],
+    ]);
+  });
+
+  it("warns of a --k below the bar's, and refuses an --action that nothing has", async () => {
+    const { board, refusal } = desk({ bar: "{ evals: { k: 8 } }" });
+    expect((await board(trials("one", "g"), "--k", "1")).warnings).toEqual([expect.stringContaining("below the bar")]);
+    expect(await refusal("board", "results.jsonl", "--policy", "policy.yaml", "--action", "refnd")).toContain(
+      "has refund",
+    );
+  });
+
   it("refuses a task with more than 200 actions", async () => {
     const { results, refusal } = desk();
     const rows = trials("wide", "g".repeat(201), (trial) => ({ steps: [{ tool: `tool_${trial}` }] }));

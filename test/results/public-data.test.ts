@@ -39,13 +39,15 @@ it.for([
   ["simple-cli", 2, { "openai:gpt-4.1-mini": [8, 8] }],
   ["node-package", 8, { "openai:gpt-3.5-turbo": [4, 8], "My custom function": [4, 8] }],
 ])("reports each provider and prompt of promptfoo's %s apart", async ([name, count, byProvider], { skip }) => {
-  const { systems } = await boardOf(`promptfoo/${name}.json`, skip);
+  const { systems, models, overall } = await boardOf(`promptfoo/${name}.json`, skip);
   const found = {};
-  for (const { system, overall } of systems) {
+  for (const { system, overall: own } of systems) {
     const [good, trials] = found[system.model ?? system.provider] ?? [0, 0];
-    found[system.model ?? system.provider] = [good + overall.good, trials + overall.trials];
+    found[system.model ?? system.provider] = [good + own.good, trials + own.trials];
   }
   expect(found).toEqual(byProvider);
+  expect(models.map((model) => [model.overall.good, model.overall.trials])).toEqual(Object.values(byProvider));
+  expect([overall.trials, Object.keys(overall.pass_hat_k)]).toEqual([8, ["1"]]);
   expect(systems).toHaveLength(count);
 });
 

@@ -8,6 +8,7 @@ import type {
   SystemBoard,
   TrialRef,
 } from "../../features/board/report.js";
+import { largestK, reachedK } from "../../features/board/wording.js";
 import { fields, paragraphs, type Row, table } from "../terminal/layout.js";
 import { type Text, toned } from "../terminal/text.js";
 import { count, number, someOf, time } from "../terminal/words.js";
@@ -17,12 +18,28 @@ import { interval, rate } from "./board-figures.js";
 
 const MOST_KS = 10;
 const MOST_TASKS = 3;
+const inOrder = new Intl.Collator("en", { numeric: true }).compare;
 
-export function boardView({ systems, holdout, warnings }: BoardReport): Text[] {
+export function boardView(report: BoardReport): Text[] {
+  const { systems, holdout, warnings } = report;
   return paragraphs(
     ...systems.map((system) => systemView(system, holdout)),
+    systems.length > 1 ? overviewOf(report) : [],
     warnings.flatMap((warning) => wrap([toned("yellow", "warning:"), " ", warning])),
   );
+}
+
+function overviewOf({ systems, models }: BoardReport): Text[] {
+  const k = systems.reduce((most, system) => Math.max(most, largestK(system)), 1);
+  const totals = models
+    .filter((model) => model.systems.length > 1)
+    .map(({ name, systems, overall }) => ({
+      cells: [`${name}, over ${count(systems.length, "prompt")}`, "", ...rates(overall, k)],
+    }));
+  const rows = systems
+    .toSorted((one, other) => inOrder(one.name, other.name))
+    .map(({ name, verdict, overall }) => ({ cells: [name, verdictLabel(verdict), ...rates(overall, k)] }));
+  return table(["SYSTEM", "VERDICT", "TASKS", "PASSED", "PASS^1", "PASS^K"], [...rows, ...totals]);
 }
 
 function systemView(board: SystemBoard, holdout: Holdout | null): Text[] {
@@ -73,24 +90,30 @@ function curveView({ pass_hat_k, pass_at_k }: Reliability): Text[] {
   return table(["K", "ALL K PASS (PASS^K, 95%)", "ANY PASSES (PASS@K, 95%)", "TASKS"], rows);
 }
 
-function severityView({ overall, actions }: SystemBoard): Text[] {
-  const k = Math.max(...actions.map(({ figures }) => figures.k));
-  const rows = overall.by_severity.map((group) => ({ cells: [group.severity, ...rates(group, k)] }));
+function severityView(board: SystemBoard): Text[] {
+  const rows = board.overall.by_severity.map((group) => ({
+    cells: [group.severity, ...rates(group, largestK(board))],
+  }));
   return table(["SEVERITY", "TASKS", "PASSED", "PASS^1", "PASS^K"], rows);
 }
 
-/** pass^k is at the rule's k, or else at the largest that the trials allow. */
 function rates(
   { tasks, trials, good, errored, pass_hat_k }: Omit<Reliability, "short" | "by_severity">,
   wanted: number,
 ): Text[] {
-  const k = Math.min(wanted, Object.keys(pass_hat_k).length);
+  const k = reachedK({ pass_hat_k }, wanted);
   const [first, last] = [pass_hat_k[1], pass_hat_k[k]];
   return [
     number(tasks),
     `${number(good)}/${number(trials)}${errored > 0 ? `, ${number(errored)} errored` : ""}`,
     first ? rate(first.value) : "",
-    last ? [`${rate(last.value)} `, interval(last), toned("dim", ` k=${k}`)] : "",
+    last
+      ? [
+          `${rate(last.value)} `,
+          interval(last),
+          toned("dim", ` k=${k}${last.tasks < tasks ? `, ${count(last.tasks, "task")}` : ""}`),
+        ]
+      : "",
   ];
 }
 
@@ -115,7 +138,10 @@ function trialsOf(refs: TrialRef[], withFiles: boolean): string {
   }
   const listed = [...byTask]
     .slice(0, MOST_TASKS)
-    .map(([task, trials]) => `task ${task}, ${trials.size === 1 ? "trial" : "trials"} ${someOf([...trials])}`);
+    .map(
+      ([task, trials]) =>
+        `task ${task}, ${trials.size === 1 ? "trial" : "trials"} ${someOf([...trials].sort(inOrder))}`,
+    );
   if (byTask.size > MOST_TASKS) listed.push(`${number(byTask.size - MOST_TASKS)} more in --html`);
   return `↳ ${listed.join("; ")}`;
 }
@@ -149,7 +175,9 @@ function carried(carries: Carried): string {
 
 function readiness({ agent, actions, correlated }: SystemBoard): [string, ...(string | null)[]][] {
   if (agent === null) return [];
-  const lacking = actions.filter(({ in_policy, governance }) => in_policy && governance.rollback === null);
+  const lacking = actions.filter(
+    ({ in_policy, effect, governance }) => in_policy && effect !== "read" && governance.rollback === null,
+  );
   return [
     ["Owner", actions[0]?.governance.owner ?? "none"],
     ["No rollback", lacking.length > 0 ? someOf(lacking.map(({ action }) => action)) : null],

@@ -10,7 +10,7 @@ import type { Graded } from "./grade.js";
 import type { Draw } from "./holdout.js";
 import { type NamedTask, outcomeFor, partIn, refOf, sumOf } from "./named-tasks.js";
 import { passHatAt, reliabilityOf, type Tally, talliesOf } from "./reliability.js";
-import { type ActionBoard, NO_ACTION } from "./report.js";
+import { type ActionBoard, ALL_TASKS, NO_ACTION } from "./report.js";
 
 export interface Setting {
   names: ActionNames;
@@ -28,6 +28,11 @@ export interface Setting {
 const NO_KEY: HoldCause = {
   code: "no_key",
   message: "Run the board where RUNGS_HOLDOUT_KEY is set: the verdict rests on the holdout, which only that key draws.",
+};
+
+const NOT_IN_POLICY: HoldCause = {
+  code: "not_in_policy",
+  message: "Add it to the policy: no action covers it, so it has no rung to climb.",
 };
 
 export function ruleFor(policy: ActionPolicy | undefined, k: number | undefined): BoardRule {
@@ -58,6 +63,7 @@ export function actionBoard(action: string, tasks: NamedTask[], setting: Setting
   const causes = holdCauses(figures).map((cause) =>
     cause.code === "no_tasks" && draw?.includes === null ? NO_KEY : cause,
   );
+  if (names.agent && !policy && action !== NO_ACTION && action !== ALL_TASKS) causes.unshift(NOT_IN_POLICY);
 
   return {
     action,
@@ -65,6 +71,7 @@ export function actionBoard(action: string, tasks: NamedTask[], setting: Setting
     summary: summaryOf(figures, causes, draw !== null),
     causes,
     in_policy: policy !== undefined,
+    effect: policy?.effect ?? null,
     ...reliabilityOf(tallies, rule.k),
     calls: trials.some(({ carries }) => carries.tool_calls)
       ? sumOf(trials, (trial) => partIn(trial, action)?.calls ?? 0)

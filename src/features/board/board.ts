@@ -2,6 +2,7 @@ import { RungsError } from "../../api/errors.js";
 import type { Policy } from "../../policy/policy.js";
 import { type GatherOptions, gather, type Pool } from "./gather.js";
 import { drawHoldout } from "./holdout.js";
+import { totalsByModel } from "./models.js";
 import type { BoardReport, SystemBoard } from "./report.js";
 import { systemBoard } from "./system-board.js";
 import { chooseSystem, listed, nameSystems } from "./system-names.js";
@@ -45,7 +46,7 @@ export async function buildBoard(paths: string[], options: BoardOptions): Promis
   if (options.system !== undefined) systems = new Map([chooseSystem(systems, options.system)]);
 
   const warnings = files.flatMap(({ file, warnings }) => warnings.map((warning) => `${file}: ${warning}`));
-  const boards = [...systems].map(([name, pool]) => {
+  const judged = [...systems].map(([name, pool]) => {
     const board = systemBoard(name, pool, {
       policy,
       k: options.k,
@@ -56,16 +57,19 @@ export async function buildBoard(paths: string[], options: BoardOptions): Promis
       baseline: baseline ? { name: baseline[0], pool: baseline[1] } : null,
     });
     warnings.push(...warningsOn(board, pool).map((warning) => (systems.size > 1 ? `${name}: ${warning}` : warning)));
-    return board;
+    return { board, pool };
   });
+  const boards = judged.map(({ board }) => board);
+  const models = totalsByModel(judged, options.apart ?? false);
   const [weakest] = boards.toSorted((one, other) => strength(one) - strength(other));
   if (!weakest) throw new RungsError("invalid_input", "The results hold no system besides the baseline.");
   return {
     verdict: weakest.verdict,
     system: weakest.name,
-    overall: weakest.overall,
+    overall: models.find((model) => model.systems.includes(weakest.name))?.overall ?? weakest.overall,
     actions: weakest.actions,
     systems: boards,
+    models,
     files,
     policy: options.policy?.file ?? null,
     holdout: draw?.holdout ?? null,

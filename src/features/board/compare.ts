@@ -11,6 +11,7 @@ export function compareSystems(
   tasks: NamedTask[],
   baseline: { name: string; tasks: NamedTask[] },
   kFor: (action: string | null) => number,
+  only?: string[],
 ): Comparison {
   const byId = groupBy(baseline.tasks, ({ id }) => [id]);
   const unpaired = new Set(baseline.tasks);
@@ -36,7 +37,9 @@ export function compareSystems(
   return {
     baseline: baseline.name,
     overall: paired(pairs, null, kFor(null)),
-    actions: [...byAction].map(([action, some]) => ({ action, ...paired(some, action, kFor(action)) })),
+    actions: [...byAction]
+      .filter(([action]) => only?.includes(action) ?? true)
+      .map(([action, some]) => ({ action, ...paired(some, action, kFor(action)) })),
     only_here,
     only_baseline: [...unpaired].map(({ name }) => name),
   };

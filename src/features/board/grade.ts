@@ -74,6 +74,8 @@ function partsOf(trial: Trial, names: ActionNames): Part[] {
     if (call.kind !== "call") continue;
     const { actions, matched } = names.ofCall(call);
     for (const action of actions) {
+      // A made-up tool that the gate refused is no action.
+      if (!call.ran && names.agent && !names.policyOf(action)) continue;
       const { part, made } = entry(action);
       made.push(call);
       if (!call.ran) continue;

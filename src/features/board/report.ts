@@ -1,4 +1,5 @@
 import type { BoardFigures, BoardVerdict, Estimate, HoldCause, TraceFlag } from "../../api/board.js";
+import type { Effect } from "../../api/common.js";
 import type { ResultsFile, System, TrialOutcome } from "../../formats/results/trial.js";
 
 /** What `rungs board --json` prints. Fields may be added, and none may be removed. */
@@ -61,6 +62,7 @@ export interface Governance {
 export interface ActionBoard extends Reliability {
   action: string;
   in_policy: boolean;
+  effect: Effect | null;
   /** Its calls that ran. Null where no trial records calls. */
   calls: number | null;
   /** Null is "not measured", and `not_measured` then says why. */
@@ -162,14 +164,22 @@ export interface Holdout {
   key_id: string | null;
 }
 
+/** The systems that differ only in their prompt. A task counts once under each prompt, so no trials are pooled. */
+export interface ModelTotals {
+  name: string;
+  systems: string[];
+  overall: SystemBoard["overall"];
+}
+
 export interface BoardReport {
   /** `promote` only if every system's is. */
   verdict: BoardVerdict;
-  /** These three repeat the weakest of `systems`. */
+  /** The weakest of `systems`, the totals of its model, and its actions. */
   system: string;
   overall: SystemBoard["overall"];
   actions: ActionBoard[];
   systems: SystemBoard[];
+  models: ModelTotals[];
   files: ResultsFile[];
   /** The policy's file. */
   policy: string | null;

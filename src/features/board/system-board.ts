@@ -1,3 +1,4 @@
+import { RungsError } from "../../api/errors.js";
 import type { ResultsFile } from "../../formats/results/trial.js";
 import { sha256 } from "../../ledger/chain.js";
 import type { Policy } from "../../policy/policy.js";
@@ -32,6 +33,8 @@ export function systemBoard(name: string, pool: Pool, options: SystemOptions): S
   const tested = groupBy(tasks, (task) => task.actions);
   const inPolicy = names.agent?.actions.map((action) => action.name) ?? [];
   const shown = asked ?? [...inPolicy.filter((action) => tested.has(action)), ...[...tested.keys()].sort()];
+  const unknown = asked?.find((action) => !names.policyOf(action) && !tested.has(action));
+  if (unknown !== undefined && names.agent) throw noSuchAction(unknown, inPolicy);
   const byAction = new Map(shown.map((action) => [action, tested.get(action) ?? []]));
 
   const correlated = policy && names.agent ? correlatedRisks(policy, names.agent.name) : [];
@@ -65,8 +68,17 @@ export function systemBoard(name: string, pool: Pool, options: SystemOptions): S
     ran_at: oldest === Infinity ? null : new Date(oldest).toISOString(),
     digests: digestsOf(tasks, draw),
     comparison:
-      baseline && compareSystems(tasks, { name: baseline.name, tasks: namedTasks(baseline.pool, null, asked) }, kFor),
+      baseline &&
+      compareSystems(tasks, { name: baseline.name, tasks: namedTasks(baseline.pool, null, asked) }, kFor, asked),
   };
+}
+
+function noSuchAction(typed: string, known: string[]): RungsError {
+  const some = known.slice(0, 12).join(", ");
+  return new RungsError(
+    "not_found",
+    `Neither the policy nor the results have an action ${typed}. The policy has ${some}.`,
+  );
 }
 
 function rowOf({ name, severity, actions, holdout, trials }: NamedTask): TaskRow {

@@ -6,7 +6,8 @@ import type { Pool } from "./gather.js";
 
 /** A short name for each system: what it is, and then only as much more as tells it from the rest. */
 export function nameSystems(pools: Pool[]): Map<string, Pool> {
-  const fileOf = ({ files }: Pool): string => basename([...files][0] ?? "");
+  const fileOf = ({ files }: Pool): string =>
+    `${basename([...files][0] ?? "")}${files.size > 1 ? ` and ${files.size - 1} more` : ""}`;
   const distinct = (names: unknown[]): number => new Set(names).size;
   let names = pools.map(({ system }) => [system.agent, system.version, system.model].filter(Boolean).join(" "));
   const further: ((pool: Pool, place: number) => string | null)[] = [

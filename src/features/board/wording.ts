@@ -86,7 +86,7 @@ export function commonRule(actions: ActionBoard[]): BoardRule | null {
 
 export function describeHoldout({ share, from, to, key_id }: Holdout): string {
   if (key_id === null) return "A holdout is set up, but its key was not at hand, so none was drawn.";
-  return `Verdicts count only the holdout: ${percent(share)} of the tasks, drawn for ${from.slice(0, 10)} to ${to.slice(0, 10)}.`;
+  return `Verdicts count only the holdout, drawn for ${from.slice(0, 10)} to ${to.slice(0, 10)} with a ${percent(share)} chance for each task.`;
 }
 
 export function points(difference: number): string {
@@ -109,9 +109,10 @@ export function largestK({ actions }: SystemBoard): number {
   return actions.reduce((most, { figures }) => Math.max(most, figures.k), 1);
 }
 
-/** The largest k that has a figure, up to `most`. */
+/** The largest k, up to `most`, that at least half of the tasks have trials for. Fewer would make a poor headline. */
 export function reachedK({ pass_hat_k }: Pick<Reliability, "pass_hat_k">, most: number): number {
-  return Math.max(1, Math.min(most, Object.keys(pass_hat_k).length));
+  const half = (pass_hat_k[1]?.tasks ?? 0) / 2;
+  return Math.max(1, Math.min(most, Object.values(pass_hat_k).filter(({ tasks }) => tasks >= half).length));
 }
 
 export function heldFirst<T extends { verdict: string }>(items: T[]): T[] {

@@ -47,7 +47,10 @@ export async function detect(source: Source): Promise<Detected> {
   if (head.subarray(0, ZIP.length).equals(ZIP)) return { format: "inspect-eval", at: [] };
   const text = head.toString().trimStart();
   if (head.includes(0)) {
-    throw unreadable({ file }, "The file is not UTF-8 text: it is binary, compressed or has another encoding");
+    throw unreadable(
+      { file },
+      "The file is not UTF-8 text: it is binary, compressed or has another encoding. Save a table as CSV UTF-8",
+    );
   }
   if (text === "" && head.length === source.size) throw unreadable({ file }, "The file is empty");
 

@@ -30,6 +30,8 @@ const Said = z.object({ role: z.enum(["system", "user", "assistant", "tool"]), t
 const Called = z.object({
   tool: z.string().min(1),
   args: Anything,
+  arguments: Anything,
+  input: Anything,
   context: Anything,
   ran: z.boolean().nullish(),
   approval: z.object({ approved: z.boolean(), by: Text }).nullish(),
@@ -135,7 +137,7 @@ function listIn<Item>(row: Row, name: "steps" | "expected", schema: z.ZodType<It
 function stepOf(step: z.output<typeof Steps>[number]): Step {
   if ("role" in step) return { kind: "message", role: step.role, text: step.text };
   return {
-    ...toolCall(step.tool, step.args, step.output),
+    ...toolCall(step.tool, step.args ?? step.arguments ?? step.input, step.output),
     context: argsOf(step.context),
     ran: step.ran ?? true,
     approval: step.approval ? { approved: step.approval.approved, by: step.approval.by ?? null } : null,

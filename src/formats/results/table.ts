@@ -12,6 +12,7 @@ import type { Source } from "./source.js";
 import { COLUMNS, draftOf, type Row, trialKey } from "./table-row.js";
 import { isTooDeep } from "./values.js";
 
+const SYSTEM_NAMES = ["agent", "version", "model", "provider", "suite"] as const;
 const WORST_FIRST = ["bad", "error", "good"] as const;
 
 /**
@@ -20,9 +21,23 @@ const WORST_FIRST = ["bad", "error", "good"] as const;
  */
 export async function readResultsTable(source: Source, sink: Sink, isJson: boolean): Promise<void> {
   const { file, size } = source;
+  const spellings = new Map<string, string>();
+  // A program's task ids may differ only in case, and a typist's do not.
+  const names = isJson ? SYSTEM_NAMES : [...SYSTEM_NAMES, "task" as const];
+  const respelt = (row: Row): Row => {
+    for (const name of names) {
+      if (row[name] === "") continue;
+      const key = `${name} ${foldName(row[name])}`;
+      if (!spellings.has(key)) spellings.set(key, row[name]);
+      row[name] = spellings.get(key) ?? row[name];
+    }
+    return row;
+  };
   const pass = (start: number, onRow: (row: Row, line: number) => void): Promise<unknown> => {
     const lines = readLines(file, { onProgress: (done) => sink.progress(Math.floor((start + done) / 2)) });
-    return readTableFrom(file, isJson ? withListsAsText(file, lines) : lines, COLUMNS, onRow);
+    return readTableFrom(file, isJson ? withListsAsText(file, lines) : lines, COLUMNS, (row, line) =>
+      onRow(respelt(row), line),
+    );
   };
 
   const lastLines = new Map<string, number>();
