@@ -119,6 +119,8 @@ export interface SystemBoard {
   queue: FlaggedTrace[];
   /** The time of its oldest trial that has one. */
   ran_at: string | null;
+  /** The time of its newest trial. Null unless every trial has one. */
+  ran_until: string | null;
   /** Digests of the set of tasks, and of how they are scored and held out. */
   digests: { tasks: string; scoring: string };
   /** With `--baseline`. */

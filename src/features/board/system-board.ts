@@ -52,6 +52,7 @@ export function systemBoard(name: string, pool: Pool, options: SystemOptions): S
   const overallK = actions.reduce((most, { figures }) => Math.max(most, figures.k), 1);
   const kFor = (action: string | null): number => (action === null ? overallK : ruleFor(names.policyOf(action), k).k);
   const oldest = trials.reduce((first, { time }) => Math.min(first, time ?? Infinity), Infinity);
+  const newest = trials.reduce((last, { time }) => Math.max(last, time ?? Infinity), -Infinity);
 
   return {
     name,
@@ -66,6 +67,7 @@ export function systemBoard(name: string, pool: Pool, options: SystemOptions): S
     tasks: tasks.map(rowOf),
     queue: drawQueue(byAction, { ...options.queue, references }),
     ran_at: oldest === Infinity ? null : new Date(oldest).toISOString(),
+    ran_until: Number.isFinite(newest) ? new Date(newest).toISOString() : null,
     digests: digestsOf(tasks, draw),
     comparison:
       baseline &&

@@ -118,6 +118,15 @@ test("keeps the board's warnings with the result, without folders", async () => 
   expect(await cli.text("results", recorded.id)).toMatch(/Warnings +erased/);
 });
 
+test("dates a hold by its newest trial, and not by when it was recorded", async () => {
+  const cli = await project();
+  const on = (day) => ({ time: new Date(Date.now() - (9 - day) * 86_400_000).toISOString() });
+  await cli.text("board", cli.write("held.jsonl", trials({ outcome: "bad", ...on(3) }, on(1))), "--record");
+  expect(await cli.refusal("board", cli.write("old.jsonl", trials({}, on(2))), "--record")).toMatch(/no\s+newer/);
+  const { recorded } = await cli.json("board", cli.write("new.jsonl", trials({}, on(4))), "--record");
+  expect(recorded.actions).toMatchObject([{ meets_bar: true }]);
+});
+
 test("records a file for one version, unless it holds a system for each", async () => {
   const cli = await project();
   await cli.text("board", "good.jsonl", "--record", "--version", "v1");

@@ -67,6 +67,7 @@ export function resultFrom(report: BoardReport, recording: Recording): BoardResu
     system: sha256(JSON.stringify([agent, named, model, provider, prompt])),
     policy: policy.text,
     ran_at: system.ran_at ?? undefined,
+    ran_until: system.ran_until ?? undefined,
     files: files.map(shortNamed),
     evaluator: { ...system.digests, rubric: rubric.map(shortNamed) },
     actions: actions.map(actionInput),
