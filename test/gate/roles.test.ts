@@ -80,7 +80,7 @@ describe("roles", () => {
     await refused(
       (async () => w.rungs.as({ name: "bot", role: "agent" }).getIdentity())(),
       "invalid_input",
-      /exactly one agent/,
+      /exactly one name in `agents`/,
     );
   });
 });

@@ -15,6 +15,8 @@ export default async function setup(project) {
   // Every project inherits this file from the root.
   if (!project.isRootProject()) return;
   provideChromium();
+  // No test leaves loopback, and Node reads these certificates at every start, which triples the time it takes.
+  delete process.env.NODE_EXTRA_CA_CERTS;
   const scratch = mkdtempSync(join(tmpdir(), "rungs-test-"));
   process.env.RUNGS_TEST_SCRATCH = scratch;
   const removePostgres = await providePostgres();

@@ -57,6 +57,7 @@ export async function listFailureModes(
 }
 
 export async function setFailureMode({ store, identity }: Session, input: FailureModeInput): Promise<FailureMode> {
+  authorize(identity, "keep the register of failure modes");
   const { last_tested, note, ...mode } = parseInput(failureInput, input);
   authorize(identity, "keep the register of failure modes", mode.agent);
   return store.write(async (tx) => {
