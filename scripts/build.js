@@ -32,6 +32,10 @@ async function bundleCommand() {
       js: 'import { createRequire as __require__ } from "node:module";const require = __require__(import.meta.url);',
     },
     metafile: true,
+    // Less to compile at every start. Names stay, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 500,
   });
   return [...filesOf(result), [join(dist, "THIRD-PARTY-NOTICES.txt"), notices(Object.keys(result.metafile.inputs))]];
 }

@@ -30,9 +30,15 @@ test.each(["2026-03-01T00:01:00Z", "2026-07-15T23:59:00Z"])("tells the whole sto
   expect(story.days.length - (story.moments.find(({ kind }) => kind === "regressed")?.day ?? 28)).toBeGreaterThan(7);
 });
 
-test("the shop paid exactly the refunds that the ledger released", async () => {
+test("the shop paid exactly the refunds that a new ledger released, and an existing one is left alone", async () => {
   const cli = workspace();
+  cli.write("rungs.yaml", "version: 1\nagents: { mine: { actions: {} } }\n");
+  await cli.text("apply", "--db", ".rungs/demo.db");
+  const before = await cli.json("verify", "--db", ".rungs/demo.db");
   const { db, shop } = await cli.json("demo");
+  expect(db).toBe(".rungs/demo-2.db");
+  expect(await cli.json("verify", "--db", ".rungs/demo.db")).toEqual(before);
+
   const { items } = await cli.json("--db", db, "decisions", "--action", "refund.issue", "--limit", "1000");
   const count = (...states: string[]) => items.filter(({ state }: { state: string }) => states.includes(state)).length;
   expect(shop.refunds_by_agent).toBe(count("succeeded", "unknown"));
@@ -64,10 +70,4 @@ test("never writes to a file that exists", async () => {
   expect(await cli.refusal("demo", "--db", "mine.db")).toContain("exists");
   expect(await cli.refusal("demo", "--db", "mine.db/under.db")).toContain("Cannot write");
   expect(readFileSync(mine, "utf8")).toBe("precious");
-
-  cli.write("rungs.yaml", "version: 1\nagents: { mine: { actions: {} } }\n");
-  await cli.text("apply", "--db", ".rungs/demo.db");
-  const before = await cli.json("verify", "--db", ".rungs/demo.db");
-  expect((await cli.json("demo")).db).toBe(".rungs/demo-2.db");
-  expect(await cli.json("verify", "--db", ".rungs/demo.db")).toEqual(before);
 });

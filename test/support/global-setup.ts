@@ -41,7 +41,7 @@ async function providePostgres() {
   if (given) return () => dropSchemas(given);
   if (!programs) return console.warn(`Skipping the tests that need it. ${HOW_TO_GET_POSTGRES}`);
   // Tests that crash the database start their own.
-  const cluster = await startCluster(programs, { fsync: "off", max_connections: "300" });
+  const cluster = await startCluster(programs, { fsync: "off", autovacuum: "off", jit: "off", max_connections: "300" });
   process.env.RUNGS_TEST_POSTGRES = cluster.url;
   return cluster.remove;
 }

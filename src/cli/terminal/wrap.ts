@@ -1,4 +1,4 @@
-import stringWidth from "string-width";
+import stringWidth from "fast-string-width";
 import { type Span, spansOf, type Text } from "./text.js";
 
 const DEFAULT_COLUMNS = 100;

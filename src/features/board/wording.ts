@@ -16,10 +16,8 @@ export const RECORD_NAMES: Record<keyof Carried, string> = {
   latency: "Latency",
 };
 
-const GROUPED = new Intl.NumberFormat("en-US");
-
 export function number(value: number): string {
-  return GROUPED.format(value);
+  return value.toLocaleString("en-US");
 }
 
 export function count(value: number, noun: string): string {

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { shortened } from "../../policy/wording.js";
 import type { Draft } from "./reader.js";
 import type { TrialOutcome } from "./trial.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Found } from "./json-stream.js";
 import { MAX_TRIAL_BYTES } from "./limits.js";
 import { tooLarge } from "./refusals.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { quoted } from "../../policy/wording.js";
 import { JsonArchive } from "./archive.js";
 import { Scored, verdictOf } from "./inspect-score.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Draft } from "./reader.js";
 import { ChatCall, ChatMessage, contentText, roleOf, Transcript, toolCall } from "./transcript.js";
 import { Anything, embedded, isObject, Text } from "./values.js";

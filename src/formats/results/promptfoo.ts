@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { counted } from "../../ladder/wording.js";
 import { shortened } from "../../policy/wording.js";
 import { jsonValues, pathText } from "./json-stream.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { toolCall } from "./transcript.js";
 import type { ToolCall } from "./trial.js";
 import { Anything, argsOf, isObject, listOf, momentOf, noteOf, Text, textOf } from "./values.js";

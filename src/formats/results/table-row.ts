@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { RungsError } from "../../api/errors.js";
 import { quoted } from "../../policy/wording.js";
 import type { Cells } from "../columns.js";

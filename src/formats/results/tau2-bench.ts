@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { jsonValues, pathText } from "./json-stream.js";
 import type { Draft, Sink } from "./reader.js";
 import { bytesOf, type Source } from "./source.js";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { jsonValues, pathText, topValues } from "./json-stream.js";
 import type { Draft, Sink } from "./reader.js";
 import { bytesOf, openSource, type Source } from "./source.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Message, Step, ToolCall } from "./trial.js";
 import { Anything, argsOf, isObject, listOf, Name, Text, textOf } from "./values.js";
 

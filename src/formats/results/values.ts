@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { JsonObject } from "../../api/common.js";
 import { sha256 } from "../../ledger/chain.js";
 import { refusal } from "../faults.js";
