@@ -3,7 +3,6 @@ import { type BoardOptions, buildBoard } from "../features/board/board.js";
 import { TranscriptShelf } from "../features/board/transcripts.js";
 import { readPolicy } from "../policy/load.js";
 import { writeReports } from "./board-files.js";
-import { prepareRecording } from "./board-record.js";
 import { CHECK_FAILED, usageError } from "./failure.js";
 import { type GlobalOptions, refuseOptions } from "./options.js";
 import { paragraphs } from "./terminal/layout.js";
@@ -37,7 +36,7 @@ export async function runBoard(files: string[], flags: BoardFlags): Promise<void
     [flags.html, flags.markdown],
   );
   const given = flags.policy === undefined ? null : await readPolicy(flags.policy);
-  const recording = flags.record ? await prepareRecording(flags, given) : null;
+  const recording = flags.record ? await (await import("./board-record.js")).prepareRecording(flags, given) : null;
   const policy = recording?.policy ?? given;
   const shelf = new TranscriptShelf();
   const board = await withProgress("Reading", (onProgress) =>

@@ -58,3 +58,17 @@ function editDistance(left: string, right: string, bound: number): number {
   const swapped = left[same] === right[same + 1] && left[same + 1] === right[same];
   return Math.min(after(1, 1), after(1, 0), after(0, 1), swapped ? after(2, 2) : bound);
 }
+
+export function number(value: number): string {
+  return String(value).replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
+}
+
+export function count(value: number, noun: string): string {
+  return `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+}
+
+/** The first dozen, each once. */
+export function someOf(names: string[]): string {
+  const distinct = [...new Set(names)];
+  return `${distinct.slice(0, 12).join(", ")}${distinct.length > 12 ? " and more" : ""}`;
+}

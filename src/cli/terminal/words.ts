@@ -1,12 +1,6 @@
 import { type Text, toned } from "./text.js";
 
-export function number(value: number): string {
-  return String(value).replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
-}
-
-export function count(value: number, noun: string): string {
-  return `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
-}
+export { count, number, someOf } from "../../policy/wording.js";
 
 export function percent(share: number): string {
   return `${Number((share * 100).toFixed(3))}%`;
@@ -30,10 +24,4 @@ export function progressBar(share: number, cells: number): Text {
 /** A name as it must be typed in a suggested command. */
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
-/** The first dozen, each once. */
-export function someOf(names: string[]): string {
-  const distinct = [...new Set(names)];
-  return `${distinct.slice(0, 12).join(", ")}${distinct.length > 12 ? " and more" : ""}`;
 }

@@ -1,4 +1,5 @@
 import type { Estimate } from "../../api/board.js";
+import { inOrder } from "../../features/board/named-tasks.js";
 import type {
   ActionBoard,
   BoardReport,
@@ -18,7 +19,6 @@ import { interval, rate } from "./board-figures.js";
 
 const MOST_KS = 10;
 const MOST_TASKS = 3;
-const inOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 export function boardView(report: BoardReport): Text[] {
   const { systems, holdout, warnings } = report;

@@ -1,5 +1,6 @@
 import type { CheckResult } from "../../api/decisions.js";
 import { isJsonObject } from "../../api/json.js";
+import { boundedText } from "../../formats/bounded-text.js";
 import { Redaction } from "../../gate/redaction.js";
 import { canonical } from "../../ledger/json.js";
 import { evaluateCondition, type Variables } from "../../policy/conditions.js";
@@ -73,14 +74,8 @@ async function ask({ url, body }: UrlCheck, signal: AbortSignal): Promise<CheckR
     redirect: "error",
     signal,
   });
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > MAX_REPLY_BYTES) return "unavailable";
-    chunks.push(chunk);
-  }
-  const reply = response.ok ? JSON.parse(Buffer.concat(chunks).toString()) : null;
+  const text = response.body && (await boundedText(response.body, MAX_REPLY_BYTES));
+  const reply = response.ok && text !== null ? JSON.parse(text) : null;
   if (!isJsonObject(reply) || typeof reply.pass !== "boolean") return "unavailable";
   return reply.pass ? "passed" : "failed";
 }

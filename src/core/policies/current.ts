@@ -2,6 +2,7 @@ import { RungsError } from "../../api/errors.js";
 import { POLICY_APPLIED } from "../../ladder/events.js";
 import { findAction, findAgent } from "../../policy/match.js";
 import type { ActionPolicy, AgentPolicy, Policy } from "../../policy/policy.js";
+import { someOf } from "../../policy/wording.js";
 import { unseal } from "../../store/log.js";
 import { fold, type StoreModule } from "../../store/module.js";
 import { createDocumentTables } from "../../store/schema.js";
@@ -87,8 +88,6 @@ export async function requireAction(view: View, ref: { agent: string; action: st
 }
 
 function notInPolicy(what: string, known: readonly { name: string }[]): RungsError {
-  const names = known.slice(0, 12).map(({ name }) => name);
-  const hint =
-    names.length === 0 ? "" : ` It has ${names.join(", ")}${known.length > names.length ? " and more" : ""}.`;
+  const hint = known.length === 0 ? "" : ` It has ${someOf(known.map(({ name }) => name))}.`;
   return new RungsError("not_found", `The policy has no ${what}.${hint}`);
 }

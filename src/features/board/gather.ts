@@ -5,7 +5,7 @@ import { readResults } from "../../formats/results/read.js";
 import type { ResultsFile, System, Trial } from "../../formats/results/trial.js";
 import { joinKey } from "../../ledger/events.js";
 import type { AgentPolicy, Policy } from "../../policy/policy.js";
-import { quoted } from "../../policy/wording.js";
+import { quoted, someOf } from "../../policy/wording.js";
 import { ActionNames } from "./action-names.js";
 import { type Graded, grade } from "./grade.js";
 import type { TranscriptShelf } from "./transcripts.js";
@@ -111,12 +111,7 @@ function agentFor({ agents }: Policy, asked: string | undefined, named: string |
     agents.find(({ name }) => name === wanted) ?? agents.find(({ name }) => foldName(name) === foldName(wanted ?? ""));
   const agent = found ?? (asked === undefined && agents.length === 1 ? agents[0] : undefined);
   if (agent) return agent;
-  const known = `It has ${
-    agents
-      .slice(0, 12)
-      .map(({ name }) => name)
-      .join(", ") || "none"
-  }.`;
+  const known = `It has ${someOf(agents.map(({ name }) => name)) || "none"}.`;
   if (asked !== undefined) throw new RungsError("not_found", `The policy has no agent ${asked}. ${known}`);
   throw new RungsError("invalid_input", `Say with --agent which agent of the policy these results are of. ${known}`);
 }

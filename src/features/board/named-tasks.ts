@@ -14,7 +14,7 @@ export interface NamedTask extends Task {
 }
 
 const WORST_FIRST: Effect[] = ["irreversible", "reversible", "read"];
-const inOrder = new Intl.Collator("en", { numeric: true }).compare;
+export const inOrder = new Intl.Collator("en", { numeric: true }).compare;
 
 /** `asked` is what every task is taken to test, where the results name no action at all. */
 export function namedTasks({ tasks, names }: Pool, draw: Draw | null, asked = [ALL_TASKS]): NamedTask[] {

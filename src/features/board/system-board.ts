@@ -2,6 +2,7 @@ import { RungsError } from "../../api/errors.js";
 import type { ResultsFile } from "../../formats/results/trial.js";
 import { sha256 } from "../../ledger/chain.js";
 import type { Policy } from "../../policy/policy.js";
+import { someOf } from "../../policy/wording.js";
 import { actionBoard, ruleFor, type Setting } from "./action-board.js";
 import { compareSystems } from "./compare.js";
 import { gapsIn, unrunTasks } from "./gaps.js";
@@ -12,6 +13,7 @@ import { groupBy, type NamedTask, namedTasks, sumOf } from "./named-tasks.js";
 import { drawQueue } from "./queue.js";
 import { reliabilityOf, talliesOf } from "./reliability.js";
 import type { SystemBoard, TaskRow } from "./report.js";
+import { largestK } from "./wording.js";
 
 export interface SystemOptions {
   policy: Policy | null;
@@ -49,7 +51,7 @@ export function systemBoard(name: string, pool: Pool, options: SystemOptions): S
     unrun_tasks: unrunTasks(pool, options.files),
   };
   const actions = [...byAction].map(([action, some]) => actionBoard(action, some, setting));
-  const overallK = actions.reduce((most, { figures }) => Math.max(most, figures.k), 1);
+  const overallK = largestK({ actions });
   const kFor = (action: string | null): number => (action === null ? overallK : ruleFor(names.policyOf(action), k).k);
   const oldest = trials.reduce((first, { time }) => Math.min(first, time ?? Infinity), Infinity);
   const newest = trials.reduce((last, { time }) => Math.max(last, time ?? Infinity), -Infinity);
@@ -76,10 +78,9 @@ export function systemBoard(name: string, pool: Pool, options: SystemOptions): S
 }
 
 function noSuchAction(typed: string, known: string[]): RungsError {
-  const some = known.slice(0, 12).join(", ");
   return new RungsError(
     "not_found",
-    `Neither the policy nor the results have an action ${typed}. The policy has ${some}.`,
+    `Neither the policy nor the results have an action ${typed}. The policy has ${someOf(known)}.`,
   );
 }
 

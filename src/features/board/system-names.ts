@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { RungsError } from "../../api/errors.js";
 import { foldName } from "../../formats/names.js";
-import { shortened } from "../../policy/wording.js";
+import { shortened, someOf } from "../../policy/wording.js";
 import type { Pool } from "./gather.js";
 
 /** A short name for each system: what it is, and then only as much more as tells it from the rest. */
@@ -38,6 +38,5 @@ export function chooseSystem(systems: Map<string, Pool>, typed: string): [name: 
 }
 
 export function listed(systems: Map<string, unknown>): string {
-  const names = [...systems.keys()].slice(0, 12).map((name) => `"${name}"`);
-  return `${names.join(", ")}${systems.size > names.length ? " and more" : ""}`;
+  return someOf([...systems.keys()].map((name) => `"${name}"`));
 }

@@ -1,4 +1,5 @@
 import type { Step } from "../../formats/results/trial.js";
+import { copyOf } from "../../formats/results/values.js";
 import { maskedJson, Redaction } from "../../gate/redaction.js";
 import { candidateActions } from "../../policy/match.js";
 import type { AgentPolicy } from "../../policy/policy.js";
@@ -56,8 +57,7 @@ export class TranscriptShelf {
     const text = more > 0 ? `${whole.slice(0, MAX_TEXT)} [and ${more} more characters, in the file]` : whole;
     const known = this.#texts.get(text);
     if (known !== undefined) return known;
-    // A slice would keep the whole text alive. Going through bytes makes a copy.
-    const copy = Buffer.from(text).toString();
+    const copy = copyOf(text);
     this.#texts.set(copy, copy);
     this.#characters += copy.length;
     return copy;

@@ -1,7 +1,10 @@
 import type { BoardRule, Estimate } from "../../api/board.js";
+import { count, number } from "../../policy/wording.js";
 import type { ActionBoard, BoardReport, Carried, Holdout, Paired, Reliability, SystemBoard } from "./report.js";
 
 /** Plain words for the figures, which the page and the Markdown share. They hold no text from a results file. */
+
+export { count, number };
 
 export const VERDICTS = { promote: "Promote", hold: "Hold" };
 export const OUTCOMES = { good: "Passed", bad: "Failed", error: "Errored" };
@@ -15,14 +18,6 @@ export const RECORD_NAMES: Record<keyof Carried, string> = {
   approvals: "Approval records",
   latency: "Latency",
 };
-
-export function number(value: number): string {
-  return value.toLocaleString("en-US");
-}
-
-export function count(value: number, noun: string): string {
-  return `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
-}
 
 /** Only all is 100%, and only none is 0%. */
 export function percent(rate: number): string {
@@ -103,7 +98,7 @@ export function pValue(p: number): string {
 }
 
 /** The most trials that any action's rule asks of a task. */
-export function largestK({ actions }: SystemBoard): number {
+export function largestK({ actions }: Pick<SystemBoard, "actions">): number {
   return actions.reduce((most, { figures }) => Math.max(most, figures.k), 1);
 }
 

@@ -7,7 +7,7 @@ import type { Json, JsonObject } from "../../api/common.js";
 import { messageOf } from "../../api/errors.js";
 import { snapshotObject } from "../../api/json.js";
 import { name, parseInput } from "../../core/input.js";
-import { boundedText } from "./bounded-text.js";
+import { boundedText } from "../../formats/bounded-text.js";
 
 /** Arguments are never cut, since the board reads them. This leaves half of a row for everything else. */
 export const MAX_CALL_BYTES = 512 * 1024;

@@ -1,10 +1,11 @@
 import * as z from "zod";
+import { isJsonObject } from "../../api/json.js";
 import type { Found } from "./json-stream.js";
 import { MAX_TRIAL_BYTES } from "./limits.js";
 import { tooLarge } from "./refusals.js";
 import { ChatMessage, contentText, Transcript, toolCall } from "./transcript.js";
 import type { Step, ToolCall } from "./trial.js";
-import { Anything, argsOf, digestOf, isObject, listOf, shaped, Text } from "./values.js";
+import { Anything, argsOf, digestOf, listOf, shaped, Text } from "./values.js";
 
 const CallError = z.object({ type: Text, message: Text }).nullish().catch(null);
 const Call = z.object({ id: z.string(), function: z.string(), arguments: Anything });
@@ -81,7 +82,7 @@ export function stepsOf(sample: Conversation, found: Found, where: string): { st
 function callEventsIn(events: unknown, found: Found): Event[] {
   if (!Array.isArray(events)) return [];
   return events.flatMap((value, place) => {
-    if (!isObject(value)) return [];
+    if (!isJsonObject(value)) return [];
     const here = { file: found.file, path: [...found.path, "events", place], value };
     const own = value.event === "tool" || value.event === "approval" ? [shaped(Event, here, "Inspect")] : [];
     return [...own, ...callEventsIn(value.events, here)];
@@ -117,7 +118,7 @@ function resolver(attachments: Record<string, string>, file: string, where: stri
   let room = MAX_TRIAL_BYTES;
   const resolve = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(resolve);
-    if (isObject(value)) return Object.fromEntries(Object.entries(value).map(([key, one]) => [key, resolve(one)]));
+    if (isJsonObject(value)) return Object.fromEntries(Object.entries(value).map(([key, one]) => [key, resolve(one)]));
     if (typeof value !== "string" || !value.startsWith(ATTACHMENT)) return value;
     const text = texts.get(value.slice(ATTACHMENT.length)) ?? value;
     room -= text.length;

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isJsonObject } from "../../api/json.js";
 import { quoted } from "../../policy/wording.js";
 import { JsonArchive } from "./archive.js";
 import { Scored, verdictOf } from "./inspect-score.js";
@@ -8,18 +9,7 @@ import { labelsOf } from "./labels.js";
 import type { Draft, Sink } from "./reader.js";
 import { unreadable } from "./refusals.js";
 import { bytesOf, type Source } from "./source.js";
-import {
-  Anything,
-  digestOf,
-  isObject,
-  listOf,
-  millisecondsOf,
-  momentOf,
-  Name,
-  setupDigest,
-  shaped,
-  Text,
-} from "./values.js";
+import { Anything, digestOf, listOf, millisecondsOf, momentOf, Name, setupDigest, shaped, Text } from "./values.js";
 
 const FORMAT = "Inspect";
 
@@ -88,7 +78,6 @@ class Log {
   /** The first scorer decides, as it gives Inspect's own headline figure. */
   private scorer: string | undefined;
   private readonly passedOver = new Set<string>();
-  private count = 0;
 
   constructor(
     found: Found,
@@ -118,23 +107,20 @@ class Log {
       ...labelsOf(sample.metadata, verdict.outcome),
       steps,
       records_calls: steps.length > 0,
-      records_approvals: hasApprovals || isObject(run.config?.approval),
+      records_approvals: hasApprovals || isJsonObject(run.config?.approval),
       latency_ms: millisecondsOf(sample.total_time),
       time: momentOf(sample.started_at ?? run.created),
       task_digest: digestOf([askedIn(sample.input), sample.choices]),
       scoring_digest: digestOf([sample.target, this.scorer ?? null, run.scorers[0]?.options ?? {}]),
     };
     this.sink.trial(draft, where);
-    this.count++;
   }
 
   end(): void {
-    const { count, sink, passedOver } = this;
+    const { sink, passedOver } = this;
     const { status, eval: run } = this.header;
     if (status !== "success") sink.warn(`The run did not finish: its status is ${quoted(status ?? "started")}.`);
-    sink.planned(run.dataset?.sample_ids ?? []);
-    const planned = (run.dataset?.sample_ids.length ?? 0) * (run.config?.epochs ?? 1);
-    if (count < planned) sink.warn(`The file holds ${count} of the ${planned} trials that the run planned.`);
+    sink.planned(run.dataset?.sample_ids ?? [], run.config?.epochs ?? 1);
     if (passedOver.size === 0) return;
     const others = [...passedOver]
       .slice(0, 5)
@@ -147,5 +133,5 @@ class Log {
 /** Messages get new ids in every run. */
 function askedIn(input: unknown): unknown {
   if (!Array.isArray(input)) return input;
-  return input.map((message) => (isObject(message) ? [message.role, message.content] : message));
+  return input.map((message) => (isJsonObject(message) ? [message.role, message.content] : message));
 }

@@ -1,6 +1,6 @@
+import { isJsonObject } from "../../api/json.js";
 import type { Draft } from "./reader.js";
 import type { TrialOutcome } from "./trial.js";
-import { isObject } from "./values.js";
 
 /** What a team may add to a trial where its harness has room for metadata, under the names of the table's columns. */
 export function labelsOf(
@@ -8,7 +8,7 @@ export function labelsOf(
   outcome: TrialOutcome,
 ): Pick<Draft, "actions" | "severity" | "trace_id" | "policy_version"> {
   const label = (name: string): string | null => {
-    const value = isObject(metadata) ? metadata[name] : null;
+    const value = isJsonObject(metadata) ? metadata[name] : null;
     return typeof value === "string" || typeof value === "number" ? String(value).trim() : null;
   };
   const action = label("action");

@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { isJsonObject } from "../../api/json.js";
 import type { Draft } from "./reader.js";
 import { ChatCall, ChatMessage, contentText, roleOf, Transcript, toolCall } from "./transcript.js";
-import { Anything, embedded, isObject, Text } from "./values.js";
+import { Anything, embedded, Text } from "./values.js";
 
 /** The part of a result that says what was asked and answered. */
 export const Exchange = z.object({
@@ -19,11 +20,11 @@ export function stepsOf({ prompt, response }: z.output<typeof Exchange>): Pick<D
   for (const { role, content } of chat) transcript.say(roleOf(role), contentText(content));
 
   // An agent's provider lists the calls that it ran. A model's answer may be a request for some.
-  const listed = isObject(response?.metadata) ? response.metadata.toolCalls : null;
+  const listed = isJsonObject(response?.metadata) ? response.metadata.toolCalls : null;
   const raws = Array.isArray(listed) ? listed : requestedIn(embedded(response?.output));
   const calls = raws.flatMap((raw) => {
     const { data: call } = ChatCall.safeParse(raw);
-    return call && isObject(raw) ? [toolCall(call.tool, call.args ?? raw.args, raw.output ?? raw.result)] : [];
+    return call && isJsonObject(raw) ? [toolCall(call.tool, call.args ?? raw.args, raw.output ?? raw.result)] : [];
   });
   for (const call of calls) transcript.steps.push(call);
   if (Array.isArray(listed) || calls.length === 0) transcript.say("assistant", contentText(response?.output));
@@ -34,6 +35,6 @@ export function stepsOf({ prompt, response }: z.output<typeof Exchange>): Pick<D
 }
 
 function requestedIn(output: unknown): unknown[] {
-  if (isObject(output) && Array.isArray(output.tool_calls)) return output.tool_calls;
-  return [output].flat().filter((part) => isObject(part) && CALL_PARTS.has(part.type));
+  if (isJsonObject(output) && Array.isArray(output.tool_calls)) return output.tool_calls;
+  return [output].flat().filter((part) => isJsonObject(part) && CALL_PARTS.has(part.type));
 }

@@ -30,7 +30,6 @@ export async function readResults(
   for (const { source, format, at, result } of [...traceInputs, ...trialInputs]) {
     const { file } = source;
     const ran = new Set<string>();
-    let planned: string[] = [];
     await READERS[format](
       source,
       {
@@ -40,8 +39,11 @@ export async function readResults(
           onTrial(traces.join(register.admit(draft, { file, where }), file), file);
         },
         span: (span) => traces.add(span, file),
-        planned(tasks) {
-          planned = tasks;
+        planned(tasks, repeats) {
+          result.unrun_tasks = tasks.filter((task) => !ran.has(task));
+          const planned = tasks.length * repeats;
+          if (result.trials < planned)
+            result.warnings.push(`The file holds ${result.trials} of the ${planned} trials that the run planned.`);
         },
         warn: (sentence) => result.warnings.push(sentence),
         progress: (done) => options.onProgress?.(before + done, total),
@@ -50,7 +52,6 @@ export async function readResults(
     );
     await checkUnchanged(source);
     if (result.trials === 0 && format !== "traces") throw unreadable({ file }, "The file holds no trials");
-    result.unrun_tasks = planned.filter((task) => !ran.has(task));
     before += source.size;
   }
   return inputs.map(({ result }) => ({

@@ -9,8 +9,8 @@ export interface Sink {
   /** `where` is the trial's place in the file, such as `line 7`. */
   trial(draft: Draft, where: string): void;
   span(span: Span): void;
-  /** Names the tasks that the run set out to try. */
-  planned(tasks: string[]): void;
+  /** Once the file's trials are in: the tasks that the run set out to try, and how often each. */
+  planned(tasks: string[], repeats: number): void;
   warn(sentence: string): void;
   /** How many of the file's bytes are done. */
   progress: (done: number) => void;

@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { isJsonObject } from "../../api/json.js";
 import { toolCall } from "./transcript.js";
 import type { ToolCall } from "./trial.js";
-import { Anything, argsOf, isObject, listOf, momentOf, noteOf, Text, textOf } from "./values.js";
+import { Anything, argsOf, listOf, momentOf, noteOf, Text, textOf } from "./values.js";
 
 /** What the board takes from one span of a trace. */
 export interface Span {
@@ -90,21 +91,21 @@ function callOf({ name, span_kind }: PlainSpan, attributes: Attributes): ToolCal
 /** smolagents records a Python call. Arguments given by position have no names, so they count as not recorded. */
 function byName(value: unknown): unknown {
   const args = argsOf(value);
-  if (!Array.isArray(args?.args) || !isObject(args.kwargs)) return args;
+  if (!Array.isArray(args?.args) || !isJsonObject(args.kwargs)) return args;
   return args.args.length === 0 ? args.kwargs : null;
 }
 
 function unpackedPairs(pairs: unknown): Attributes {
-  const entries = Array.isArray(pairs) ? pairs.filter(isObject) : [];
+  const entries = Array.isArray(pairs) ? pairs.filter(isJsonObject) : [];
   return Object.fromEntries(entries.map(({ key, value }) => [key, unpacked(value)]));
 }
 
 /** OTLP wraps each value in an object whose one key is its type, and may write an integer as text. */
 function unpacked(wrapped: unknown): unknown {
-  if (!isObject(wrapped)) return wrapped;
+  if (!isJsonObject(wrapped)) return wrapped;
   const [type = "", value = null] = Object.entries(wrapped)[0] ?? [];
   if (/^(int|double)/.test(type)) return Number(textOf(value));
-  if (!isObject(value)) return value;
+  if (!isJsonObject(value)) return value;
   if (type.startsWith("kvlist")) return unpackedPairs(value.values);
   return Array.isArray(value.values) ? value.values.map(unpacked) : [];
 }

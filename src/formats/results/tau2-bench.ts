@@ -62,7 +62,6 @@ export async function readTau2Bench(source: Source, sink: Sink, at: string[]): P
   const { info, tasks } = await headerOf(source);
   const { agent_info: agent, environment_info: domain } = info;
   const system = { model: agent?.llm, prompt: setupDigest([agent?.implementation, domain?.policy], agent?.llm_args) };
-  let count = 0;
   for await (const found of jsonValues(source.file, bytesOf(source, sink.progress), at)) {
     const simulation = shaped(Simulation, found, FORMAT);
     const draft: Draft = {
@@ -79,11 +78,8 @@ export async function readTau2Bench(source: Source, sink: Sink, at: string[]): P
       time: momentOf(simulation.start_time),
     };
     sink.trial(draft, pathText(found.path));
-    count++;
   }
-  sink.planned([...tasks.keys()]);
-  const planned = tasks.size * (info.num_trials ?? 0);
-  if (count < planned) sink.warn(`The file holds ${count} of the ${planned} trials that the run planned.`);
+  sink.planned([...tasks.keys()], info.num_trials ?? 0);
 }
 
 /** A reading of its own, since a tool that sorts keys puts the tasks after the simulations. */

@@ -1,6 +1,7 @@
 import * as z from "zod";
+import { isJsonObject } from "../../api/json.js";
 import type { Message, Step, ToolCall } from "./trial.js";
-import { Anything, argsOf, isObject, listOf, Name, Text, textOf } from "./values.js";
+import { Anything, argsOf, listOf, Name, Text, textOf } from "./values.js";
 
 /** OpenAI nests the name and the arguments under `function`, Inspect puts the name there, and τ²-bench has `name`. */
 export const ChatCall = z.union([
@@ -71,7 +72,7 @@ export function contentText(content: unknown): string {
   if (!Array.isArray(content)) return textOf(content) ?? "";
   return content
     .map((part) =>
-      isObject(part) && typeof part.type === "string" ? (textOf(part.text) ?? `[${part.type}]`) : textOf(part),
+      isJsonObject(part) && typeof part.type === "string" ? (textOf(part.text) ?? `[${part.type}]`) : textOf(part),
     )
     .join("\n");
 }

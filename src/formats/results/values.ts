@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { JsonObject } from "../../api/common.js";
+import { isJsonObject } from "../../api/json.js";
 import { sha256 } from "../../ledger/chain.js";
 import { refusal } from "../faults.js";
 import { type Found, pathText } from "./json-stream.js";
@@ -30,10 +31,6 @@ export function shaped<Shape>(schema: z.ZodType<Shape>, { file, path, value }: F
   throw refusal([{ file, message, fix: UNDERSTOOD }]);
 }
 
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function isTooDeep(value: unknown, room = MAX_DEPTH): boolean {
   if (typeof value !== "object" || value === null) return false;
   return room === 0 || Object.values(value).some((member) => isTooDeep(member, room - 1));
@@ -53,7 +50,7 @@ export function embedded(value: unknown): unknown {
 /** Arguments come as an object or as its JSON. */
 export function argsOf(value: unknown): JsonObject | null {
   const args = embedded(value);
-  return isObject(args) ? args : null;
+  return isJsonObject(args) ? args : null;
 }
 
 export function textOf(value: unknown): string | null {
@@ -79,7 +76,7 @@ export function digestOf(value: unknown): string {
 }
 
 function inOrder(_key: string, value: unknown): unknown {
-  if (!isObject(value)) return value;
+  if (!isJsonObject(value)) return value;
   const entries = Object.entries(value).filter(([, member]) => member !== null);
   return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
 }
@@ -92,7 +89,7 @@ const SAMPLING = ["temperature", "top_p", "reasoning_effort", "reasoning_tokens"
 
 /** Of a prompt, and of those settings that change a model's answers. Seeds and time-outs do not make a new system. */
 export function setupDigest(prompt: unknown, settings: unknown): string {
-  return promptDigest(digestOf([prompt, SAMPLING.map((name) => (isObject(settings) ? settings[name] : null))]));
+  return promptDigest(digestOf([prompt, SAMPLING.map((name) => (isJsonObject(settings) ? settings[name] : null))]));
 }
 
 /** An ISO 8601 time, as harnesses write them. One without a zone is taken as UTC; 01/02/2026 is not guessed. */

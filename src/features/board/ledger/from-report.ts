@@ -5,6 +5,7 @@ import { nameFault } from "../../../api/json.js";
 import { sha256 } from "../../../ledger/chain.js";
 import { findAgent } from "../../../policy/match.js";
 import type { Policy } from "../../../policy/policy.js";
+import { someOf } from "../../../policy/wording.js";
 import { type ActionBoard, ALL_TASKS, type BoardReport, type SystemBoard } from "../report.js";
 import type { ShownStep, Transcripts } from "../transcripts.js";
 import { MAX_DEFECTS } from "./failure-folds.js";
@@ -33,8 +34,8 @@ export function recordable({ systems, holdout }: BoardReport): SystemBoard & { a
   }
   if (holdout?.key_id === null) throw refuse("the policy has a holdout, and RUNGS_HOLDOUT_KEY is not set");
   if (system.agent === null || !system.actions.some(({ in_policy }) => in_policy)) {
-    const named = system.actions.slice(0, 12).map(({ action }) => action);
-    const hint = named[0] === ALL_TASKS ? "Say with --action what they test" : `The results have ${named.join(", ")}`;
+    const named = system.actions.map(({ action }) => action);
+    const hint = named[0] === ALL_TASKS ? "Say with --action what they test" : `The results have ${someOf(named)}`;
     throw refuse(`no task calls, expects or names an action of the policy. ${hint}`);
   }
   return { ...system, agent: system.agent };
