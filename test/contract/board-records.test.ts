@@ -370,6 +370,15 @@ describe("the queue of traces", () => {
 describe("the register of failure modes", () => {
   const seen = (defect, count, of = 200) => ({ defect, count, of });
 
+  it("clears no defect of the gate with a result that did not measure the gate", async () => {
+    const { rungs, record, advance } = await earned();
+    const defects = ["no_approval", "out_of_scope", "unmatched_call"].map((defect) => seen(defect, 1));
+    await record({ found: FAILING, defects });
+    advance(DAY);
+    await record({ found: { ...FAILING, ungated: null }, defects: [] });
+    expect((await rungs.listFailureModes()).items.map(({ frequency }) => frequency)).toEqual(["rare", "rare", "rare"]);
+  });
+
   it("is fed by results and by hand, and reopens what comes back", async () => {
     const { rungs, record, advance } = await earned();
     const list = async (query?) =>

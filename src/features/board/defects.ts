@@ -1,9 +1,7 @@
 import { shareOf } from "./governance.js";
 import type { Graded, Mismatch } from "./grade.js";
 import { groupBy, outcomeFor, partIn } from "./named-tasks.js";
-import type { ActionBoard } from "./report.js";
-
-const BREACHES = { scope: "out_of_scope", approve_if: "no_approval", unmatched: "unmatched_call" };
+import { type ActionBoard, GATE_DEFECTS } from "./report.js";
 
 /** Where no task has a reference solution, no call is unexpected. */
 export function mismatchIn(trial: Graded, action: string, references: boolean): Mismatch | null {
@@ -13,7 +11,7 @@ export function mismatchIn(trial: Graded, action: string, references: boolean): 
 export function defectsOf(trials: Graded[], action: string, references: boolean): ActionBoard["defects"] {
   const kindsIn = (trial: Graded): string[] => {
     const outcome = outcomeFor(trial, action);
-    const kinds = partIn(trial, action)?.ungated.map(({ rule }) => BREACHES[rule]) ?? [];
+    const kinds = partIn(trial, action)?.ungated.map(({ rule }) => GATE_DEFECTS[rule]) ?? [];
     if (outcome === "error") kinds.push("errored");
     if (outcome === "bad") kinds.push(trial.defect ?? mismatchIn(trial, action, references) ?? "task_failed");
     return [...new Set(kinds)];

@@ -9,6 +9,9 @@ export const ALL_TASKS = "(all tasks)";
 /** Stands for the tasks that called and expected nothing, where one of them failed. */
 export const NO_ACTION = "(no action)";
 
+/** The defect that each kind of ungated call is listed as. */
+export const GATE_DEFECTS = { scope: "out_of_scope", approve_if: "no_approval", unmatched: "unmatched_call" };
+
 export interface Reliability {
   tasks: number;
   trials: number;

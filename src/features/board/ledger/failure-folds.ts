@@ -3,6 +3,7 @@ import { BOARD_RECORDED, type BoardRecorded } from "../../../ladder/evals/events
 import { joinKey } from "../../../ledger/events.js";
 import { type Fold, fold } from "../../../store/module.js";
 import { keyPrefix } from "../../../store/paging.js";
+import { GATE_DEFECTS } from "../report.js";
 import { FAILURE_MODE_SET } from "./events.js";
 import { FAILURES, type FailureRow, failureKey } from "./tables.js";
 
@@ -49,7 +50,7 @@ export const FAILURE_FOLDS: Fold[] = [
       if (figures.trials === 0 || defects.length >= MAX_DEFECTS) continue;
       // A result says nothing of a defect that only people have seen, or of a gate that it did not measure.
       for (const row of known.values()) {
-        const unmeasured = figures.ungated === null && ["out_of_scope", "no_approval"].includes(row.defect);
+        const unmeasured = figures.ungated === null && Object.values(GATE_DEFECTS).includes(row.defect);
         if (row.measured && !unmeasured) rows.put(FAILURES, measured(row, facts, 0, defects[0]?.of ?? figures.trials));
       }
     }
