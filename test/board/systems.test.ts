@@ -102,3 +102,13 @@ it("heads a row with a k that most of its tasks reach", async () => {
   const shown = await text("board", results([...tasks(4, "gb"), ...trials("long", "ggg"), ...trials("once", "g")]));
   expect(shown).toMatch(/^issue_refund .* 0\.200 \[.*\] k=2, 5 tasks/m);
 });
+
+it("says on the page whether few tasks or none have the rule's trials", async () => {
+  const { results, text, dir } = desk();
+  const pageOf = async (rows) => {
+    await text("board", results(rows), "--html", "board.html");
+    return readFileSync(join(dir, "board.html"), "utf8").match(/<p>([\w ]+) the 8 trials that the rule/)[1];
+  };
+  expect(await pageOf(tasks(3, "gg"))).toBe("No task has");
+  expect(await pageOf([...tasks(3, "gg"), ...trials("long", "gggggggg")])).toBe("Fewer than half of the tasks have");
+});

@@ -59,7 +59,8 @@ function cards({ system: { overall, actions }, k }: SystemView): Markup {
       repeated ? html`${percent(always.value)} <small>pass ${reached} of ${reached}</small>` : notMeasured,
       [
         repeated && `pass^${reached}, ${likely(always)}.`,
-        reached < k && `No task has the ${k} trials that the rule asks for.`,
+        reached < k &&
+          `${overall.pass_hat_k[k] ? "Fewer than half of the tasks have" : "No task has"} the ${k} trials that the rule asks for.`,
       ],
     ),
     autonomyCard(actions),
