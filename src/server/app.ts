@@ -11,6 +11,8 @@ import { authorize } from "../core/access/roles.js";
 import { readGauges } from "../core/integrity/gauges.js";
 import type { Backstage, Callback, Route, Subscription } from "../core/route.js";
 import type { Session } from "../core/session.js";
+import type { ConsoleFiles } from "./browser/console-files.js";
+import { type SessionSettings, Sessions } from "./browser/sessions.js";
 import { Capacity, type Ticket } from "./capacity.js";
 import { HttpRefusal, MAX_BODY_BYTES, parseBody, queryReader, readText, requireDecodable } from "./input.js";
 import { Metrics } from "./metrics.js";
@@ -34,6 +36,7 @@ export class Api {
   readonly #capacity = new Capacity();
   readonly #metrics = new Metrics();
   readonly #methods = new Map<string, string[]>();
+  #sessions: Sessions | undefined;
   #readiness: Promise<void> | null = null;
 
   constructor(backstage: Backstage, log: Logger, logFailure: (error: unknown, during: string) => void) {
@@ -59,6 +62,17 @@ export class Api {
       ),
     );
     this.app.notFound(this.#observed("none", async ({ req }) => Promise.reject(this.#noRoute(req.path))));
+  }
+
+  /** Adds what only browsers use: the console, and the cookie that every route then takes in place of a token. */
+  welcomeBrowsers(files: ConsoleFiles, settings: SessionSettings): void {
+    const sessions = new Sessions(this.#backstage, this.#authenticator, settings);
+    this.#sessions = sessions;
+    this.#mount("GET", "/v1/session", "getSession", ({ env }) => sessions.describe(env.incoming));
+    this.#mount("POST", "/v1/session", "signIn", ({ env }) => sessions.begin(env.incoming));
+    this.#mount("POST", "/v1/session/end", "signOut", ({ env }) => sessions.end(env.incoming));
+    for (const path of ["/", "/favicon.svg", "/assets/{name}"])
+      this.#mount("GET", path, "console", ({ req }) => files.response(req.path, req.header("accept-encoding")));
   }
 
   #mount(method: string, path: string, name: string, handler: Handler): void {
@@ -99,9 +113,10 @@ export class Api {
     context: Context<Env>,
     use: (session: Session, ticket: Ticket) => Promise<Response>,
   ): Promise<Response> {
-    const secret = context.env.incoming.headers.authorization?.match(/^Bearer +(\S+)$/i)?.[1];
-    if (!secret) throw new RungsError("unauthenticated", "Send a token, as Authorization: Bearer TOKEN.");
-    const session = await this.#authenticator.sessionFor(secret);
+    const { incoming } = context.env;
+    const token = incoming.headers.authorization?.match(/^Bearer +(\S+)$/i)?.[1];
+    const session = await (token ? this.#authenticator.sessionFor(token) : this.#sessions?.admit(incoming));
+    if (!session) throw new RungsError("unauthenticated", "Send a token, as Authorization: Bearer TOKEN.");
     context.set("by", session.identity.name);
     const ticket = this.#capacity.admit(session.identity.role === "agent" ? "agents" : "people", session);
     try {

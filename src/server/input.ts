@@ -26,8 +26,13 @@ export async function readText(
 ): Promise<string> {
   const { "content-length": length, "content-type": type = "", "content-encoding": encoding } = request.headers;
   if (!Number(length) && !request.headers["transfer-encoding"]) return "";
-  const tooLarge = (): RungsError =>
-    new RungsError("too_large", `The body is over the limit of ${expected.max_bytes / 1024 / 1024} MiB.`);
+  const tooLarge = (): RungsError => {
+    const kib = expected.max_bytes / 1024;
+    return new RungsError(
+      "too_large",
+      `The body is over the limit of ${kib < 1024 ? `${kib} KiB` : `${kib / 1024} MiB`}.`,
+    );
+  };
   if (Number(length) > expected.max_bytes) throw tooLarge();
   if (type.split(";", 1)[0]?.trim().toLowerCase() !== expected.media_type || (encoding ?? "identity") !== "identity") {
     throw new HttpRefusal(415, `Send the body uncompressed, with Content-Type: ${expected.media_type}.`);

@@ -13,16 +13,25 @@ import { createFirstToken } from "../core/access/tokens.js";
 import { currentPolicyRow } from "../core/policies/current.js";
 import type { Backstage } from "../core/route.js";
 import { requireUsableKey } from "../features/audit/sign.js";
+import { KeyedHash } from "../ledger/keyed.js";
 import { Api } from "./app.js";
+import { ConsoleFiles } from "./browser/console-files.js";
 import { failureLogger } from "./problems.js";
 
 /** Under the 30 seconds that Kubernetes allows before it kills a process. */
 const DRAIN_MS = 25_000;
+const SESSION_MS = 12 * 60 * 60 * 1000;
+/** This file and the bundled command's chunks are both two folders below the package. */
+const BUILT_CONSOLE = new URL("../../dist/console/", import.meta.url);
 
 export interface ServerOptions extends OpenOptions {
   host: string;
   port: number;
   log: { level: string; to: DestinationStream };
+  /** Where browsers reach the server, ending in a slash, if that is through a proxy. */
+  public_url?: URL;
+  session_ms?: number;
+  console_folder?: string;
 }
 
 export interface RunningServer {
@@ -33,7 +42,8 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
-export async function startServer({ host, port, log: logging, ...options }: ServerOptions): Promise<RunningServer> {
+export async function startServer(given: ServerOptions): Promise<RunningServer> {
+  const { host, port, log: logging, public_url, session_ms = SESSION_MS, console_folder, ...options } = given;
   const log = pino(
     { level: logging.level, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
     logging.to,
@@ -51,7 +61,7 @@ export async function startServer({ host, port, log: logging, ...options }: Serv
   };
   const backstage: Backstage = { ...ledger.services, log, stopping: stopping.signal, later };
 
-  const { app } = new Api(backstage, log, logFailure);
+  const api = new Api(backstage, log, logFailure);
   // Idle connections outlive a load balancer's usual minute, so that it is never the server that closes one in use.
   const limits = {
     keepAliveTimeout: 75_000,
@@ -59,7 +69,7 @@ export async function startServer({ host, port, log: logging, ...options }: Serv
     requestTimeout: 30_000,
     connectionsCheckingInterval: 2000,
   };
-  const server = createServer(limits, getRequestListener(app.fetch));
+  const server = createServer(limits, getRequestListener(api.app.fetch));
   server.maxConnections = 10_000;
   const sockets = new Set<Socket>();
   server.on("connection", (socket) => sockets.add(socket.once("close", () => sockets.delete(socket))));
@@ -75,6 +85,9 @@ export async function startServer({ host, port, log: logging, ...options }: Serv
   };
   try {
     await requireUsableKey(ledger.services);
+    const keyed = await ledger.services.store.inspect(async ({ head }) => new KeyedHash(head.secret));
+    const files = new ConsoleFiles(console_folder ?? BUILT_CONSOLE);
+    api.welcomeBrowsers(files, { keyed, public_url, lifetime_ms: session_ms, oidc: false });
     const url = await listen(server, host, port);
     // After listening, so that a port in use cannot swallow the only showing of the token.
     const first_token = await createFirstToken(ledger.services);

@@ -98,6 +98,7 @@ describe("a copy", () => {
   it("carries every row of every table, to PostgreSQL and back", async () => {
     const [first, between, last] = ["sqlite", "postgres", "sqlite"].map(emptyDb);
     copyFileSync(new URL("../fixtures/format-1/rungs.db", import.meta.url), first);
+    await (await opened(first)).close();
     await move("copy", first, between);
     await move("copy", between, last);
     const rowsOf = (db) =>

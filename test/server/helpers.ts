@@ -31,12 +31,17 @@ export const credit = (key, rest = {}) => ({ tool: "credit", args: { order: key 
 export const until = (condition) => vi.waitUntil(condition, { interval: 25, timeout: 60_000 });
 
 /** Plain HTTP, with nothing of Rungs' own client. A body that is not a plain object is sent as it is. */
-export function caller(url, token?) {
+export function caller(url, token?, always = {}) {
   const open = (route, body?, { headers, ...rest } = {}) => {
     const [method, path] = route.split(" ");
     return fetch(url + path, {
       method,
-      headers: { ...(token && { authorization: `Bearer ${token}` }), "content-type": "application/json", ...headers },
+      headers: {
+        ...(token && { authorization: `Bearer ${token}` }),
+        "content-type": "application/json",
+        ...always,
+        ...headers,
+      },
       body: body?.constructor === Object ? JSON.stringify(body) : body,
       duplex: "half",
       ...rest,
@@ -48,6 +53,16 @@ export function caller(url, token?) {
     return { status: response.status, headers: response.headers, body: await response[isJson ? "json" : "text"]() };
   };
   return Object.assign(send, { open, token });
+}
+
+/** A caller with a session's cookie and CSRF token, as the console is. `headers` go with the sign-in. */
+export async function signedIn(url, token, headers = {}) {
+  const reply = await caller(url)("POST /v1/session", { token }, { headers });
+  expect(reply.status, reply.body.detail).toBe(200);
+  const setCookie = reply.headers.get("set-cookie");
+  const [cookie] = setCookie.split(";");
+  const browser = caller(url, undefined, { cookie, "x-csrf-token": reply.body.csrf });
+  return Object.assign(browser, { cookie, setCookie, body: reply.body });
 }
 
 /** Applies the policy to a new server, and makes a caller for each role. */

@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 import { freePort } from "../../scripts/postgres-cluster.js";
 import { APPROVE, refused } from "../gate/helpers.js";
 import { newPostgresDb, ownCluster, sql } from "../support/postgres.js";
-import { caller, credit, expectProblem, refund, serverProcess, site, staffed, until } from "./helpers.js";
+import { caller, credit, expectProblem, refund, serverProcess, signedIn, site, staffed, until } from "./helpers.js";
 
 it("answers 503 and runs nothing while the database is down, and recovers by itself", async () => {
   const cluster = await ownCluster({ fsync: "off" });
@@ -100,6 +100,12 @@ it("makes two server processes one gate", async () => {
     await rungs.revokeToken(brief.id);
     expectProblem(await ask("revoked"), 401, "unauthenticated");
   }
+
+  const browser = await signedIn(one.url, tokens[0]);
+  const elsewhere = caller(two.url, undefined, { cookie: browser.cookie, "x-csrf-token": browser.body.csrf });
+  expect((await elsewhere("POST /v1/stops", { agent: "billing" })).status).toBe(200);
+  await browser("POST /v1/session/end");
+  expectProblem(await elsewhere("POST /v1/stops", { agent: "billing" }), 401, "unauthenticated");
 
   const asked = await race(50, () => refund("raced"));
   expect(new Set(asked.map(({ id }) => id)).size).toBe(1);

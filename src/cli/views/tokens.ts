@@ -30,14 +30,23 @@ export function tokensView(tokens: Token[]): Text[] {
   );
 }
 
-export function servingView(url: string, first: NewToken | null): Text[] {
-  const listening = [["Rungs is listening on ", toned("bold", url)]];
-  if (!first) return listening;
+export function signInLink(console: string, token: string): string {
+  return `${console}#/sign-in?token=${token}`;
+}
+
+export function servingView(url: string, publicUrl: URL | undefined, first: NewToken | null): Text[] {
   // A wildcard is where a server listens, not an address to call.
   const reachable = url.replace(/\/\/(0\.0\.0\.0|\[::\])/, "//127.0.0.1");
+  const console = publicUrl?.href ?? `${reachable}/`;
+  const listening = [
+    ["Rungs is listening on ", toned("bold", url)],
+    ["The console is at ", toned("bold", console)],
+  ];
+  if (!first) return listening;
   return paragraphs(
     listening,
     wrap("This ledger had no admin, so here is a way in. It is shown once, and expires in 24 hours."),
+    [`  ${signInLink(console, first.token)}`],
     [
       `  export RUNGS_URL=${reachable}`,
       `  export RUNGS_TOKEN=${first.token}`,

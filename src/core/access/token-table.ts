@@ -4,6 +4,7 @@ import { eventType } from "../../ledger/events.js";
 import { fold, type StoreModule } from "../../store/module.js";
 import { createDocumentTables } from "../../store/schema.js";
 import { documentTable } from "../../store/table.js";
+import { ACCOUNTS, SIGN_IN_FOLDS, SIGN_IN_TABLES, SIGN_INS } from "./sign-in-table.js";
 
 interface TokenFacts {
   id: string;
@@ -32,13 +33,15 @@ export const TOKENS = documentTable<TokenRow>("tokens", (row) => row.id, {
 export const tokensModule: StoreModule = {
   migrations: [
     createDocumentTables("tokens-1", { tokens: { columns: { hash: "text", role: "text" }, indexes: [["hash"]] } }),
+    SIGN_IN_TABLES,
   ],
-  projections: [TOKENS],
+  projections: [TOKENS, SIGN_INS, ACCOUNTS],
   folds: [
     fold(TOKEN_CREATED, (rows, { time, facts }) => rows.put(TOKENS, { ...facts, created_at: time, revoked_at: null })),
     fold(TOKEN_REVOKED, (rows, { time, facts }) =>
       rows.update(TOKENS, facts.id, (row) => ({ ...row, revoked_at: time })),
     ),
+    ...SIGN_IN_FOLDS,
   ],
 };
 
