@@ -24,6 +24,8 @@ export const RULES = [
   "rung",
   "approval",
   "veto_passed",
+  "plan",
+  "off_plan",
   "observe",
   "approve_if",
   "run_lowered",
@@ -159,6 +161,8 @@ export interface Decision {
   checks: CheckResult[];
   /** An earlier decision on the same call, which a reviewer should see. */
   earlier: string | null;
+  /** The flight plan that its run was under. */
+  plan: string | null;
   /** When an unanswered hold is denied, or an unclaimed approval lapses. */
   expires_at: string | null;
   /** When a hold with a veto window proceeds unless it is stopped. */

@@ -11,6 +11,8 @@ export interface RungsEvent {
   run: string | null;
   decision: string | null;
   receipt: string | null;
+  /** Only on a flight plan's own events. */
+  plan?: string;
 }
 
 export interface EventQuery {

@@ -1,5 +1,6 @@
 import { checkGuardable, type Gate, runGuarded } from "./guard.js";
 import type { Lifecycle } from "./lifecycle.js";
+import { proposeAndWait } from "./plan-wait.js";
 import type { Agent, GuardCallOptions, GuardOptions, Operations, Rungs } from "./rungs.js";
 
 /** What `open` and `connect` have in common: `guard`, an agent's version, and a `close` that waits for work. */
@@ -15,6 +16,8 @@ function agentOver(bare: Gate, version: string | undefined, lifecycle: Lifecycle
   const gate: Gate = {
     ...bare,
     decide: (call, options) => bare.decide({ ...call, version: call?.version ?? version }, options),
+    proposePlan: (plan, options = {}) =>
+      proposeAndWait(bare, { ...plan, version: plan?.version ?? version }, options, () => lifecycle.closing),
   };
   return {
     ...tracked(gate, lifecycle),

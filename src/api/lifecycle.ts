@@ -13,6 +13,10 @@ export class Lifecycle {
     this.#release = hooks.release;
   }
 
+  get closing(): boolean {
+    return this.#closing !== null;
+  }
+
   async track<Result>(work: () => Promise<Result>): Promise<Result> {
     if (this.#closing) throw new RungsError("closed", "This handle has been closed.");
     this.#underWay++;

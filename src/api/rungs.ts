@@ -37,6 +37,7 @@ import type {
 import type { RungsError } from "./errors.js";
 import type { EventQuery, RungsEvent, WatchOptions } from "./events.js";
 import type { Delivery, DeliveryQuery } from "./notifications.js";
+import type { Plan, PlanInput, PlanQuery, PlanReviewInput } from "./plans.js";
 import type { Run, RunOutcomeInput, RunQuery } from "./runs.js";
 import type {
   AgentVersion,
@@ -90,6 +91,9 @@ export interface Agent {
   reportResult(id: string, result: ResultInput): Promise<Decision>;
   getDecision(id: string): Promise<Decision>;
   endRun(run: string, options?: { cost?: number }): Promise<Run>;
+  /** Asks a person to approve a run's steps at once. `wait` is how many seconds to wait for the answer, at most 300. */
+  proposePlan(plan: PlanInput, options?: { wait?: number; signal?: AbortSignal }): Promise<Plan>;
+  getPlan(id: string): Promise<Plan>;
 }
 
 /** What `open` and `connect` both give. */
@@ -112,6 +116,13 @@ export interface Operations {
   compare(id: string, comparison: ComparisonInput): Promise<Decision>;
   /** Says what became of a call whose outcome is unknown. */
   settle(id: string, settlement: SettleInput): Promise<Decision>;
+
+  getPlan(id: string): Promise<Plan>;
+  listPlans(query?: PlanQuery): Promise<Page<Plan>>;
+  /** Throws `conflict` if it was answered already. */
+  reviewPlan(id: string, review: PlanReviewInput): Promise<Plan>;
+  /** The rest of its run's writes then go to a person. */
+  revokePlan(id: string, input?: { reason?: string }): Promise<Plan>;
 
   getRun(agent: string, run: string): Promise<Run>;
   listRuns(query?: RunQuery): Promise<Page<Run>>;

@@ -15,6 +15,9 @@ import { erase } from "../core/integrity/erase.js";
 import { rebuild } from "../core/integrity/rebuild.js";
 import { recomputeReceipt } from "../core/integrity/recompute.js";
 import { verify } from "../core/integrity/verify.js";
+import { reviewPlan, revokePlan } from "../core/plans/answer.js";
+import { proposePlan } from "../core/plans/propose.js";
+import { getPlan, listPlans } from "../core/plans/read.js";
 import { applyPolicy, getPolicy } from "../core/policies/apply.js";
 import { endRun } from "../core/runs/end.js";
 import { recordRunOutcome } from "../core/runs/outcome.js";
@@ -52,6 +55,10 @@ export function handleFor(session: Session, lifecycle: Lifecycle): Rungs {
     recordOutcomes: bind(recordOutcomes),
     compare: bind(compare),
     settle: bind(settle),
+    getPlan: bind(getPlan),
+    listPlans: bind(listPlans),
+    reviewPlan: bind(reviewPlan),
+    revokePlan: bind(revokePlan),
     getRun: bind(getRun),
     listRuns: bind(listRuns),
     recordRunOutcome: bind(recordRunOutcome),
@@ -106,6 +113,8 @@ function gateFor(session: Session, agent: string): Gate {
     decide: (call, options) => decide(session, agent, call, { signal: options?.signal }),
     reportResult: (id, result) => reportResult(session, id, result),
     getDecision: (id) => getDecision(session, id),
+    proposePlan: (plan) => proposePlan(session, agent, plan),
+    getPlan: (id) => getPlan(session, id),
     endRun: (run, options) => endRun(session, agent, run, options),
   };
 }

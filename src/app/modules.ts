@@ -1,5 +1,6 @@
 import { tokensModule } from "../core/access/token-table.js";
 import { decisionsModule } from "../core/decisions/module.js";
+import { plansModule } from "../core/plans/module.js";
 import { policiesModule } from "../core/policies/current.js";
 import { runsModule } from "../core/runs/module.js";
 import { evalsModule } from "../core/standings/evals.js";
@@ -17,6 +18,7 @@ export const MODULES: StoreModule[] = [
   runsModule,
   standingsModule,
   decisionsModule,
+  plansModule,
   tokensModule,
   notifyModule,
   retentionModule,

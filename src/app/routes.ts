@@ -2,6 +2,7 @@ import { ACCESS_ROUTES } from "../core/access/routes.js";
 import { DECISION_ROUTES } from "../core/decisions/routes.js";
 import { EVENT_ROUTES } from "../core/events/routes.js";
 import { INTEGRITY_ROUTES } from "../core/integrity/routes.js";
+import { PLAN_ROUTES } from "../core/plans/routes.js";
 import { POLICY_ROUTES } from "../core/policies/routes.js";
 import type { Callback, Chore, Route } from "../core/route.js";
 import { RUN_ROUTES } from "../core/runs/routes.js";
@@ -18,6 +19,7 @@ import { slackCallback } from "../features/notify/slack/callback.js";
 /** What a server offers and does, by the heading that it has in the OpenAPI document. */
 export const ROUTES: Record<string, Route[]> = {
   Decisions: DECISION_ROUTES,
+  "Flight plans": PLAN_ROUTES,
   Runs: RUN_ROUTES,
   Standings: STANDING_ROUTES,
   Board: BOARD_ROUTES,

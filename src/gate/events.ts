@@ -11,6 +11,7 @@ import {
 } from "../ladder/events.js";
 import { eventType } from "../ledger/events.js";
 import type { Charge } from "./limits.js";
+import type { PlanCharge } from "./plan.js";
 
 export interface DecisionRef {
   id: string;
@@ -30,6 +31,7 @@ export interface Authority {
   receipt: string | null;
   policy_version: number | null;
   checks: CheckResult[];
+  plan?: string;
 }
 
 /** Leave to run. */
@@ -38,6 +40,8 @@ export interface Release {
   charges: Charge[];
   /** Whether an identical call may follow while the outcome of this one is unknown. */
   repeatable: boolean;
+  /** Set for a call inside an approved plan, whoever released it. */
+  planned?: PlanCharge & { plan: string };
 }
 
 export interface DecisionMade extends CallFacts {

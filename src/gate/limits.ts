@@ -17,7 +17,7 @@ export interface Charge {
 }
 
 /** Rounds up, so that no positive amount is free. */
-function scaled(amount: number): bigint {
+export function scaled(amount: number): bigint {
   const [mantissa = "0", exponent = "0"] = amount.toExponential(SIGNIFICANT_DIGITS - 1).split("e");
   const digits = BigInt(mantissa.replace(".", ""));
   const shift = Number(exponent) - (SIGNIFICANT_DIGITS - 1) + DECIMALS;

@@ -26,7 +26,12 @@ export interface Situation {
   /** A reviewer edited an identical call earlier in this run. */
   edited_before: boolean;
   run: RunConduct | undefined;
+  /** Null unless a person has answered a plan for the run. */
+  plan: PlanStanding | null;
 }
+
+/** Where a call stands against its run's plan. `approved_by` is null if the plan cannot release this action's calls. */
+export type PlanStanding = { inside: true; approved_by: string | null } | { inside: false; reason: string };
 
 export interface Ruling {
   verdict: Verdict;
@@ -85,7 +90,7 @@ function describeNoPolicy({ agent_name, has_policy }: Situation): string {
 
 /** Autonomy: what the action's rung makes of a permitted call. */
 export function rulingOf(situation: Situation, checks: readonly CheckResult[]): Ruling {
-  const { agent, matched, variables } = situation;
+  const { agent, matched, variables, plan } = situation;
   if (!agent || !matched)
     return ruling("hold", "unmatched", `No action covers this call of ${variables.tool}, so a person decides.`);
   const { action, rung } = matched;
@@ -101,23 +106,34 @@ export function rulingOf(situation: Situation, checks: readonly CheckResult[]): 
     const what = unmet.status === "failed" ? "failed" : "could not be run";
     return ruling("deny", "check", `The check ${unmet.name} ${what}.`, true);
   }
-  if (personMustAnswer(action, rung))
-    return ruling("hold", "rung", `${action.name} is ${rung}: a person answers every call.`, true);
+  const approver = rung === "assisted" && plan?.inside ? plan.approved_by : null;
+  if (personMustAnswer(action, rung) && approver === null) {
+    return rung === "assisted" && plan?.inside === false
+      ? ruling("hold", "off_plan", plan.reason, true)
+      : ruling("hold", "rung", `${action.name} is ${rung}: a person answers every call.`, true);
+  }
 
   if (approveIf?.value === true)
     return ruling("hold", "approve_if", `A person must approve when \`${action.approve_if}\`.`);
   const narrowed = narrowingOf(situation, agent, action);
   if (narrowed) return narrowed;
+  if (approver !== null) return ruling("execute", "plan", `It is inside the plan that ${approver} approved.`, true);
   if (rung === "autonomous") return ruling("execute", "rung", `${action.name} is autonomous.`, true);
   const reason = `${action.name} is assisted: the call proceeds unless a person stops it in time.`;
   return { ...ruling("hold", "rung", reason, true), veto_ms: action.veto_ms };
 }
 
-function narrowingOf({ run, edited_before }: Situation, agent: AgentPolicy, action: ActionPolicy): Ruling | null {
+function narrowingOf(
+  { run, edited_before, plan, matched }: Situation,
+  agent: AgentPolicy,
+  action: ActionPolicy,
+): Ruling | null {
   const after = ratchetOn(run, agent, action.name, "hold");
   if (after !== null) return ruling("hold", "ratchet", `A person must approve ${action.name} once ${after} has run.`);
   if (run?.lowered && action.effect !== "read")
     return ruling("hold", "run_lowered", describeLowering(run.lowered.cause));
+  const readsAlone = action.effect === "read" && matched?.rung === "autonomous";
+  if (plan?.inside === false && !readsAlone) return ruling("hold", "off_plan", plan.reason);
   return edited_before ? ruling("hold", "edited_before", "A reviewer edited this same call earlier in the run.") : null;
 }
 

@@ -215,7 +215,7 @@ it("10. gives an agent's identity nothing but its own calls, with no sign of whi
     applyPolicy: [{ text: "agents: {}" }],
     erase: [{ agent: "support", run: "ticket" }],
   };
-  const allowed = ["agent", "getDecision", "getIdentity", "close"];
+  const allowed = ["agent", "getDecision", "getPlan", "getIdentity", "close"];
   for (const method of Object.keys(self).filter((name) => !allowed.includes(name))) {
     await expect(self[method](...(attempts[method] ?? [])), method).rejects.toMatchObject({ code: "forbidden" });
   }

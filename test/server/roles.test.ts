@@ -24,6 +24,14 @@ const released = async (s) => ({ id: (await s.ask(credit(next()))).id });
 const receipt = async (s) => (await s.rungs.listReceipts(REFUND)).items[0];
 const run = async (s) => s.ask({ tool: "email", args: {}, run: next() });
 const finished = async (s) => s.ask({ tool: "unmatched", args: {}, run: next() });
+const flightPlan = () => ({
+  agent: "support",
+  run: next(),
+  summary: "Credit",
+  steps: [{ tool: credit("").tool, args: {} }],
+});
+const proposed = async (s) => (await s.admin("POST /v1/plans", flightPlan())).body;
+const approved = async (s) => s.rungs.reviewPlan((await proposed(s)).id, { answer: "approve" });
 const recorded = async (s) => s.rungs.recordBoardResult(boardResult({ traces: [{}] }));
 const evaluator = async (s) => ({ id: (await recorded(s)).evaluator });
 /** Recorded by someone else, so that an admin is independent of it. */
@@ -51,6 +59,12 @@ const TABLE = [
   ["POST /v1/outcomes", "reviewer evaluator admin", 404, ({ id }) => ({ outcomes: [{ id, good: true }] }), released],
   ["POST /v1/decisions/{id}/compare", "reviewer evaluator admin", 404, { actual: null }, run],
   ["POST /v1/decisions/{id}/settle", "reviewer admin", 404, { status: "failed" }, unknown],
+
+  ["POST /v1/plans", "agent admin", 403, flightPlan],
+  ["GET /v1/plans", READERS, 200],
+  ["GET /v1/plans/{id}", EVERY_ROLE, 404, undefined, proposed],
+  ["POST /v1/plans/{id}/review", "reviewer admin", 404, { answer: "approve" }, proposed],
+  ["POST /v1/plans/{id}/revoke", "reviewer admin", 404, {}, approved],
 
   ["POST /v1/runs/{run}/end", "agent admin", 403, { agent: "support" }, run],
   ["POST /v1/runs/{run}/outcome", "reviewer evaluator admin", 403, { agent: "support", good: true }, run],

@@ -102,6 +102,7 @@ export async function expectSound(rungs) {
     standings: await everything(rungs.listStandings),
     decisions: await everything(rungs.listDecisions),
     receipts: await everything(rungs.listReceipts),
+    plans: await everything(rungs.listPlans),
     runs: await everything(rungs.listRuns),
     results: await everything(rungs.listBoardResults),
     evaluators: await everything(rungs.listEvaluators),

@@ -21,6 +21,9 @@ export function remoteGate(transport: Transport, agent: string, closing: AbortSi
         repeatable: true,
       }),
     getDecision: async (id) => transport.json({ method: "GET", path: decision(id), query: { agent } }),
+    proposePlan: async (plan) =>
+      transport.json({ method: "POST", path: "/v1/plans", body: { ...fieldsOf(plan), agent }, repeatable: true }),
+    getPlan: async (id) => transport.json({ method: "GET", path: `/v1/plans/${step(id, "id")}`, query: { agent } }),
     endRun: async (run, options) =>
       transport.json({
         method: "POST",

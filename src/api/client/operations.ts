@@ -27,6 +27,7 @@ export function remoteOperations(transport: Transport, closing: AbortSignal): Op
   const decision = (id: string): string => `/v1/decisions/${step(id, "id")}`;
   const receipt = (id: string): string => `/v1/receipts/${step(id, "id")}`;
   const board = (kind: string, id: string): string => `/v1/board/${kind}/${step(id, "id")}`;
+  const plan = (id: string): string => `/v1/plans/${step(id, "id")}`;
   const run = (name: string): string => `/v1/runs/${step(name, "run")}`;
 
   return {
@@ -41,6 +42,11 @@ export function remoteOperations(transport: Transport, closing: AbortSignal): Op
     },
     compare: (id, comparison) => post(`${decision(id)}/compare`, comparison),
     settle: (id, settlement) => post(`${decision(id)}/settle`, settlement),
+
+    getPlan: (id) => get(plan(id)),
+    listPlans: (query) => get("/v1/plans", query),
+    reviewPlan: (id, review) => post(`${plan(id)}/review`, review),
+    revokePlan: (id, input) => postRepeatable(`${plan(id)}/revoke`, input),
 
     getRun: (agent, name) => get(run(name), { agent }),
     listRuns: (query) => get("/v1/runs", query),

@@ -25,3 +25,10 @@ export function agentOfRequest(
   if (agent === undefined) throw new RungsError("invalid_input", "agent: this token is not an agent's, so name one.");
   return [asAgent(session, agent), agent, rest as never];
 }
+
+/** A decision or a plan names its own agent, so on its routes even an admin need not. */
+export function ifNamed(session: Session, input: { agent?: string }): [own: Session, rest: never] {
+  if (input.agent === undefined) return [session, input as never];
+  const [own, , rest] = agentOfRequest(session, input);
+  return [own, rest];
+}

@@ -8,6 +8,7 @@ import type { Variables } from "../../policy/conditions.js";
 import { findAgent, matchAction } from "../../policy/match.js";
 import { type ActionPolicy, type AgentPolicy, DEFAULT_TIMES } from "../../policy/policy.js";
 import type { Transaction } from "../../store/transaction.js";
+import { type Binding, holdAgainstPlan } from "../plans/binding.js";
 import { currentPolicy } from "../policies/current.js";
 import { lowerRunIfDue } from "../runs/lowering.js";
 import { findRun, type RunRow, startOf } from "../runs/table.js";
@@ -43,6 +44,7 @@ export interface Appraisal {
   charges: Charge[];
   earlier: string | null;
   run: RunRow | undefined;
+  binding: Binding | null;
 }
 
 export async function appraise(tx: Transaction, call: Candidate, answers: UrlAnswers): Promise<Appraisal> {
@@ -71,6 +73,8 @@ export async function appraise(tx: Transaction, call: Candidate, answers: UrlAns
     agent && !match.action && match.error !== null
       ? await stopOnTool(tx, agent, variables)
       : await stopOn(tx, { agent: call.agent, action: match.action?.name ?? null });
+  const plan = run?.plans?.binding;
+  const binding = plan && matched ? await holdAgainstPlan(tx, plan, call, matched.action) : null;
   const situation: Situation = {
     variables,
     agent_name: call.agent,
@@ -85,6 +89,7 @@ export async function appraise(tx: Transaction, call: Candidate, answers: UrlAns
     unknown: (await tx.rows.get(BLOCKED, joinKey(call.agent, call.fingerprint)))?.ids[0] ?? null,
     edited_before: Boolean(repeat?.edited),
     run,
+    plan: binding?.standing ?? null,
   };
   const refusal = refusalOf(situation);
   const { results: checks, pending } =
@@ -101,6 +106,7 @@ export async function appraise(tx: Transaction, call: Candidate, answers: UrlAns
     charges,
     earlier,
     run,
+    binding,
   };
 }
 
@@ -131,7 +137,7 @@ export function conclude(
   enforced: Ruling,
   now: number,
 ): { ruling: Ruling; authority: Authority; release: Release | null } {
-  const { agent, matched, policy_version, checks, charges } = appraisal;
+  const { agent, matched, policy_version, checks, charges, binding } = appraisal;
   const mode = agent?.mode ?? "enforce";
   const ruling = mode === "observe" ? asObserved(enforced) : enforced;
   const { rung = null, basis = null, receipt = null } = matched?.step ?? {};
@@ -146,6 +152,7 @@ export function conclude(
     receipt,
     policy_version,
     checks,
+    plan: binding?.plan,
   };
   if (ruling.verdict !== "execute") return { ruling, authority, release: null };
   const action = matched?.action;
@@ -153,6 +160,11 @@ export function conclude(
   return {
     ruling,
     authority,
-    release: { result_due_at: now + (action ?? DEFAULT_TIMES).result_timeout_ms, charges, repeatable },
+    release: {
+      result_due_at: now + (action ?? DEFAULT_TIMES).result_timeout_ms,
+      charges,
+      repeatable,
+      planned: binding?.charge,
+    },
   };
 }

@@ -32,7 +32,7 @@ export async function decideNewCall(
 
   const { matched, earlier } = appraisal;
   const { ruling, authority, release } = conclude(appraisal, appraisal.ruling, tx.now);
-  const { verdict, rule, mode, would, rung, basis, receipt, policy_version, checks } = authority;
+  const { verdict, rule, mode, would, rung, basis, receipt, policy_version, checks, plan } = authority;
   const id = tx.newId("dec");
   const counts = matched !== null && ruling.evidence;
   const placed = counts && {
@@ -40,6 +40,7 @@ export async function decideNewCall(
     run: run === null ? null : useNow(tx, appraisal.run),
     cycle: request.cycle,
     step: matched.step,
+    planned: rule === "plan",
   };
   const unit = placed ? await placeCall(tx, matched.action, matched.standing, placed) : null;
   const hold = verdict === "hold" ? holdTimes(matched?.action, ruling.veto_ms, tx.now) : null;
@@ -62,7 +63,7 @@ export async function decideNewCall(
     fingerprint: hashes.fingerprint,
     verdict,
     rule,
-    authority: { mode, would, rung, basis, receipt, policy_version, checks },
+    authority: { mode, would, rung, basis, receipt, policy_version, checks, plan },
     earlier,
     unit,
     hold,

@@ -74,6 +74,7 @@ export const DECISION_FOLDS: Fold[] = [
       receipt: authority.receipt,
       policy_version: authority.policy_version,
       checks: authority.checks,
+      plan: authority.plan,
       released_at: released.released_at,
       repeatable: released.repeatable,
       seq,

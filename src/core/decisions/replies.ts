@@ -46,6 +46,7 @@ export const decisionReply: z.ZodType<Decision> = z
     rollback: text.nullable(),
     checks: z.array(z.strictObject({ name: text, status: z.enum(["passed", "failed", "unavailable"]) })),
     earlier: text.nullable(),
+    plan: text.nullable(),
     expires_at: timestamp.nullable(),
     proceeds_at: timestamp.nullable(),
     released_at: timestamp.nullable(),

@@ -1,9 +1,8 @@
 import * as z from "zod";
 import type { Call } from "../../api/decisions.js";
-import { agentField, agentOfRequest } from "../access/as-agent.js";
+import { agentField, agentOfRequest, ifNamed } from "../access/as-agent.js";
 import { name, parseInput } from "../input.js";
 import { jsonObject, pageOf, type Route, route } from "../route.js";
-import type { Session } from "../session.js";
 import { compare, comparisonInput } from "./compare.js";
 import { decide } from "./decide.js";
 import { outcomeInput, outcomesInput, recordOutcome, recordOutcomes } from "./outcome.js";
@@ -18,13 +17,6 @@ const resumesField = name
   .nullish()
   .describe("The id of a hold on this same call, so that asking again without a key can reach no other decision.");
 const outcomesBody = z.strictObject({ outcomes: outcomesInput });
-
-/** A decision names its own agent, so here even an admin need not. */
-function ifNamed(session: Session, input: { agent?: string }): [own: Session, rest: never] {
-  if (input.agent === undefined) return [session, input as never];
-  const [own, , rest] = agentOfRequest(session, input);
-  return [own, rest];
-}
 
 export const DECISION_ROUTES: Route[] = [
   route({

@@ -59,6 +59,7 @@ export async function decisionView(view: View, row: DecisionRow): Promise<Decisi
     rollback: action?.rollback ?? null,
     checks: row.checks.map((check) => ({ ...check })),
     earlier: row.earlier,
+    plan: row.plan ?? null,
     expires_at: isWaiting(row) ? isoTime(row.due) : null,
     proceeds_at: isoTime(proceedsAt(row, action?.veto_ms)),
     released_at: isoTime(row.released_at),

@@ -107,5 +107,6 @@ function eventView(sealed: SealedEvent): RungsEvent {
     run: text(facts.run),
     decision: text(type.startsWith("decision.") ? facts.id : facts.decision),
     receipt: text(facts.receipt),
+    ...(type.startsWith("plan.") && { plan: String(facts.plan) }),
   };
 }

@@ -9,7 +9,15 @@ const event: z.ZodType<RungsEvent> = z
     seq: z.int(),
     time: timestamp,
     type: z.string(),
-    ...{ agent: subject, action: subject, version: subject, run: subject, decision: subject, receipt: subject },
+    ...{
+      agent: subject,
+      action: subject,
+      version: subject,
+      run: subject,
+      decision: subject,
+      plan: z.string().optional(),
+      receipt: subject,
+    },
   })
   .meta({ id: "Event" });
 

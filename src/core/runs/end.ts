@@ -26,7 +26,7 @@ export async function endRun(
   return store.write(async (tx) => {
     const before = await findRun(tx, ref);
     if (!before) await requireAgent(tx, agent);
-    if (!before || before.ended_at === null || (cost !== null && cost !== before.cost)) {
+    if (!before || before.ended_at === null || before.plans || (cost !== null && cost !== before.cost)) {
       await tx.record(RUN_ENDED, { ...ref, ended_at: before?.ended_at ?? tx.now, idle: false, cost });
       await settleUnitsOfRun(tx, agent, run);
     }

@@ -21,7 +21,7 @@ import { nameKey, RUN_SERIALS, serialAt, serialOf } from "./serials.js";
 import { findRun, RUNS, type RunRow, runKey, startOf, useOf } from "./table.js";
 
 /** A run is ended until a call takes it up. Its limits, ratchets and handoff outlast any end. */
-async function runOrBlank(rows: Rows, { agent, run }: RunRef, at: Moment): Promise<RunRow> {
+export async function runOrBlank(rows: Rows, { agent, run }: RunRef, at: Moment): Promise<RunRow> {
   const known = await findRun({ rows }, { agent, run });
   if (known) return known;
   const serial = serialAt(at.seq);

@@ -23,6 +23,8 @@ export interface RunRow extends RunRef, RunConduct {
   spent: Record<string, string>;
   cost: number | null;
   outcome: { good: boolean; by: string; time: number; human_minutes: number | null } | null;
+  /** The plan that waits for an answer, and the answered one that its calls are held against. */
+  plans?: { proposed?: string; binding?: string };
   /** Its own events that may hold content. */
   contents: number[];
 }

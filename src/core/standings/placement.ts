@@ -15,6 +15,8 @@ interface PlacedCall {
   cycle: string | null;
   /** The rung that it was decided on. */
   step: Step;
+  /** It proceeds on a plan, so nobody answers it. */
+  planned?: boolean;
 }
 
 /** Puts a call in its unit. A new unit is picked for judging, or not, before anyone knows how it turns out. */
@@ -31,9 +33,9 @@ export async function placeCall(
 
   const { rung } = standing.step;
   // A run that began before a promotion goes on at the old rung. It can count against the new one, but never for it.
-  const share = call.step === standing.step ? auditShare(action, rung) : 0;
+  const share = call.step === standing.step ? auditShare(action, rung, call.planned) : 0;
   const isPicked = share >= 1 || (share > 0 && tx.keyed.draw("audit", unitKey({ stint, name })) < share);
-  const isAudit = isPicked && rung !== "shadow" && !personMustAnswer(action, rung);
+  const isAudit = isPicked && rung !== "shadow" && (call.planned || !personMustAnswer(action, rung));
   // A caller that names a cycle which is already closed must not get an ended cycle for nothing.
   const closed = call.cycle !== null && (await tx.rows.get(CLOSED_CYCLES, joinKey(standing.agent, call.cycle)));
   const { cycle, day } = placeAt(standing.stint, tx.now, closed ? null : call.cycle);

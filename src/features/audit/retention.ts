@@ -20,7 +20,7 @@ import type { Transaction, View } from "../../store/transaction.js";
 /** Events for each turn under the write lock. */
 const BATCH = 500;
 
-/** An event with content. `decision` is null for a trace, and for the reason of a run's outcome. */
+/** An event with content. `decision` is null for a trace, a plan, and for the reason of a run's outcome. */
 interface Aged {
   seq: number;
   time: number;
@@ -122,7 +122,9 @@ async function advance(
   // The ledger's time never goes backwards, so these are the first of the page.
   const old = page.filter(({ time }) => time <= cutoff);
   const expired = old
-    .filter(({ type, digest }) => digest !== null && (/^(decision|trace)\./.test(type) || type === RUN_JUDGED.name))
+    .filter(
+      ({ type, digest }) => digest !== null && (/^(decision|trace|plan)\./.test(type) || type === RUN_JUDGED.name),
+    )
     .map((event) => ({ seq: event.seq, time: event.time, decision: unseal<{ id?: string }>(event).facts.id ?? null }));
   const { finished, spared } = await sortOut(tx, expired);
   for (const each of spared) tx.rows.put(RETENTION, { ...each, key: `${SPARED}${each.seq}` });
