@@ -70,6 +70,7 @@ export type {
   PlanStep,
   PlanStepInput,
 } from "./api/plans.js";
+export type * from "./api/oversight.js";
 export type { Agent, GuardCallOptions, Guarded, GuardOptions, GuardResult, Rungs } from "./api/rungs.js";
 export type * from "./api/runs.js";
 export type * from "./api/standings.js";

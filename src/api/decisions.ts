@@ -1,4 +1,5 @@
 import type { Basis, Effect, Json, JsonObject, Mode, PageQuery, Quorum, Rung } from "./common.js";
+import type { Canary } from "./oversight.js";
 
 export type Verdict = "execute" | "shadow" | "hold" | "deny";
 
@@ -46,6 +47,7 @@ export const RULES = [
   "unknown_outcome",
   "already_released",
   "missed",
+  "canary",
 ] as const;
 export type Rule = (typeof RULES)[number];
 
@@ -82,6 +84,10 @@ export interface DecisionReview {
   time: string;
   edited: boolean;
   reason: string | null;
+  /** How long the reviewer had the call in view, or else its age when they answered. */
+  seconds: number;
+  /** False for an approval that is no evidence: it was quick, or an approver was flagged. Never shown to an agent. */
+  counted?: boolean;
 }
 
 /** An approval that was not yet enough. Approvals count together only if they are for the same arguments. */
@@ -176,6 +182,8 @@ export interface Decision {
   result: DecisionResult | null;
   /** Never shown to an agent. */
   evidence?: DecisionEvidence;
+  /** Present only once a canary has been answered or has expired. Until then it looks like any other call. */
+  canary?: Canary;
 }
 
 export interface DecisionQuery extends PageQuery {
@@ -185,6 +193,8 @@ export interface DecisionQuery extends PageQuery {
   run?: string;
   subject?: string;
   state?: DecisionState;
+  /** Calls that this person answered, alone or as one of several approvers. */
+  reviewer?: string;
   /** Picked calls that nobody has judged and whose judgment would still count. */
   awaiting?: "outcome";
   /** ISO 8601, inclusive. */

@@ -38,6 +38,7 @@ import type { RungsError } from "./errors.js";
 import type { EventQuery, RungsEvent, WatchOptions } from "./events.js";
 import type { Delivery, DeliveryQuery } from "./notifications.js";
 import type { Plan, PlanInput, PlanQuery, PlanReviewInput } from "./plans.js";
+import type { Reviewer, ReviewerAuditInput, ReviewerQuery } from "./oversight.js";
 import type { Run, RunOutcomeInput, RunQuery } from "./runs.js";
 import type {
   AgentVersion,
@@ -123,6 +124,10 @@ export interface Operations {
   reviewPlan(id: string, review: PlanReviewInput): Promise<Plan>;
   /** The rest of its run's writes then go to a person. */
   revokePlan(id: string, input?: { reason?: string }): Promise<Plan>;
+  /** Admins and auditors see everyone, and a reviewer only themselves. */
+  listReviewers(query?: ReviewerQuery): Promise<Page<Reviewer>>;
+  /** Clears someone else's flag. The approvals that did not count stay unjudged. */
+  auditReviewer(name: string, input: ReviewerAuditInput): Promise<Reviewer>;
 
   getRun(agent: string, run: string): Promise<Run>;
   listRuns(query?: RunQuery): Promise<Page<Run>>;

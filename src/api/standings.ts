@@ -1,5 +1,6 @@
 import type { EvalsBar } from "./board.js";
 import type { Basis, Effect, Mode, PageQuery, Quorum, Rung } from "./common.js";
+import type { ReviewTime } from "./oversight.js";
 
 /** The promotion and demotion criteria, as frozen in the ledger. */
 export interface Bar {
@@ -74,6 +75,8 @@ export interface Standing {
   stopped: boolean;
   /** Parked at assisted for longer than the bar's `stale`. */
   stale: boolean;
+  /** Null until someone has answered a hold on this rung. */
+  review_time: ReviewTime | null;
   /** Receipts whose evidence a late outcome has undone. */
   contradicted: string[];
   bar: Bar;

@@ -19,6 +19,8 @@ import { reviewPlan, revokePlan } from "../core/plans/answer.js";
 import { proposePlan } from "../core/plans/propose.js";
 import { getPlan, listPlans } from "../core/plans/read.js";
 import { applyPolicy, getPolicy } from "../core/policies/apply.js";
+import { auditReviewer } from "../core/reviewers/audit.js";
+import { listReviewers } from "../core/reviewers/list.js";
 import { endRun } from "../core/runs/end.js";
 import { recordRunOutcome } from "../core/runs/outcome.js";
 import { getRun, listRuns } from "../core/runs/read.js";
@@ -59,6 +61,8 @@ export function handleFor(session: Session, lifecycle: Lifecycle): Rungs {
     listPlans: bind(listPlans),
     reviewPlan: bind(reviewPlan),
     revokePlan: bind(revokePlan),
+    listReviewers: bind(listReviewers),
+    auditReviewer: bind(auditReviewer),
     getRun: bind(getRun),
     listRuns: bind(listRuns),
     recordRunOutcome: bind(recordRunOutcome),

@@ -2,6 +2,8 @@ import { tokensModule } from "../core/access/token-table.js";
 import { decisionsModule } from "../core/decisions/module.js";
 import { plansModule } from "../core/plans/module.js";
 import { policiesModule } from "../core/policies/current.js";
+import { flagsModule } from "../core/reviewers/flags.js";
+import { reviewersModule } from "../core/reviewers/folds.js";
 import { runsModule } from "../core/runs/module.js";
 import { evalsModule } from "../core/standings/evals.js";
 import { standingsModule } from "../core/standings/module.js";
@@ -19,6 +21,8 @@ export const MODULES: StoreModule[] = [
   standingsModule,
   decisionsModule,
   plansModule,
+  flagsModule,
+  reviewersModule,
   tokensModule,
   notifyModule,
   retentionModule,

@@ -4,6 +4,7 @@ import { EVENT_ROUTES } from "../core/events/routes.js";
 import { INTEGRITY_ROUTES } from "../core/integrity/routes.js";
 import { PLAN_ROUTES } from "../core/plans/routes.js";
 import { POLICY_ROUTES } from "../core/policies/routes.js";
+import { REVIEWER_ROUTES } from "../core/reviewers/routes.js";
 import type { Callback, Chore, Route } from "../core/route.js";
 import { RUN_ROUTES } from "../core/runs/routes.js";
 import { STANDING_ROUTES } from "../core/standings/routes.js";
@@ -20,6 +21,7 @@ import { slackCallback } from "../features/notify/slack/callback.js";
 export const ROUTES: Record<string, Route[]> = {
   Decisions: DECISION_ROUTES,
   "Flight plans": PLAN_ROUTES,
+  Reviewers: REVIEWER_ROUTES,
   Runs: RUN_ROUTES,
   Standings: STANDING_ROUTES,
   Board: BOARD_ROUTES,

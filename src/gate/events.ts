@@ -68,6 +68,8 @@ export interface DecisionReviewed extends DecisionRef {
   answer: "approve" | "reject";
   by: string;
   review_ms: number;
+  /** Whether it was an unedited approval, too quick to be evidence. Early ledgers do not say. */
+  quick?: boolean;
   /** Of the edited arguments, if there was an edit. */
   fingerprint: string | null;
   lapses_at: number | null;
@@ -78,7 +80,7 @@ export const DECISION_REVIEWED = eventType<DecisionReviewed, { args?: JsonObject
 
 /** An approval that leaves the call waiting for further approvers. */
 export const DECISION_ENDORSED = eventType<
-  DecisionRef & Pick<DecisionReviewed, "by" | "review_ms" | "fingerprint">,
+  DecisionRef & Pick<DecisionReviewed, "by" | "review_ms" | "quick" | "fingerprint">,
   { args?: JsonObject; reason?: string }
 >("decision.endorsed");
 

@@ -12,8 +12,11 @@ export function countedIn(quorum: Quorum | undefined, people: readonly string[])
 
 /** Where a rule wants two people, a second spelling of one name must not pass for the second. */
 export function samePerson(one: string, other: string): boolean {
-  const folded = (name: string): string => name.normalize("NFKC").toLowerCase().replaceAll(/\s+/g, "");
-  return folded(one) === folded(other);
+  return foldedName(one) === foldedName(other);
+}
+
+export function foldedName(name: string): string {
+  return name.normalize("NFKC").toLowerCase().replaceAll(/\s+/g, "");
 }
 
 /** How many more must agree. Without a quorum, one person is enough. */

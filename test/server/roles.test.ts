@@ -39,6 +39,15 @@ async function trace(s) {
   const { body } = await s.evaluator("POST /v1/board/results", boardResult({ traces: [{}] }));
   return (await s.rungs.listTraces({ limit: 1000 })).items.find(({ result }) => result === body.id);
 }
+async function flagged(s) {
+  const name = next();
+  await s.rungs.applyPolicy({ text: POLICY.replace("min_review: 0s", "min_review: 1h") });
+  const hasty = await s.holder("reviewer", { name });
+  for (let count = 0; count < 15; count++)
+    await hasty(`POST /v1/decisions/${(await held(s)).id}/review`, { answer: "approve" });
+  await s.rungs.applyPolicy({ text: POLICY });
+  return { name };
+}
 async function unknown(s) {
   const { id } = await released(s);
   return s.rungs.agent("support").reportResult(id, { status: "unknown" });
@@ -65,6 +74,8 @@ const TABLE = [
   ["GET /v1/plans/{id}", EVERY_ROLE, 404, undefined, proposed],
   ["POST /v1/plans/{id}/review", "reviewer admin", 404, { answer: "approve" }, proposed],
   ["POST /v1/plans/{id}/revoke", "reviewer admin", 404, {}, approved],
+  ["GET /v1/reviewers", "reviewer auditor admin", 200],
+  ["POST /v1/reviewers/{name}/audit", "admin", 403, { reason: "checked" }, flagged],
 
   ["POST /v1/runs/{run}/end", "agent admin", 403, { agent: "support" }, run],
   ["POST /v1/runs/{run}/outcome", "reviewer evaluator admin", 403, { agent: "support", good: true }, run],

@@ -108,6 +108,7 @@ export async function expectSound(rungs) {
     evaluators: await everything(rungs.listEvaluators),
     traces: await everything(rungs.listTraces),
     failures: await everything(rungs.listFailureModes),
+    reviewers: await everything(rungs.listReviewers),
     stops: await rungs.listStops(),
     versions: await rungs.listVersions(),
   });

@@ -47,6 +47,8 @@ export function remoteOperations(transport: Transport, closing: AbortSignal): Op
     listPlans: (query) => get("/v1/plans", query),
     reviewPlan: (id, review) => post(`${plan(id)}/review`, review),
     revokePlan: (id, input) => postRepeatable(`${plan(id)}/revoke`, input),
+    listReviewers: (query) => get("/v1/reviewers", query),
+    auditReviewer: (name, input) => post(`/v1/reviewers/${step(name, "name")}/audit`, input),
 
     getRun: (agent, name) => get(run(name), { agent }),
     listRuns: (query) => get("/v1/runs", query),

@@ -16,6 +16,8 @@ const ALLOWED = {
   "put calls to the gate": ["agent"],
   "read evidence": ["reviewer", "evaluator", "auditor"],
   "answer or settle calls": ["reviewer"],
+  /** A reviewer reads only their own. */
+  "read reviewers' figures": ["reviewer", "auditor"],
   "record outcomes": ["reviewer", "evaluator"],
   "stop or demote": ["reviewer"],
   /** A reviewer signs only where the policy names them, and never a grant. */

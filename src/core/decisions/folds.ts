@@ -109,10 +109,10 @@ export const DECISION_FOLDS: Fold[] = [
   }),
 
   fold(DECISION_REVIEWED, (rows, event) => {
-    const { answer, by, fingerprint, lapses_at } = event.facts;
+    const { answer, by, fingerprint, lapses_at, review_ms } = event.facts;
     return update(rows, event, () => ({
       ...(answer === "approve" ? { state: "approved" } : { state: "rejected", verdict: "deny", rule: "rejected" }),
-      review: { answer, by, fingerprint, time: event.time, seq: event.seq },
+      review: { answer, by, fingerprint, time: event.time, seq: event.seq, ms: review_ms },
       due: lapses_at,
       proceeds_at: null,
     }));

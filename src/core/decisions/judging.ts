@@ -4,6 +4,7 @@ import { RungsError } from "../../api/errors.js";
 import { CALL_JUDGED } from "../../ladder/events.js";
 import { assess, type Judgments, type Source } from "../../ladder/judgments.js";
 import type { Transaction } from "../../store/transaction.js";
+import { requireMayVouch } from "../reviewers/weigh.js";
 import { type EvidenceChange, weighEvidence } from "../standings/weighing.js";
 import { DECISIONS, type DecisionRow } from "./tables.js";
 
@@ -34,6 +35,7 @@ export async function judgeCalls(tx: Transaction, judgments: readonly Judgment[]
     const { agent, action, version, run, unit } = row;
     if (action === null)
       throw new RungsError("conflict", `${id} matched no action, so there is nothing for an outcome to count towards.`);
+    if (good && by !== null && source !== "review") await requireMayVouch(tx, row, by);
     const missed = row.state === "missed";
     const before = judgmentsOf(row);
     const [was, now] = [assess(before, missed), assess({ ...before, [source]: good }, missed)];

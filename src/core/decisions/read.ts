@@ -10,6 +10,7 @@ import { cursorFor, DEFAULT_PAGE_SIZE, type Filter, findPage } from "../../store
 import type { View } from "../../store/transaction.js";
 import { authorize, maySee, visibleTo } from "../access/roles.js";
 import { name, paging, parseInput, prose } from "../input.js";
+import { personOf } from "../reviewers/tables.js";
 import { inRun } from "../runs/serials.js";
 import type { Session } from "../session.js";
 import { DECISIONS, type DecisionRow, QUEUES } from "./tables.js";
@@ -31,6 +32,7 @@ export const decisionQuery = z.strictObject({
   run: name.optional(),
   subject: name.optional(),
   state: z.enum(DECISION_STATES).optional(),
+  reviewer: name.optional(),
   awaiting: z.literal("outcome").optional(),
   since: time.optional(),
   until: time.optional(),
@@ -76,13 +78,14 @@ export async function listDecisions({ store, identity }: Session, input: Decisio
   });
 }
 
-function filtersFor({ agent, action, version, run, state, awaiting, since, until }: DecisionQuery): Filter[] {
+function filtersFor({ agent, action, version, run, state, reviewer, awaiting, since, until }: DecisionQuery): Filter[] {
   return [
     ["agent = ?", agent],
     ["action = ?", action],
     ["version = ?", version],
     run === undefined ? undefined : inRun({ agent, run }),
     [state && QUEUES.includes(state) ? "queue = ?" : "state = ?", state],
+    ["key IN (SELECT decision FROM answers WHERE person = ?)", reviewer && personOf(reviewer)],
     awaiting && ["awaiting IN (SELECT stint FROM standings)"],
     ["key >= ?", since && idFloor("dec", parseUtc(since))],
     ["key < ?", until && idFloor("dec", parseUtc(until))],

@@ -61,6 +61,8 @@ export const decisionReply: z.ZodType<Decision> = z
         time: timestamp,
         edited: z.boolean(),
         reason: text.nullable(),
+        seconds: z.number(),
+        counted: z.boolean().optional().describe("Whether it is evidence. Never shown to an agent."),
       })
       .nullable(),
     result: z
@@ -77,5 +79,9 @@ export const decisionReply: z.ZodType<Decision> = z
       .strictObject({ picked: z.boolean(), good: z.boolean().nullable(), judgments: z.array(judgment) })
       .optional()
       .describe("Never shown to an agent."),
+    canary: z
+      .strictObject({ why: text, passed: z.boolean() })
+      .optional()
+      .describe("Present only once a canary has been answered or has expired."),
   })
   .meta({ id: "Decision" });

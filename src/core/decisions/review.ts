@@ -11,6 +11,7 @@ import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
 import { amount, parseInput, prose } from "../input.js";
 import { governing } from "../policies/current.js";
+import { approvalsCount, flagIfByReflex, isQuickApproval } from "../reviewers/weigh.js";
 import type { Session } from "../session.js";
 import { appraise } from "./appraisal.js";
 import { sameAction } from "./ask-again.js";
@@ -44,10 +45,13 @@ export async function review({ store, identity }: Session, id: string, input: Re
     const action = (await governing(tx, row))?.action;
     const edit = proposed && (await acceptEdit(tx, row, proposed));
     const review_ms = Math.round(Math.min(tx.now - row.time, review_seconds * 1000));
-    const facts = { ...refOfDecision(row), by, review_ms, fingerprint: edit?.fingerprint ?? null };
+    const good = answer === "approve" && !edit;
+    const quick = good && (await isQuickApproval(tx, by, review_ms, action));
+    const facts = { ...refOfDecision(row), by, review_ms, quick, fingerprint: edit?.fingerprint ?? null };
     const content = edit || reason ? { args: edit?.masked, reason } : undefined;
     if (answer === "approve" && needsOthers(row, action?.approvers, facts)) {
       await tx.record(DECISION_ENDORSED, facts, content);
+      if (quick) await flagIfByReflex(tx, by, row);
       return decisionViewFor(tx, await tx.rows.require(DECISIONS, id), identity);
     }
 
@@ -56,9 +60,9 @@ export async function review({ store, identity }: Session, id: string, input: Re
     if (edit?.secret) tx.rows.put(SECRETS, edit.secret);
     if (answer === "reject") await forgetSecrets(tx, id);
 
-    const good = answer === "approve" && !edit;
-    const byReflex = good && review_ms < (action?.bar.min_review_ms ?? 0);
-    if (row.action !== null && !byReflex) await judgeCalls(tx, [{ id, source: "review", good, by }]);
+    if (quick) await flagIfByReflex(tx, by, row);
+    const counts = !good || (await approvalsCount(tx, row, by));
+    if (row.action !== null && counts) await judgeCalls(tx, [{ id, source: "review", good, by }]);
     return decisionViewFor(tx, await tx.rows.require(DECISIONS, id), identity);
   });
 }

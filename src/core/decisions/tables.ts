@@ -42,7 +42,15 @@ export interface DecisionRow extends DecisionRef, Authority {
   resumed_seq: number | null;
   /** The latest from each person, while more were needed. */
   approvals?: { by: string; time: number; seq: number; fingerprint: string | null }[];
-  review: { answer: "approve" | "reject"; by: string; time: number; seq: number; fingerprint: string | null } | null;
+  review: {
+    answer: "approve" | "reject";
+    by: string;
+    time: number;
+    seq: number;
+    fingerprint: string | null;
+    /** Rows of early ledgers lack it. */
+    ms?: number;
+  } | null;
   result: (Pick<DecisionFinished, "status" | "source" | "by"> & { time: number; seq: number }) | null;
   unit: UnitRef | null;
   judgments: Partial<Record<Source, JudgmentRow>>;

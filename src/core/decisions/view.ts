@@ -6,9 +6,11 @@ import {
   DECISION_MADE,
   DECISION_RESUMED,
   DECISION_REVIEWED,
+  type DecisionReviewed,
 } from "../../gate/events.js";
 import { CALL_JUDGED } from "../../ladder/events.js";
 import { assess, type Source } from "../../ladder/judgments.js";
+import { unseal } from "../../store/log.js";
 import type { View } from "../../store/transaction.js";
 import { isoTime } from "../input.js";
 import { governing } from "../policies/current.js";
@@ -71,6 +73,7 @@ export async function decisionView(view: View, row: DecisionRow): Promise<Decisi
       time: isoTime(review.time),
       edited,
       reason: reviewed?.reason ?? null,
+      seconds: (review.ms ?? unseal<DecisionReviewed>(await view.event(review.seq)).facts.review_ms) / 1000,
     },
     result: result && {
       status: result.status,
@@ -104,7 +107,9 @@ function reasonOfState({ state, review }: DecisionRow, given: string | undefined
 
 export async function decisionViewFor(view: View, row: DecisionRow, identity: Identity): Promise<Decision> {
   const decision = await decisionView(view, row);
-  return identity.role === "agent" ? decision : { ...decision, evidence: await evidenceView(view, row) };
+  if (identity.role === "agent") return decision;
+  if (decision.review && row.action !== null) decision.review.counted = row.judgments.review !== undefined;
+  return { ...decision, evidence: await evidenceView(view, row) };
 }
 
 async function evidenceView(view: View, row: DecisionRow): Promise<DecisionEvidence> {

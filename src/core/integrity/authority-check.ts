@@ -6,16 +6,17 @@ import { dispatcher } from "../../store/module.js";
 import { RowCache, type RowSource, Rows } from "../../store/rows.js";
 import { tokensModule } from "../access/token-table.js";
 import { policiesModule } from "../policies/current.js";
+import { flagsModule } from "../reviewers/flags.js";
 import { evalsModule } from "../standings/evals.js";
 import { stopsModule } from "../stops/table.js";
 
-const MODULES = [policiesModule, stopsModule, tokensModule, evalsModule];
+const MODULES = [policiesModule, stopsModule, tokensModule, evalsModule, flagsModule];
 const FOLDS = MODULES.flatMap(({ folds }) => folds);
 const project = dispatcher(FOLDS);
 const nothing = async (): Promise<never[]> => [];
 const EMPTY: RowSource = { query: nothing, selectByKey: nothing, upsert: async () => {}, deleteByKey: async () => {} };
 
-/** Works out again, in memory, the small tables that say who may do what: the policy, stops, tokens and results. */
+/** Works out again, in memory, the small tables that say who may do what: the policy, stops, tokens, results and flags. */
 export class AuthorityCheck {
   readonly #cache = new RowCache();
   readonly #rows = new Rows(EMPTY, this.#cache);

@@ -11,6 +11,8 @@ import type { View } from "../../store/transaction.js";
 import { authorize, visibleTo } from "../access/roles.js";
 import { isoTime, name, paging, parseInput } from "../input.js";
 import { type Governed, governing } from "../policies/current.js";
+import { reviewTimeOn } from "../reviewers/review-time.js";
+import { REVIEW_TIMES } from "../reviewers/tables.js";
 import type { Session } from "../session.js";
 import { stopOn } from "../stops/table.js";
 import { evalsOf } from "./evals.js";
@@ -27,6 +29,10 @@ export async function listStandings({ store, identity }: Session, input: Standin
   const prefix = agent === undefined ? undefined : keyPrefix(action === undefined ? agent : joinKey(agent, action));
   return store.read(async (view) => {
     const found = await findPage(view.rows, STANDINGS, [prefix, ["action = ?", action], visibleTo(identity)], page);
+    await view.rows.getMany(
+      REVIEW_TIMES,
+      found.items.map(({ step }) => step.receipt),
+    );
     const items: Standing[] = [];
     for (const row of found.items) {
       const governed = await governing(view, row);
@@ -68,6 +74,7 @@ export async function standingView(view: View, { agent, action }: Governed, row:
     retired: await isRetired(view, row),
     stopped: (await stopOn(view, row)) !== undefined,
     stale: rung === "assisted" && view.now - row.rung_since >= row.stint.bar.stale_ms,
+    review_time: await reviewTimeOn(view, receipt),
     ...structuredClone({ contradicted: row.contradicted, bar: row.stint.bar, lifetime: row.lifetime }),
     signers: action.signers ? structuredClone(action.signers) : null,
     signatures: inForce(row.signatures ?? [], view.now).map((each) => ({ ...each, time: isoTime(each.time) })),

@@ -68,6 +68,7 @@ export const standingReply: z.ZodType<Standing> = z
     retired: flag,
     stopped: flag,
     stale: flag,
+    review_time: z.strictObject({ reviews: count, median_seconds: number }).nullable(),
     contradicted: z.array(text),
     bar,
     signers: signers.nullable(),

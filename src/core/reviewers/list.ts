@@ -1,0 +1,29 @@
+import * as z from "zod";
+import type { Page } from "../../api/common.js";
+import type { Reviewer, ReviewerQuery } from "../../api/oversight.js";
+import { type Filter, findPage } from "../../store/paging.js";
+import { authorize } from "../access/roles.js";
+import { name, paging, parseInput } from "../input.js";
+import type { Session } from "../session.js";
+import { amongAgents, reviewerView } from "./figures.js";
+import { personOf, REVIEWERS } from "./tables.js";
+
+export const reviewerQuery = z.strictObject({ agent: name.optional(), ...paging });
+
+/** By name. A reviewer sees only their own figures. */
+export async function listReviewers({ store, identity }: Session, input: ReviewerQuery = {}): Promise<Page<Reviewer>> {
+  const { agent, ...page } = parseInput(reviewerQuery, input);
+  authorize(identity, "read reviewers' figures", agent);
+  const agents = agent === undefined ? identity.agents : [agent];
+  const [among, ...names] = amongAgents(agents);
+  const filters: Filter[] = [
+    identity.role === "reviewer" ? ["key = ?", personOf(identity.name)] : undefined,
+    agents && [`EXISTS (SELECT 1 FROM answers WHERE person = reviewers.key AND ${among})`, ...names],
+  ];
+  return store.read(async (view) => {
+    const found = await findPage(view.rows, REVIEWERS, filters, page);
+    const items: Reviewer[] = [];
+    for (const row of found.items) items.push(await reviewerView(view, row, agents));
+    return { items, next: found.next };
+  });
+}
