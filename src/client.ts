@@ -59,6 +59,7 @@ export type {
 export { type Problem, RungsError, type RungsErrorCode } from "./api/errors.js";
 export type * from "./api/events.js";
 export type { Delivery, DeliveryQuery, NotifyEvent } from "./api/notifications.js";
+export type * from "./api/oversight.js";
 export type {
   ArgumentBound,
   Plan,
@@ -70,7 +71,6 @@ export type {
   PlanStep,
   PlanStepInput,
 } from "./api/plans.js";
-export type * from "./api/oversight.js";
 export type { Agent, GuardCallOptions, Guarded, GuardOptions, GuardResult, Rungs } from "./api/rungs.js";
 export type * from "./api/runs.js";
 export type * from "./api/standings.js";

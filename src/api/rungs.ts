@@ -37,8 +37,8 @@ import type {
 import type { RungsError } from "./errors.js";
 import type { EventQuery, RungsEvent, WatchOptions } from "./events.js";
 import type { Delivery, DeliveryQuery } from "./notifications.js";
-import type { Plan, PlanInput, PlanQuery, PlanReviewInput } from "./plans.js";
 import type { Reviewer, ReviewerAuditInput, ReviewerQuery } from "./oversight.js";
+import type { Plan, PlanInput, PlanQuery, PlanReviewInput } from "./plans.js";
 import type { Run, RunOutcomeInput, RunQuery } from "./runs.js";
 import type {
   AgentVersion,
