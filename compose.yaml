@@ -5,6 +5,16 @@ services:
     environment:
       RUNGS_DB: postgres://rungs@postgres/rungs
       PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD to a secret of your own}
+      # For a TLS proxy and OpenID Connect. Each is passed on only if it is set. See docs/access.md.
+      RUNGS_PUBLIC_URL:
+      RUNGS_SESSION_LIFETIME:
+      RUNGS_OIDC_ISSUER:
+      RUNGS_OIDC_CLIENT_ID:
+      RUNGS_OIDC_CLIENT_SECRET:
+      RUNGS_OIDC_ROLES:
+      RUNGS_OIDC_SCOPES:
+      RUNGS_OIDC_GROUPS_CLAIM:
+      RUNGS_OIDC_NAME_CLAIM:
     ports:
       - "127.0.0.1:7864:7864"
     depends_on:

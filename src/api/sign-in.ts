@@ -9,3 +9,6 @@ export interface SignIn {
   /** Whether the server offers OpenID Connect. */
   oidc: boolean;
 }
+
+/** Why a sign-in by OpenID Connect came back to `#/sign-in?error=CODE`. */
+export type SignInError = "denied" | "no_role" | "expired" | "provider";

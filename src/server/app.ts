@@ -12,6 +12,7 @@ import { readGauges } from "../core/integrity/gauges.js";
 import type { Backstage, Callback, Route, Subscription } from "../core/route.js";
 import type { Session } from "../core/session.js";
 import type { ConsoleFiles } from "./browser/console-files.js";
+import { Oidc, type Provider } from "./browser/oidc.js";
 import { type SessionSettings, Sessions } from "./browser/sessions.js";
 import { Capacity, type Ticket } from "./capacity.js";
 import { HttpRefusal, MAX_BODY_BYTES, parseBody, queryReader, readText, requireDecodable } from "./input.js";
@@ -23,6 +24,13 @@ import { eventStream, progressStream } from "./streams.js";
 
 type Env = { Bindings: HttpBindings; Variables: { by?: string } };
 type Handler = (context: Context<Env>) => Promise<Response>;
+
+interface Browsers extends Omit<SessionSettings, "oidc"> {
+  files: ConsoleFiles;
+  provider: Provider | undefined;
+  /** The console's. */
+  address: URL;
+}
 
 const MAX_CALLBACK_BYTES = 1024 * 1024;
 
@@ -65,12 +73,26 @@ export class Api {
   }
 
   /** Adds what only browsers use: the console, and the cookie that every route then takes in place of a token. */
-  welcomeBrowsers(files: ConsoleFiles, settings: SessionSettings): void {
-    const sessions = new Sessions(this.#backstage, this.#authenticator, settings);
+  welcomeBrowsers({ files, provider, address, ...settings }: Browsers): void {
+    const sessions = new Sessions(this.#backstage, this.#authenticator, { ...settings, oidc: provider !== undefined });
     this.#sessions = sessions;
     this.#mount("GET", "/v1/session", "getSession", ({ env }) => sessions.describe(env.incoming));
     this.#mount("POST", "/v1/session", "signIn", ({ env }) => sessions.begin(env.incoming));
     this.#mount("POST", "/v1/session/end", "signOut", ({ env }) => sessions.end(env.incoming));
+
+    const oidc = provider && new Oidc(this.#backstage, sessions, provider, address);
+    const viaProvider =
+      (step: (oidc: Oidc, context: Context<Env>) => Promise<Response>): Handler =>
+      async (context) => {
+        if (!oidc) throw new RungsError("not_configured", "This server has no OpenID provider. Sign in with a token.");
+        const ticket = this.#capacity.admit("callbacks", oidc);
+        return step(oidc, context).finally(() => ticket.release());
+      };
+    const begin = viaProvider((oidc, { env, req }) => oidc.begin(env.incoming, req.query("next")));
+    const finish = viaProvider((oidc, { env, req }) => oidc.finish(env.incoming, new URL(req.url).search));
+    this.#mount("GET", "/v1/session/oidc", "beginOidc", begin);
+    this.#mount("GET", "/v1/session/oidc/callback", "finishOidc", finish);
+
     for (const path of ["/", "/favicon.svg", "/assets/{name}"])
       this.#mount("GET", path, "console", ({ req }) => files.response(req.path, req.header("accept-encoding")));
   }

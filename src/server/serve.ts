@@ -16,6 +16,7 @@ import { requireUsableKey } from "../features/audit/sign.js";
 import { KeyedHash } from "../ledger/keyed.js";
 import { Api } from "./app.js";
 import { ConsoleFiles } from "./browser/console-files.js";
+import type { BrowserSettings } from "./browser/settings.js";
 import { failureLogger } from "./problems.js";
 
 /** Under the 30 seconds that Kubernetes allows before it kills a process. */
@@ -24,13 +25,10 @@ const SESSION_MS = 12 * 60 * 60 * 1000;
 /** This file and the bundled command's chunks are both two folders below the package. */
 const BUILT_CONSOLE = new URL("../../dist/console/", import.meta.url);
 
-export interface ServerOptions extends OpenOptions {
+export interface ServerOptions extends OpenOptions, BrowserSettings {
   host: string;
   port: number;
   log: { level: string; to: DestinationStream };
-  /** Where browsers reach the server, ending in a slash, if that is through a proxy. */
-  public_url?: URL;
-  session_ms?: number;
   console_folder?: string;
 }
 
@@ -43,7 +41,7 @@ export interface RunningServer {
 }
 
 export async function startServer(given: ServerOptions): Promise<RunningServer> {
-  const { host, port, log: logging, public_url, session_ms = SESSION_MS, console_folder, ...options } = given;
+  const { host, port, log: logging, public_url, session_ms = SESSION_MS, oidc, console_folder, ...options } = given;
   const log = pino(
     { level: logging.level, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
     logging.to,
@@ -86,9 +84,12 @@ export async function startServer(given: ServerOptions): Promise<RunningServer> 
   try {
     await requireUsableKey(ledger.services);
     const keyed = await ledger.services.store.inspect(async ({ head }) => new KeyedHash(head.secret));
-    const files = new ConsoleFiles(console_folder ?? BUILT_CONSOLE);
-    api.welcomeBrowsers(files, { keyed, public_url, lifetime_ms: session_ms, oidc: false });
+    const provider = oidc && new (await import("./browser/provider.js")).OpenIdProvider(oidc);
     const url = await listen(server, host, port);
+    // In the same turn as listening, so before any request.
+    const files = new ConsoleFiles(console_folder ?? BUILT_CONSOLE);
+    const address = public_url ?? new URL(url);
+    api.welcomeBrowsers({ files, provider, address, keyed, public_url, lifetime_ms: session_ms });
     // After listening, so that a port in use cannot swallow the only showing of the token.
     const first_token = await createFirstToken(ledger.services);
     for (const { name, every_ms, run } of CHORES) {

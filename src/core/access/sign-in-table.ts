@@ -1,5 +1,6 @@
 import type { Role } from "../../api/common.js";
 import { eventType } from "../../ledger/events.js";
+import { foldedName } from "../../policy/quorum.js";
 import { type Fold, fold } from "../../store/module.js";
 import { createDocumentTables } from "../../store/schema.js";
 import { documentTable } from "../../store/table.js";
@@ -27,14 +28,9 @@ export interface SignInRow {
 export const SESSION_STARTED = eventType<SignInRow & { clears: string[] }>("session.started");
 export const SESSION_ENDED = eventType<{ hash: string; by: string }>("session.ended");
 
-/** Equal for names that a quorum takes for one person. It is stored, so it must never change. */
-export function personKey(name: string): string {
-  return name.normalize("NFKC").toLowerCase().replaceAll(/\s+/g, "");
-}
-
 /** Only sessions that are open, or that expired since the last sign-in. */
 export const SIGN_INS = documentTable<SignInRow>("sign_ins", (row) => row.hash, {
-  person: (row) => personKey(row.name),
+  person: (row) => foldedName(row.name),
   expires_at: (row) => row.expires_at,
 });
 
@@ -43,7 +39,7 @@ export function accountKey({ issuer, name_claim, subject }: Account): string {
 }
 
 export function holderKey({ issuer, name_claim }: Account, name: string): string {
-  return JSON.stringify([issuer, name_claim, personKey(name)]);
+  return JSON.stringify([issuer, name_claim, foldedName(name)]);
 }
 
 /** The name that each account first signed in under. */

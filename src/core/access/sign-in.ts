@@ -2,10 +2,20 @@ import { randomBytes } from "node:crypto";
 import type { Identity } from "../../api/common.js";
 import { RungsError } from "../../api/errors.js";
 import { sha256 } from "../../ledger/chain.js";
+import { foldedName } from "../../policy/quorum.js";
 import type { Transaction } from "../../store/transaction.js";
 import type { Services, Session } from "../session.js";
 import { identityOf } from "./authenticate.js";
-import { personKey, SESSION_ENDED, SESSION_STARTED, SIGN_INS, type SignInRow } from "./sign-in-table.js";
+import {
+  ACCOUNTS,
+  type Account,
+  accountKey,
+  holderKey,
+  SESSION_ENDED,
+  SESSION_STARTED,
+  SIGN_INS,
+  type SignInRow,
+} from "./sign-in-table.js";
 import { TOKENS } from "./token-table.js";
 
 const SESSIONS_PER_PERSON = 20;
@@ -38,6 +48,23 @@ export function signInWithToken({ store }: Session, token: string, terms: SignIn
   });
 }
 
+/**
+ * Quorums count names, so an account keeps the name that it first had, and no second account may take that name: the
+ * answer is then null.
+ */
+export function signInWithAccount(
+  { store }: Services,
+  account: Account,
+  { name, role, agents }: Identity,
+  terms: SignInTerms,
+): Promise<SignedIn | null> {
+  return store.write(async (tx) => {
+    const known = await tx.rows.get(ACCOUNTS, accountKey(account));
+    if (!known && (await tx.rows.find(ACCOUNTS, "holder = ?", [holderKey(account, name)])).length > 0) return null;
+    return start(tx, { name: known?.name ?? name, role, agents: agents ?? null, token: null, account }, terms);
+  });
+}
+
 async function start(
   tx: Transaction,
   holder: Omit<SignInRow, "hash" | "expires_at">,
@@ -45,7 +72,7 @@ async function start(
 ): Promise<SignedIn> {
   const replaced = replaces === undefined ? undefined : await tx.rows.get(SIGN_INS, sha256(replaces));
   const expired = await tx.rows.find(SIGN_INS, "expires_at <= ? LIMIT ?", [tx.now, CLEARED_AT_ONCE]);
-  const own = await tx.rows.find(SIGN_INS, "person = ? ORDER BY expires_at DESC", [personKey(holder.name)]);
+  const own = await tx.rows.find(SIGN_INS, "person = ? ORDER BY expires_at DESC", [foldedName(holder.name)]);
   const surplus = own.filter(({ hash }) => hash !== replaced?.hash).slice(SESSIONS_PER_PERSON - 1);
   const clears = [...new Set([replaced ?? [], expired, surplus].flat().map(({ hash }) => hash))];
 

@@ -37,9 +37,13 @@ export class Sessions {
     this.#services = services;
     this.#authenticator = authenticator;
     this.#settings = settings;
-    // Cookies know nothing of ports, so each ledger has a name of its own.
-    const name = `rungs_${settings.keyed.fingerprint("cookie", "session").slice(0, 8)}`;
-    this.#cookie = cookie(name, "Strict", settings.public_url);
+    this.#cookie = this.cookieNamed("session", "Strict");
+  }
+
+  /** Cookies know nothing of ports, so each ledger has names of its own. */
+  cookieNamed(purpose: string, sameSite: "Strict" | "Lax"): Cookie {
+    const { keyed, public_url } = this.#settings;
+    return cookie(`rungs_${keyed.fingerprint("cookie", purpose).slice(0, 8)}`, sameSite, public_url);
   }
 
   /** Undefined for a request without the cookie. */
