@@ -1,10 +1,13 @@
 export const AGENT = "support";
+export const BILLING = "billing";
 /** The action whose story the demo tells. */
 export const REFUND = "refund.issue";
 
-/** It names no bar, so the default one holds. Without `audit`, every call in shadow is judged, and a tenth later. */
+/** Refunds name no bar, so the default one holds. Without `audit`, every call in shadow is judged, and a tenth later. */
 export function policyText(audit?: number): string {
   return `version: 1
+bars:
+  goodwill: { stale: 14d }
 agents:
   ${AGENT}:
     owner: support-lead@example.com
@@ -27,5 +30,39 @@ agents:
         tools: [cancel_order]
         effect: reversible
         rollback: Reopen the order.
+      address.change:
+        tools: [change_address]
+        effect: reversible
+        start: advisory
+        rollback: Change it back before the order ships.
+      label.send:
+        tools: [send_return_label]
+        effect: irreversible
+        start: advisory
+        rollback: Void the label with the carrier.
+      credit.grant:
+        tools: [grant_credit]
+        effect: reversible
+        start: assisted
+        bar: goodwill
+        veto: 10m
+        audit: 1
+        limits:
+          - { sum: args.amount, max: 500, per: 7d }
+        checks:
+          - { name: small, expr: args.amount <= 25 }
+        rollback: Take the credit off the customer's account.
+  ${BILLING}:
+    owner: finance-lead@example.com
+    mode: observe
+    actions:
+      invoice.remind:
+        tools: [send_reminder]
+        effect: irreversible
+      invoice.write_off:
+        tools: [write_off]
+        effect: reversible
+        scope: args.amount <= 50
+        rollback: Reopen the invoice.
 `;
 }

@@ -1,50 +1,77 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Decision } from "../../api/decisions.js";
+import type { Decision, ReviewInput } from "../../api/decisions.js";
 import type { EmbeddedRungs } from "../../api/embedded.js";
 import type { Rungs } from "../../api/rungs.js";
 import { readPages } from "../pages.js";
-import { type Attempt, perform } from "./agent.js";
+import type { Attempt } from "./agent.js";
 import { AGENT, policyText } from "./policy.js";
 import type { Shop } from "./shop.js";
-import { rightCall, type Ticket } from "./tickets.js";
+import { complaintOf, rightCall, type Ticket } from "./tickets.js";
 
 const AUDIT_WHEN_ALONE = 0.25;
+/** How long each of the careful reviewers takes over a call, on average. */
+const PACES_IN_SECONDS = [14, 23, 41];
 
-/** The simulated people: a reviewer who always knows the right call, and a lead who signs promotions. */
+/**
+ * The simulated people: three reviewers who take turns and always know the right call, a fourth who approves credits
+ * without reading them, and a lead who signs promotions.
+ */
 export class Staff {
-  readonly #reviewer: Rungs;
+  readonly #careful: Rungs[];
+  readonly #hasty: Rungs;
   readonly #lead: Rungs;
   readonly #shop: Shop;
+  #answers = 0;
+  #judgments = 0;
+  /** Once the fourth reviewer has joined. */
+  creditsGoUnread = false;
 
   constructor(rungs: EmbeddedRungs, shop: Shop) {
-    this.#reviewer = rungs.as({ name: "reviewer", role: "reviewer" });
+    const reviewer = (number: number): Rungs => rungs.as({ name: `reviewer-${number}`, role: "reviewer" });
+    this.#careful = PACES_IN_SECONDS.map((_, index) => reviewer(index + 1));
+    this.#hasty = reviewer(PACES_IN_SECONDS.length + 1);
     this.#lead = rungs.as({ name: "lead", role: "admin" });
     this.#shop = shop;
   }
 
   /** In shadow the person does the work as before, and the agent's call is compared with it. */
-  async doByHand({ ticket, decision }: Attempt): Promise<void> {
-    const actual = rightCall(ticket);
-    if (actual) perform(this.#shop, actual, "person");
-    await this.#reviewer.compare(decision.id, { actual });
+  async doByHand({ ticket, call, decision }: Attempt): Promise<void> {
+    const actual = rightCall(ticket, call.tool);
+    if (actual) this.#shop.perform(actual.tool, actual.args, "person");
+    await this.#whoseTurn(this.#judgments++).compare(decision.id, { actual });
   }
 
   answer({ ticket, call, decision }: Attempt): Promise<Decision> {
-    const right = rightCall(ticket);
-    if (right === null) return this.#reviewer.review(decision.id, { answer: "reject", reason: "It has shipped." });
-    const edit = isDeepStrictEqual(call, right) ? {} : { args: right.args, reason: "That is not the amount owed." };
-    return this.#reviewer.review(decision.id, { answer: "approve", ...edit });
+    if (this.creditsGoUnread && call.tool === "grant_credit")
+      return this.#hasty.review(decision.id, { answer: "approve", review_seconds: 0.6 + (ticket.order.id % 7) / 10 });
+    const right = rightCall(ticket, call.tool);
+    if (isDeepStrictEqual(call, right)) return this.#review(decision.id, { answer: "approve" });
+    const reason = complaintOf(ticket);
+    return this.#review(
+      decision.id,
+      right ? { answer: "approve", args: right.args, reason } : { answer: "reject", reason },
+    );
   }
 
-  /** Judges the calls that the gate picked from those that ran alone. */
+  async approvePlan(id: string): Promise<void> {
+    await this.#whoseTurn(this.#answers++).reviewPlan(id, { answer: "approve" });
+  }
+
+  /** Judges the calls that the gate picked, and that no answer has judged. */
   async audit(tickets: Ticket[]): Promise<void> {
-    const { items } = await readPages((page) => this.#reviewer.listDecisions({ awaiting: "outcome", ...page }));
-    for (const { id, run, tool, args } of items) {
-      const ticket = tickets.find((each) => each.run === run);
-      if (!ticket) continue;
-      const good = isDeepStrictEqual({ tool, args }, rightCall(ticket));
-      await this.#reviewer.recordOutcome(id, { good, reason: good ? undefined : "The customer was underpaid." });
-    }
+    const { items } = await readPages((page) => this.#lead.listDecisions({ awaiting: "outcome", ...page }));
+    await Promise.all(
+      items.map(({ id, run, tool, args }) => {
+        const ticket = tickets.find((each) => each.run === run);
+        if (!ticket) return null;
+        return this.judge(id, isDeepStrictEqual({ tool, args }, rightCall(ticket, tool)) ? null : complaintOf(ticket));
+      }),
+    );
+  }
+
+  async judge(id: string, complaint: string | null): Promise<void> {
+    const outcome = complaint === null ? { good: true } : { good: false, reason: complaint };
+    await this.#whoseTurn(this.#judgments++).recordOutcome(id, outcome);
   }
 
   async signIfEarned(action: string): Promise<void> {
@@ -53,5 +80,17 @@ export class Staff {
     if (!next?.ready) return;
     await this.#lead.promote({ agent: AGENT, action });
     if (next.rung === "autonomous") await this.#lead.applyPolicy({ text: policyText(AUDIT_WHEN_ALONE) });
+  }
+
+  #review(id: string, review: ReviewInput): Promise<Decision> {
+    const turn = this.#answers++;
+    const spread = 0.5 + ((turn * 7) % 11) / 10;
+    // It takes longer to say what is wrong.
+    const review_seconds = (PACES_IN_SECONDS[turn % PACES_IN_SECONDS.length] ?? 0) * spread + (review.reason ? 30 : 0);
+    return this.#whoseTurn(turn).review(id, { ...review, review_seconds });
+  }
+
+  #whoseTurn(turn: number): Rungs {
+    return this.#careful[turn % this.#careful.length] ?? this.#lead;
   }
 }

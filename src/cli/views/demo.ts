@@ -15,30 +15,54 @@ const MEANINGS = {
   autonomous: "Now refunds run alone. The lead has a hidden quarter of them audited.",
 };
 
+/** For `--no-console`, where the terminal is all there is. */
 export function demoView(story: Story, db: string, command: string): Text[] {
-  const { days, shop, receipts, standings, verification } = story;
+  const { receipts, standings } = story;
+  const own = standings.filter(({ agent }) => agent === AGENT);
   return paragraphs(
+    ...opening(story),
+    [heading("The last two receipts")],
+    ...receipts.slice(-2).map((receipt) => receiptView(receipt, receipt.recomputation)),
+    [heading("Where each of its actions stands"), ...standingsView(own, [])],
+    totals(story),
+    [heading("Your turn"), ...nextSteps(story, `${command} --db ${shellWord(db)}`)],
+  );
+}
+
+export function demoConsoleView(story: Story, db: string, address: string): Text[] {
+  const invitation =
+    `${count(story.waiting.held, "call")} and a flight plan wait for you, and more are arriving. The agent runs what ` +
+    `you approve. Ctrl-C stops it, and the ledger stays in ${db}. This signs you in as an admin:`;
+  return paragraphs(
+    ...opening(story),
+    totals(story),
+    [heading("Your turn"), ...wrap(invitation)],
+    [toned("bold", address)],
+  );
+}
+
+function opening(story: Story): Text[][] {
+  return [
     [
       toned("bold", "Rungs demo: an agent earns the right to issue refunds, then loses it"),
       ...wrap(
-        `The agent's model is scripted, and the reviewers and the ${days.length} days are simulated. ` +
+        `The agent's model is scripted, and the reviewers and the ${story.days.length} days are simulated. ` +
           `The gate, the ledger and the tools, which act on a small SQLite shop, are real.`,
       ),
     ],
     [heading(`What happened to ${REFUND}`), ...fields(timeline(story))],
-    chart(days),
-    [heading("The last two receipts")],
-    ...receipts.slice(-2).map((receipt) => receiptView(receipt, receipt.recomputation)),
-    [heading("Where each action stands"), ...standingsView(standings, [])],
-    wrap([
-      `In ${count(shop.tickets, "ticket")}, the agent paid ${count(shop.refunds_by_agent, "refund")} and people ` +
-        `paid ${number(shop.refunds_by_people)}. `,
-      verification.ok
-        ? toned("green", `The ledger verifies: ${count(verification.events, "event")}, and every receipt recomputes.`)
-        : toned("red", "The ledger does not verify."),
-    ]),
-    [heading("Your turn"), ...nextSteps(story, `${command} --db ${shellWord(db)}`)],
-  );
+    chart(story.days),
+  ];
+}
+
+function totals({ shop, verification }: Story): Text[] {
+  return wrap([
+    `In ${count(shop.tickets, "ticket")}, the agent paid ${count(shop.refunds_by_agent, "refund")} and people ` +
+      `paid ${number(shop.refunds_by_people)}. `,
+    verification.ok
+      ? toned("green", `The ledger verifies: ${count(verification.events, "event")}, and every receipt recomputes.`)
+      : toned("red", "The ledger does not verify."),
+  ]);
 }
 
 function heading(text: string): Text {
@@ -104,7 +128,7 @@ function chart(days: Story["days"]): Text[] {
 function nextSteps({ waiting }: Story, rungs: string): Text[] {
   const steps = [
     [`status ${AGENT} ${REFUND}`],
-    ["review", count(waiting.held, "held refund")],
+    ["review", count(waiting.held, "held call")],
     ["settle", `${count(waiting.unknown, "refund")} timed out`],
     ["decisions --state denied"],
     ["receipt"],
