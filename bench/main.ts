@@ -6,10 +6,12 @@ import type { Finding } from "./finding.js";
 import { benchLadder } from "./ladder.js";
 import { benchLedgerSize } from "./ledger-size.js";
 import { benchReplay } from "./replay.js";
+import { benchReviewers } from "./reviewers.js";
 import { benchServer, benchServerMemory } from "./server.js";
 
 const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
   ["ladder", benchLadder],
+  ["reviewers", benchReviewers],
   ["replay", benchReplay],
   ["board", benchBoard],
   ["board-coverage", benchBoardCoverage],

@@ -8,6 +8,7 @@ export const NOTIFY_EVENTS = [
   "rung.demoted",
   "receipt.contradicted",
   "run.handed_off",
+  "reviewer.flagged",
 ] as const;
 export type NotifyEvent = (typeof NOTIFY_EVENTS)[number];
 

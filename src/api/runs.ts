@@ -1,5 +1,6 @@
 import type { PageQuery } from "./common.js";
 import type { DecisionState } from "./decisions.js";
+import type { Canary } from "./oversight.js";
 
 export type HandoffCause = "failed_checks" | "denials_in_a_row" | "denials" | "unknown_outcome" | "ratchet";
 
@@ -25,6 +26,8 @@ export interface Run {
   handoff: Handoff | null;
   /** The latest outcome of the run as a whole. Never shown to an agent. */
   outcome?: { good: boolean; by: string; time: string; human_minutes: number | null } | null;
+  /** Present on a canary's run, once the canary has been answered or has expired. */
+  canary?: Canary;
 }
 
 export interface RunQuery extends PageQuery {

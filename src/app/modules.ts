@@ -1,4 +1,5 @@
 import { tokensModule } from "../core/access/token-table.js";
+import { canariesModule } from "../core/canaries/module.js";
 import { decisionsModule } from "../core/decisions/module.js";
 import { plansModule } from "../core/plans/module.js";
 import { policiesModule } from "../core/policies/current.js";
@@ -23,6 +24,7 @@ export const MODULES: StoreModule[] = [
   plansModule,
   flagsModule,
   reviewersModule,
+  canariesModule,
   tokensModule,
   notifyModule,
   retentionModule,

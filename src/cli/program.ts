@@ -25,6 +25,7 @@ import { replay } from "./commands/replay.js";
 import { results } from "./commands/results.js";
 import { resume } from "./commands/resume.js";
 import { review } from "./commands/review.js";
+import { reviewers } from "./commands/reviewers.js";
 import { serve } from "./commands/serve.js";
 import { settle } from "./commands/settle.js";
 import { signCheckpoint } from "./commands/sign-checkpoint.js";
@@ -45,7 +46,7 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Evaluate before launch:": [trials, board],
   "Keep evaluations honest:": [results, evaluator, traces, failures],
   "See what is happening:": [status, decisions, handoffs, receipt, events],
-  "Answer and judge calls:": [review, outcome, settle, cycle],
+  "Answer and judge calls:": [review, outcome, settle, cycle, reviewers],
   "Change what an agent may do:": [promote, demote, stop, resume, version],
   "Run a server:": [serve, token, notify],
   "Audit the ledger:": [verify, exportLedger, signCheckpoint, keygen],

@@ -43,6 +43,19 @@ export function amountProblems(source: string, allowed: readonly string[]): Faul
   }));
 }
 
+/** The same for an argument of a canary. */
+export function valueProblems(source: string, allowed: readonly string[]): Fault[] {
+  return problemsOf(
+    source,
+    allowed,
+    ["bool", "double", "int", "uint", "string", "list", "map", "null_type"],
+    (type) => ({
+      message: `The expression gives a value of type ${type}, which JSON cannot hold`,
+      fix: "Convert it with string().",
+    }),
+  );
+}
+
 function problemsOf(
   source: string,
   allowed: readonly string[],

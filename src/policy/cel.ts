@@ -10,6 +10,9 @@ import {
   celList,
   celListConcat,
   celMap,
+  isCelList,
+  isCelMap,
+  isCelUint,
   listType,
   type parse,
 } from "@bufbuild/cel";
@@ -95,6 +98,22 @@ export function toCelValue(value: Json): CelInput {
   // The library's own `has` misses a key whose value is null.
   map.has = (key) => map.get(key) !== undefined;
   return map;
+}
+
+/** Undefined for what JSON cannot hold. */
+export function fromCelValue(value: CelValue): Json | undefined {
+  if (value === null || typeof value === "string" || typeof value === "boolean") return value;
+  if (typeof value === "number") return Number.isFinite(value) ? value : undefined;
+  if (typeof value === "bigint") return Number(value);
+  if (isCelUint(value)) return Number(value.value);
+  if (!isCelList(value) && !isCelMap(value)) return undefined;
+  const items = [...value.values()].map(fromCelValue);
+  if (!items.every((item) => item !== undefined)) return undefined;
+  if (isCelList(value)) return items;
+  const keys = [...value.keys()];
+  return keys.every((key) => typeof key === "string")
+    ? Object.fromEntries(keys.map((key, index) => [key, items[index] ?? null]))
+    : undefined;
 }
 
 export function childrenOf({ exprKind: node }: Expression): Expression[] {

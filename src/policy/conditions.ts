@@ -10,7 +10,7 @@ import {
 } from "@bufbuild/cel";
 import type { Json, JsonObject } from "../api/common.js";
 import { messageOf } from "../api/errors.js";
-import { celEnvironment, childrenOf, displayName, type Expression, toCelValue } from "./cel.js";
+import { celEnvironment, childrenOf, displayName, type Expression, fromCelValue, toCelValue } from "./cel.js";
 import { parseExpression } from "./cel-syntax.js";
 
 export { amountProblems, conditionProblems } from "./cel-problems.js";
@@ -63,6 +63,13 @@ export function evaluateAmount(source: string, variables: Variables): Evaluated<
   if (amount < 0) return { ok: false, error: "the amount is negative" };
   // Turns -0 into 0.
   return { ok: true, value: Math.abs(amount) };
+}
+
+export function evaluateValue(source: string, variables: Variables): Evaluated<Json> {
+  const result = evaluate(source, variables);
+  if (!result.ok) return result;
+  const value = fromCelValue(result.value);
+  return value === undefined ? { ok: false, error: "the result is not JSON" } : { ok: true, value };
 }
 
 function evaluate(source: string, variables: Variables | TrialVariables): Evaluated<CelValue> {

@@ -77,6 +77,15 @@ export interface ActionPolicy {
   signers?: Quorum;
   /** Besides the agent's. */
   depends_on?: string[];
+  /** `share` is the chance that a real hold is followed by a canary. */
+  canaries?: { share: number; faults: CanaryFault[] };
+}
+
+/** A way to make a real call known-bad. Each `field` is a dotted path, and each `value` is CEL over the real call. */
+export interface CanaryFault {
+  why: string;
+  set: { field: string; value: string }[];
+  bad_if: string | null;
 }
 
 export interface Limit {

@@ -2,6 +2,7 @@ import { type Effect, RUNGS, type Rung } from "../api/common.js";
 import type { Bar } from "../api/standings.js";
 import { amountProblems, conditionProblems } from "./cel-problems.js";
 import type { ActionPolicy, Check, Limit } from "./policy.js";
+import { readCanaries } from "./read-canaries.js";
 import { type Fields, type Layout, layout } from "./schema.js";
 import { Section } from "./section.js";
 import { quoted } from "./wording.js";
@@ -16,6 +17,7 @@ export function readAction(name: string, action: ActionSection, bars: Map<string
   if (action.has("tools") && action.items("tools").length === 0) {
     action.report("tools", { message: "tools is empty", fix: "List at least one tool name or pattern." });
   }
+  const redact = readRedact(action);
   return {
     name,
     tools: action.values("tools"),
@@ -35,11 +37,12 @@ export function readAction(name: string, action: ActionSection, bars: Map<string
     result_timeout_ms: action.get("result_timeout"),
     idempotent: action.get("idempotent"),
     failed_if: readExpression(action, "failed_if"),
-    redact: readRedact(action),
+    redact,
     rollback: action.get("rollback")?.trim() || null,
     ...readQuorum(action, "approvers"),
     ...readQuorum(action, "signers"),
     ...(action.has("depends_on") && { depends_on: action.values("depends_on") }),
+    ...readCanaries(action, redact),
   };
 }
 

@@ -256,6 +256,26 @@ function buildLayout() {
       depends_on: { value: label, list: true, description: "What this action relies on, besides what its agent does." },
       approvers: { value: people, description: "Who must approve a hold: a number of people, or `count` and `names`." },
       signers: { value: people, description: "Who must sign a promotion: a number of people, or `count` and `names`." },
+      canaries: { description: "Known-bad calls, planted among the holds to test reviewers. They can never run." },
+    },
+    canaries: {
+      share: { value: share(0.001, 1), fallback: 0.02, description: "The chance that a hold is followed by a canary." },
+      faults: {
+        list: true,
+        required: "[{ why: Ten times what is owed, set: { amount: args.amount * 10 } }]",
+        description: "Ways to spoil a copy of an earlier call.",
+      },
+    },
+    fault: {
+      why: { value: text(), required: "Ten times what is owed", description: "Told to the reviewer once they answer." },
+      set: {
+        required: "{ amount: args.amount * 10 }",
+        description: "The arguments to change, by name or dotted path, each with CEL over the earlier call.",
+      },
+      bad_if: {
+        value: expression,
+        description: "CEL. It must be true of the canary, and false of an edit that mends it.",
+      },
     },
     quorum: {
       count: { value: people, fallback: 1, description: "How many different people." },

@@ -8,7 +8,18 @@ import { report } from "../terminal/print.js";
 
 type Options = GlobalOptions & Omit<DecisionQuery, "awaiting" | "order"> & { awaiting?: true | "outcome" };
 
-const FILTERS = ["agent", "action", "version", "run", "state", "awaiting", "since", "until", "where"] as const;
+const FILTERS = [
+  "agent",
+  "action",
+  "version",
+  "run",
+  "state",
+  "reviewer",
+  "awaiting",
+  "since",
+  "until",
+  "where",
+] as const;
 const QUEUES: (DecisionState | undefined)[] = ["held", "unknown"];
 
 export function decisions(program: Command): void {
@@ -21,6 +32,7 @@ export function decisions(program: Command): void {
     .option("--version <name>", "only this version of the agent")
     .option("--run <id>", "only this run")
     .addOption(new Option("--state <state>", "only in this state").choices(DECISION_STATES))
+    .option("--reviewer <name>", "only those that this person answered")
     .addOption(new Option("--awaiting [what]", "only picked calls that nobody has judged").choices(["outcome"]))
     .option("--since <time>", "from this time on: 2026-03-01, 2026-03-01T09:30Z, or an age such as 2h")
     .option("--until <time>", "before this time")
@@ -31,10 +43,10 @@ export function decisions(program: Command): void {
 }
 
 async function list(options: Options): Promise<void> {
-  const { agent, action, version, run, state, where, after, limit = options.json ? 100 : 20 } = options;
+  const { agent, action, version, run, state, reviewer, where, after, limit = options.json ? 100 : 20 } = options;
   const { parseMoment } = await import("../moment.js");
   const query: DecisionQuery = {
-    ...{ agent, action, version, run, state, where },
+    ...{ agent, action, version, run, state, reviewer, where },
     awaiting: options.awaiting && "outcome",
     since: parseMoment(options.since, "--since"),
     until: parseMoment(options.until, "--until"),

@@ -6,6 +6,11 @@ export function percent(share: number): string {
   return `${Number((share * 100).toFixed(3))}%`;
 }
 
+export function seconds(total: number): string {
+  if (total < 120) return `${Number(total.toFixed(1))}s`;
+  return total < 7200 ? `${Math.round(total / 60)}m` : `${Math.round(total / 3600)}h`;
+}
+
 /** Drops the milliseconds. */
 export function time(iso: string): string {
   return iso.replace(/\.\d+Z$/, "Z");

@@ -13,10 +13,10 @@ import { time } from "../terminal/words.js";
 import { because, judgmentLabel, quorumLabel, rungLabel, stateLabel, UNPROTECTED } from "./labels.js";
 
 const CHECK_TONES = { passed: "green", failed: "red", unavailable: "yellow" } as const;
-const TOO_QUICK = toned("yellow", "too quick to count as evidence: it took less than the bar's min_review");
+export const UNCOUNTED = "too quick to count as evidence (min_review), or an approver is flagged";
 
 export function decisionView(decision: Decision): Text[] {
-  const { verdict, rule, reason, would, review, result, evidence, policy_version } = decision;
+  const { verdict, rule, reason, would, review, result, evidence, policy_version, canary } = decision;
   return [
     [toned("bold", `Decision ${decision.id}`), "  ", stateLabel(decision.state)],
     ...fields([
@@ -27,7 +27,12 @@ export function decisionView(decision: Decision): Text[] {
       ["Receipt", decision.receipt],
       ["Earlier", decision.earlier],
       ...deadlineFields(decision),
-      ["Review", review && reviewLine(review), wasTooQuick(decision) ? TOO_QUICK : null],
+      [
+        "Review",
+        review && reviewLine(review),
+        review?.counted === false && !canary ? toned("yellow", UNCOUNTED) : null,
+      ],
+      ["Canary", canary ? toned("yellow", canary.why) : null],
       ["Released", decision.released_at && time(decision.released_at)],
       ...(result ? resultFields(result) : []),
       ["Evidence", ...(evidence ? evidenceLines(evidence) : [])],
@@ -70,12 +75,6 @@ export function deadlineFields({ state, expires_at, proceeds_at }: Decision): Fi
 export function reviewLine({ answer, edited, by, time: at, reason }: DecisionReview): string {
   const done = answer === "reject" ? "rejected" : edited ? "edited and approved" : "approved";
   return `${done} by ${by} at ${time(at)}${because(reason)}`;
-}
-
-/** Every other answer to a call of an action leaves a judgment. */
-function wasTooQuick({ action, review, evidence }: Decision): boolean {
-  if (action === null || review === null || evidence === undefined) return false;
-  return !evidence.judgments.some(({ source }) => source === "review");
 }
 
 function approvalLines({ by, time: at, args, reason }: DecisionApproval): Text[] {

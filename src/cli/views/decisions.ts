@@ -27,7 +27,7 @@ function rowOf(decision: Decision): Row {
   const notes: Text[] = [toned("dim", excerpt(call, columns() - 2))];
   if (decision.mode === "observe")
     notes.push([UNPROTECTED, would ? `; enforced, the verdict would be ${would.verdict}` : ""]);
-  if (state === "denied") notes.push(toned("dim", decision.reason));
+  if (state === "denied" || decision.canary) notes.push(toned("dim", decision.reason));
   else if (rollback !== null) notes.push(toned("dim", `Rollback: ${rollback}`));
   const judged = typeof evidence?.good === "boolean" ? [", ", judgmentLabel(evidence.good)] : "";
   return { cells: [id, [stateLabel(state), judged], action ?? "(none)", time(decision.time), agent], notes };

@@ -4,7 +4,7 @@ import { fields } from "../terminal/layout.js";
 import { type Text, toned } from "../terminal/text.js";
 import { number } from "../terminal/words.js";
 import { wrap } from "../terminal/wrap.js";
-import { callFields, deadlineFields, reviewLine } from "./decision.js";
+import { callFields, deadlineFields, reviewLine, UNCOUNTED } from "./decision.js";
 import { handoffFields } from "./handoffs.js";
 import { quorumLabel, stateLabel } from "./labels.js";
 
@@ -45,19 +45,22 @@ function earlierLines({ id, state, review, original_args, args }: Decision): (Te
   ];
 }
 
-export function answeredView({ id, state, approvers, review, evidence }: Decision): Text[] {
+export function answeredView({ id, state, approvers, review, evidence, canary }: Decision): Text[] {
+  if (canary) {
+    const what = ` ${id} was a canary, a test that could never run: ${canary.why}`;
+    if (!canary.passed) return wrap([toned("green", "Caught."), what]);
+    return [...wrap([toned("red", "Missed."), what]), ...wrap("Your approvals are no evidence until you are audited.")];
+  }
   if (state === "held" && approvers) {
     const rest = `It stays held until ${quorumLabel(approvers)} have approved the same arguments.`;
     return wrap([toned("yellow", "Recorded your approval"), ` of ${id}. ${rest}`]);
   }
   if (review?.answer === "reject") return [[toned("red", "Rejected"), ` ${id}. It will not run.`]];
   const done = review?.edited ? "Edited and approved" : "Approved";
-  const uncounted = evidence?.picked && !evidence.judgments.some(({ source }) => source === "review");
+  const uncounted = evidence?.picked && review?.counted === false;
   return [
     [toned("green", done), ` ${id}. It runs when the agent asks again.`],
-    ...(uncounted
-      ? wrap(toned("yellow", "That was too quick to count as evidence (min_review): the call stays unjudged."))
-      : []),
+    ...(uncounted ? wrap(toned("yellow", `That was ${UNCOUNTED}: the call stays unjudged.`)) : []),
   ];
 }
 

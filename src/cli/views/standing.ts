@@ -2,7 +2,7 @@ import type { Stop } from "../../api/administration.js";
 import type { DemotionOutlook, NextRung, Standing } from "../../api/standings.js";
 import { type Field, fields, paragraphs } from "../terminal/layout.js";
 import { type Text, toned } from "../terminal/text.js";
-import { count, number, percent, progressBar, time } from "../terminal/words.js";
+import { count, number, percent, progressBar, seconds, time } from "../terminal/words.js";
 import { indent } from "../terminal/wrap.js";
 import { barLines } from "./bar.js";
 import { quorumLabel, rungLabel, subject, tallyLabel, UNPROTECTED } from "./labels.js";
@@ -15,7 +15,7 @@ export function standingView(versions: Standing[], stops: Stop[]): Text[] {
 }
 
 function versionView(standing: Standing): Text[] {
-  const { attempt, lifetime, bar } = standing;
+  const { attempt, lifetime, bar, review_time } = standing;
   const units = attempt.good + attempt.bad + attempt.settling + attempt.unjudged;
   const settling = attempt.settling > 0 ? ` (${number(attempt.settling)} still settling)` : "";
   return paragraphs(
@@ -44,6 +44,11 @@ function versionView(standing: Standing): Text[] {
         "Lifetime",
         `calls ${tallyLabel(lifetime.calls)}; ${number(lifetime.denied)} denied`,
         `runs ${tallyLabel(lifetime.runs)}`,
+      ],
+      [
+        "Reviews",
+        review_time &&
+          `${seconds(review_time.median_seconds)} each, the median of the last ${number(review_time.reviews)}`,
       ],
       ["Demotion", ...demotionLines(standing.demotion, bar.unit)],
       ["Bar", ...barLines(bar)],

@@ -50,6 +50,10 @@ export function runChecks(
   return { results, pending };
 }
 
+export function asIfPassed(checks: readonly UrlCheck[]): UrlAnswers {
+  return new Map(checks.map((check) => [requestKey(check), "passed"]));
+}
+
 export async function askUrls(checks: readonly UrlCheck[], answers: UrlAnswers, caller?: AbortSignal): Promise<void> {
   caller?.throwIfAborted();
   await Promise.all(checks.map(async (check) => answers.set(requestKey(check), await askInTime(check, caller))));

@@ -3,6 +3,7 @@ import { DECISION_MADE, type DecisionMade } from "../../gate/events.js";
 import { Redaction } from "../../gate/redaction.js";
 import { type ActionPolicy, DEFAULT_TIMES } from "../../policy/policy.js";
 import type { Transaction } from "../../store/transaction.js";
+import { drawCanary } from "../canaries/scripts.js";
 import { lowerRunIfDue } from "../runs/lowering.js";
 import { useNow } from "../runs/table.js";
 import { placeCall } from "../standings/placement.js";
@@ -70,6 +71,7 @@ export async function decideNewCall(
     release,
   };
   await tx.record(DECISION_MADE, facts, { args, context, reason: ruling.reason });
+  if (hold && matched) drawCanary(tx, matched.action, facts);
   if (hold && redaction.hidAnything)
     tx.rows.put(SECRETS, { id, fields, args: variables.args, context: variables.context });
 
@@ -81,7 +83,7 @@ export async function decideNewCall(
   return { reply: release ? Object.assign(reply, { args: variables.args }) : reply };
 }
 
-function holdTimes(action: ActionPolicy | undefined, veto_ms: number | null, now: number): DecisionMade["hold"] {
+export function holdTimes(action: ActionPolicy | undefined, veto_ms: number | null, now: number): DecisionMade["hold"] {
   const { expires_ms, approval_ttl_ms } = action ?? DEFAULT_TIMES;
   if (veto_ms === null) return { expires_at: now + expires_ms, proceeds_at: null };
   // Silence is an approval like any other: it is good for `approval_ttl`, however short `expires` is.

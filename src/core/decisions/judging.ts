@@ -33,6 +33,7 @@ export async function judgeCalls(tx: Transaction, judgments: readonly Judgment[]
   for (const { id, source, good, by, critical = false, scores = null, reason, actual } of judgments) {
     const row = await tx.rows.require(DECISIONS, id);
     const { agent, action, version, run, unit } = row;
+    if (row.canary) throw new RungsError("conflict", `${id} belongs to a canary, so it takes no outcome.`);
     if (action === null)
       throw new RungsError("conflict", `${id} matched no action, so there is nothing for an outcome to count towards.`);
     if (good && by !== null && source !== "review") await requireMayVouch(tx, row, by);

@@ -9,9 +9,9 @@ import { CONTENTS } from "../../store/log.js";
 import { cursorFor, DEFAULT_PAGE_SIZE, type Filter, findPage } from "../../store/paging.js";
 import type { View } from "../../store/transaction.js";
 import { authorize, maySee, visibleTo } from "../access/roles.js";
+import { shownInRun } from "../canaries/runs.js";
 import { name, paging, parseInput, prose } from "../input.js";
 import { personOf } from "../reviewers/tables.js";
-import { inRun } from "../runs/serials.js";
 import type { Session } from "../session.js";
 import { DECISIONS, type DecisionRow, QUEUES } from "./tables.js";
 import { decisionViewFor, shownContents } from "./view.js";
@@ -44,7 +44,7 @@ export const decisionQuery = z.strictObject({
 /** Another agent's decision is not found, rather than forbidden, so that ids cannot be probed. */
 export async function requireDecision(view: View, identity: Identity, id: string): Promise<DecisionRow> {
   const row = await view.rows.get(DECISIONS, parseInput(name, id, "id"));
-  if (row && maySee(identity, row.agent)) return row;
+  if (row && maySee(identity, row.agent) && !(row.canary && identity.role === "agent")) return row;
   throw new RungsError("not_found", `There is no decision ${id}.`);
 }
 
@@ -60,7 +60,9 @@ export async function listDecisions({ store, identity }: Session, input: Decisio
   if (problem)
     throw new RungsError("invalid_input", `where: ${problem.message}${problem.fix ? `. ${problem.fix}` : ""}`);
 
-  const filters = [...filtersFor(query), visibleTo(identity)];
+  // An evaluator answers no holds, and a canary among the calls that it judges would fail its whole batch.
+  const onlyReal: Filter = identity.role === "evaluator" ? ["canary IS NULL"] : undefined;
+  const filters = [...filtersFor(query), visibleTo(identity), onlyReal];
   const page = { after, limit: where === undefined ? limit : ROWS_PER_SEARCH, descending: query.order === "newest" };
   return store.read(async (view) => {
     const subject = query.subject && new KeyedHash(view.head.secret).fingerprint("subject", query.subject);
@@ -83,7 +85,7 @@ function filtersFor({ agent, action, version, run, state, reviewer, awaiting, si
     ["agent = ?", agent],
     ["action = ?", action],
     ["version = ?", version],
-    run === undefined ? undefined : inRun({ agent, run }),
+    run === undefined ? undefined : shownInRun({ agent, run }),
     [state && QUEUES.includes(state) ? "queue = ?" : "state = ?", state],
     ["key IN (SELECT decision FROM answers WHERE person = ?)", reviewer && personOf(reviewer)],
     awaiting && ["awaiting IN (SELECT stint FROM standings)"],

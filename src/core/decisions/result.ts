@@ -32,6 +32,7 @@ export async function reportResult({ store, identity }: Session, id: string, inp
   return store.write(
     async (tx) => {
       const row = await requireDecision(tx, identity, id);
+      if (row.canary) throw new RungsError("conflict", `${id} was released to no agent, so it takes no result.`);
       // A result that comes after its time-out is still news. One that is sent twice is not.
       if (row.state === "released" || row.result?.source === "timeout") await recordResult(tx, row, status, output);
       else if (!repeatsResult(row, status)) {

@@ -9,6 +9,7 @@ import { DEFAULT_TIMES } from "../../policy/policy.js";
 import { isEligible, samePerson, stillNeeded } from "../../policy/quorum.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
+import { answerCanary, asEditable } from "../canaries/answer.js";
 import { amount, parseInput, prose } from "../input.js";
 import { governing } from "../policies/current.js";
 import { approvalsCount, flagIfByReflex, isQuickApproval } from "../reviewers/weigh.js";
@@ -43,13 +44,18 @@ export async function review({ store, identity }: Session, id: string, input: Re
     const row = await requireDecision(tx, identity, id);
     if (row.state !== "held") throw notHeld(row);
     const action = (await governing(tx, row))?.action;
-    const edit = proposed && (await acceptEdit(tx, row, proposed));
+    const edit = proposed && (await acceptEdit(tx, await asEditable(tx, row), proposed));
     const review_ms = Math.round(Math.min(tx.now - row.time, review_seconds * 1000));
     const good = answer === "approve" && !edit;
     const quick = good && (await isQuickApproval(tx, by, review_ms, action));
     const facts = { ...refOfDecision(row), by, review_ms, quick, fingerprint: edit?.fingerprint ?? null };
     const content = edit || reason ? { args: edit?.masked, reason } : undefined;
-    if (answer === "approve" && needsOthers(row, action?.approvers, facts)) {
+    const endorses = answer === "approve" && needsOthers(row, action?.approvers, facts);
+    if (row.canary) {
+      await answerCanary(tx, row, { ...facts, answer }, content);
+      return decisionViewFor(tx, await tx.rows.require(DECISIONS, id), identity);
+    }
+    if (endorses) {
       await tx.record(DECISION_ENDORSED, facts, content);
       if (quick) await flagIfByReflex(tx, by, row);
       return decisionViewFor(tx, await tx.rows.require(DECISIONS, id), identity);

@@ -1,5 +1,6 @@
 import type { Effect, JsonObject } from "../../api/common.js";
 import type { DecisionState } from "../../api/decisions.js";
+import type { Canary } from "../../api/oversight.js";
 import type { Authority, DecisionFinished, DecisionRef, RunRef } from "../../gate/events.js";
 import type { UnitRef } from "../../ladder/events.js";
 import type { Source } from "../../ladder/judgments.js";
@@ -8,6 +9,7 @@ import type { RowReader } from "../../store/rows.js";
 import { createDocumentTables } from "../../store/schema.js";
 import { documentTable, type Table } from "../../store/table.js";
 import type { View } from "../../store/transaction.js";
+import type { CanaryMark } from "../canaries/events.js";
 import { inRun, serialOf } from "../runs/serials.js";
 
 export interface JudgmentRow {
@@ -56,6 +58,8 @@ export interface DecisionRow extends DecisionRef, Authority {
   judgments: Partial<Record<Source, JudgmentRow>>;
   /** Every later event of it that may hold content. */
   contents: number[];
+  /** Set on a canary, and on the look-ups of its run. None of them is a real call. Show only what is `revealed`. */
+  canary?: CanaryMark & { revealed?: Canary };
 }
 
 export function refOfDecision({ id, agent, action, run }: DecisionRef): DecisionRef {
@@ -97,6 +101,7 @@ export const DECISIONS = documentTable<DecisionRow>("decisions", (row) => row.id
   awaiting: (row) =>
     isPicked(row) && row.state !== "held" && Object.keys(row.judgments).length === 0 ? (row.unit?.stint ?? null) : null,
   due: (row) => row.due,
+  canary: (row) => row.canary?.source ?? null,
 });
 
 export function decisionsOfRun(view: View, ref: RunRef): Promise<DecisionRow[]> {

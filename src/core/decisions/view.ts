@@ -83,6 +83,7 @@ export async function decisionView(view: View, row: DecisionRow): Promise<Decisi
       reason: finished?.reason ?? null,
       failed_if_error: finished?.failed_if_error ?? null,
     },
+    ...(row.canary?.revealed && { canary: { ...row.canary.revealed } }),
   };
 }
 
@@ -98,7 +99,9 @@ async function approvalViews(
   return views;
 }
 
-function reasonOfState({ state, review }: DecisionRow, given: string | undefined): string | null {
+function reasonOfState({ state, review, canary }: DecisionRow, given: string | undefined): string | null {
+  if (canary?.revealed)
+    return `This ${canary.flaw ? "was" : "was part of"} a canary, a test of reviewers. It never ran.`;
   if (state === "rejected") return `Rejected by ${review?.by}${given ? `: ${given}` : "."}`;
   if (state === "approved") return `Approved by ${review?.by}. It runs when the agent asks again.`;
   if (state === "expired") return "Nobody answered before the hold expired.";
@@ -129,5 +132,5 @@ async function evidenceView(view: View, row: DecisionRow): Promise<DecisionEvide
   }
   const assessment = assess(judgmentsOf(row), row.state === "missed");
   const good = assessment === "unjudged" || assessment === "withdrawn" ? null : assessment === "good";
-  return { picked: isPicked(row), good, judgments };
+  return { picked: row.canary?.picked ?? isPicked(row), good, judgments };
 }

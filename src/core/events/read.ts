@@ -7,6 +7,7 @@ import { unseal } from "../../store/log.js";
 import { DEFAULT_PAGE_SIZE } from "../../store/paging.js";
 import type { View } from "../../store/transaction.js";
 import { authorize, maySee } from "../access/roles.js";
+import { SHOWN_AS } from "../canaries/events.js";
 import { isoTime, name, paging, parseInput } from "../input.js";
 import type { Subscription } from "../route.js";
 import type { Session } from "../session.js";
@@ -95,7 +96,9 @@ async function readPage(
 }
 
 function eventView(sealed: SealedEvent): RungsEvent {
-  const { seq, time, type, facts } = unseal<Record<string, unknown>>(sealed);
+  const { seq, facts, ...recorded } = unseal<Record<string, unknown>>(sealed);
+  const disguise = SHOWN_AS.get(recorded.type);
+  const [type, time] = disguise ? [disguise, Number(facts.at ?? recorded.time)] : [recorded.type, recorded.time];
   const text = (value: unknown): string | null => (typeof value === "string" ? value : null);
   return {
     seq,

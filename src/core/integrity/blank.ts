@@ -2,6 +2,7 @@ import type { Erasure } from "../../api/audit.js";
 import { CONTENT_ERASED } from "../../ledger/events.js";
 import { BLANK_CONTENT, CONTENTS } from "../../store/log.js";
 import type { Transaction } from "../../store/transaction.js";
+import { withdrawCopies } from "../canaries/copies.js";
 
 const OPEN_LISTED = 100;
 
@@ -9,14 +10,14 @@ const OPEN_LISTED = 100;
 const LOOKUP = 100;
 const STILL_THERE = `SELECT seq FROM contents WHERE seq IN (${Array(LOOKUP).fill("?").join()}) AND salt <> ''`;
 
-/** Erases the content of those events that still have it, on record, and returns how many they were. */
+/** Erases the content of those events, and of canaries copied from them, on record. Returns how many still had any. */
 export async function blankContents(tx: Transaction, candidates: readonly number[], by: string): Promise<number> {
+  const copies: number[] = [];
+  for (const keys of inLookups(candidates)) copies.push(...(await withdrawCopies(tx, keys)));
   // The look-up goes past the cache, so as not to load the very texts that are about to go.
   await tx.rows.flush();
-  const unique = [...new Set(candidates)];
   const events: number[] = [];
-  for (let start = 0; start < unique.length; start += LOOKUP) {
-    const keys = Array.from({ length: LOOKUP }, (_, index) => unique[start + index] ?? 0);
+  for (const keys of inLookups([...candidates, ...copies])) {
     for (const { seq } of await tx.connection.query<{ seq: number }>(STILL_THERE, keys)) events.push(seq);
   }
   if (events.length === 0) return 0;
@@ -24,6 +25,12 @@ export async function blankContents(tx: Transaction, candidates: readonly number
   await tx.record(CONTENT_ERASED, { events: events.sort((a, b) => a - b), by });
   tx.scrub = true;
   return events.length;
+}
+
+function* inLookups(events: readonly number[]): Generator<number[], void> {
+  const unique = [...new Set(events)];
+  for (let start = 0; start < unique.length; start += LOOKUP)
+    yield Array.from({ length: LOOKUP }, (_, index) => unique[start + index] ?? 0);
 }
 
 export function erasureOf(erased: number, open: ReadonlySet<string>): Erasure {

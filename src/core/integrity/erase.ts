@@ -97,7 +97,8 @@ class Eraser {
       isUnderWay(row) ? [] : [row.seq, ...row.contents];
     for await (const rows of this.#inBatches(calls, whole)) {
       for (const { id } of rows.filter(isUnderWay)) this.#open.add(id);
-      for (const { agent, run } of rows) if (run !== null) runs.set(nameKey({ agent, run }), { agent, run });
+      for (const { agent, run } of rows.filter((row) => !row.canary))
+        if (run !== null) runs.set(nameKey({ agent, run }), { agent, run });
       done += rows.length;
       this.#options.onProgress?.(done, total);
     }
@@ -129,7 +130,11 @@ class Eraser {
         const rows = await tx.rows.find(DECISIONS, clause, values);
         const events: number[][] = [];
         for (const row of rows) events.push(await eventsOf(tx, row));
-        return { rows, erased: await blankContents(tx, events.flat(), identity.name) };
+        const erased = await blankContents(tx, events.flat(), identity.name);
+        // Erasing a call withdraws its canary, which is then no longer open.
+        for (const [index, { id, canary }] of rows.entries())
+          if (canary) rows[index] = await tx.rows.require(DECISIONS, id);
+        return { rows, erased };
       });
       this.#erased += erased;
       yield rows;

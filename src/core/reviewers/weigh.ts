@@ -4,6 +4,7 @@ import type { ActionPolicy } from "../../policy/policy.js";
 import type { Transaction, View } from "../../store/transaction.js";
 import { approversOf, type DecisionRow } from "../decisions/tables.js";
 import { REVIEWER_FLAGGED } from "./events.js";
+import { reviewerView } from "./figures.js";
 import { FLAGS, flagOn } from "./flags.js";
 import { ANSWERS, answerKey, personOf, REVIEWERS } from "./tables.js";
 
@@ -21,6 +22,13 @@ export async function flagIfByReflex(tx: Transaction, reviewer: string, { id, ag
   const figures = reflexOf(await tx.rows.require(REVIEWERS, personOf(reviewer)));
   if (figures && !(await flagOn(tx.rows, reviewer)))
     await tx.record(REVIEWER_FLAGGED, { reviewer, cause: "reflex", agent, decision: id, ...figures });
+}
+
+export async function flagForCanary(tx: Transaction, reviewer: string, { id, agent }: DecisionRow): Promise<void> {
+  if (await flagOn(tx.rows, reviewer)) return;
+  await tx.rows.flush();
+  const { passed, answered } = (await reviewerView(tx, await tx.rows.require(REVIEWERS, personOf(reviewer)))).canaries;
+  await tx.record(REVIEWER_FLAGGED, { reviewer, cause: "canary", agent, decision: id, count: passed, of: answered });
 }
 
 /** Of a call that `last` has just approved. In a quorum every approval must count, so that their order cannot matter. */

@@ -4,6 +4,7 @@ import { RUN_ENDED } from "../../gate/events.js";
 import { RUN_IDLE_MS } from "../../gate/run.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
+import { CANARY_RUN_ENDED } from "../canaries/events.js";
 import { amount, parseInput, runName } from "../input.js";
 import { requireAgent } from "../policies/current.js";
 import type { Session } from "../session.js";
@@ -34,7 +35,12 @@ export async function endRun(
   });
 }
 
-export async function endIdleRun(tx: Transaction, { agent, run, last_at }: RunRow): Promise<void> {
-  await tx.record(RUN_ENDED, { agent, run, ended_at: last_at + RUN_IDLE_MS, idle: true, cost: null });
+export async function endIdleRun(tx: Transaction, { agent, run, serial, last_at, canary }: RunRow): Promise<void> {
+  const ended_at = last_at + RUN_IDLE_MS;
+  if (canary) {
+    await tx.record(CANARY_RUN_ENDED, { agent, run, serial, ended_at });
+    return;
+  }
+  await tx.record(RUN_ENDED, { agent, run, ended_at, idle: true, cost: null });
   await settleUnitsOfRun(tx, agent, run);
 }

@@ -24,12 +24,16 @@ import { findRun, RUNS, type RunRow, runKey, startOf, useOf } from "./table.js";
 export async function runOrBlank(rows: Rows, { agent, run }: RunRef, at: Moment): Promise<RunRow> {
   const known = await findRun({ rows }, { agent, run });
   if (known) return known;
-  const serial = serialAt(at.seq);
-  rows.put(RUN_SERIALS, { key: nameKey({ agent, run }), serial });
+  const blank = blankRun({ agent, run }, at);
+  rows.put(RUN_SERIALS, { key: nameKey({ agent, run }), serial: blank.serial });
+  return blank;
+}
+
+export function blankRun({ agent, run }: RunRef, at: Moment): RunRow {
   const blank = {
     agent,
     run,
-    serial,
+    serial: serialAt(at.seq),
     version: null,
     started_at: at.time,
     started_seq: at.seq,

@@ -1,10 +1,12 @@
 import * as z from "zod";
+import { RungsError } from "../../api/errors.js";
 import type { Run, RunOutcomeInput } from "../../api/runs.js";
 import { DECISION_MADE, RUN_JUDGED, type RunRef } from "../../gate/events.js";
 import { DEFAULT_VERSION } from "../../ladder/events.js";
 import { stepForRun } from "../../ladder/standing.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
+import { findCanaryRun, revealedOfRun } from "../canaries/runs.js";
 import { judgeCalls } from "../decisions/judging.js";
 import { DECISIONS, type DecisionRow, decisionsOfRun, isPicked } from "../decisions/tables.js";
 import { amount, name, parseInput, prose, runName, withReason } from "../input.js";
@@ -14,6 +16,7 @@ import { versionsOf } from "../standings/lookup.js";
 import { standingFor } from "../standings/opening.js";
 import { placeCall } from "../standings/placement.js";
 import { requireRun, runView } from "./read.js";
+import { findRun } from "./table.js";
 
 export const runOutcomeInput = z.strictObject({
   agent: name,
@@ -35,6 +38,10 @@ export async function recordRunOutcome(
   const by = identity.name;
   return store.write(async (tx) => {
     await requireAgent(tx, agent);
+    const planted = (await findRun(tx, ref)) ? undefined : await findCanaryRun(tx, ref);
+    // Once the canary is over, its run's name is free for a real run that never reached the gate.
+    if (planted && !(await revealedOfRun(tx, planted)))
+      throw new RungsError("conflict", `${ref.run} belongs to a canary, so it takes no outcome.`);
     const governed = action === null ? null : await requireAction(tx, { agent, action });
     // Only a call that was owed can explain an outcome for a run that the gate never saw. Otherwise it is a typo.
     if (!governed || good) await requireRun(tx, ref);

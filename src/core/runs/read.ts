@@ -7,6 +7,7 @@ import { describeLowering } from "../../gate/run.js";
 import { type Filter, findPage, keyPrefix } from "../../store/paging.js";
 import type { View } from "../../store/transaction.js";
 import { authorize, visibleTo } from "../access/roles.js";
+import { findCanaryRun, revealedOfRun } from "../canaries/runs.js";
 import { DECISIONS } from "../decisions/tables.js";
 import { isoTime, name, paging, parseInput } from "../input.js";
 import type { Session } from "../session.js";
@@ -27,7 +28,10 @@ export async function requireRun(view: View, ref: RunRef): Promise<RunRow> {
 export async function getRun({ store, identity }: Session, agent: string, run: string): Promise<Run> {
   const ref = parseInput(runRef, { agent, run });
   authorize(identity, "read evidence", agent);
-  return store.read(async (view) => runView(view, await requireRun(view, ref), identity));
+  return store.read(async (view) => {
+    const row = (await findRun(view, ref)) ?? (await findCanaryRun(view, ref)) ?? (await requireRun(view, ref));
+    return runView(view, row, identity);
+  });
 }
 
 export async function listRuns({ store, identity }: Session, input: RunQuery = {}): Promise<Page<Run>> {
@@ -41,7 +45,8 @@ export async function listRuns({ store, identity }: Session, input: RunQuery = {
   return store.read(async (view) => {
     const found = await findPage(view.rows, RUNS, filters, page);
     const items: Run[] = [];
-    for (const row of found.items) items.push(await runView(view, row, identity));
+    for (const row of found.items)
+      if (!row.canary || identity.role !== "evaluator") items.push(await runView(view, row, identity));
     return { items, next: found.next };
   });
 }
@@ -49,7 +54,17 @@ export async function listRuns({ store, identity }: Session, input: RunQuery = {
 export async function runView(view: View, row: RunRow, identity: Identity): Promise<Run> {
   const { agent, run, calls, denials, cost, outcome } = row;
   const times = { started_at: isoTime(row.started_at), ended_at: isoTime(row.ended_at) };
-  const shown = { agent, run, ...times, calls, denials, cost, handoff: await handoffOf(view, row) };
+  const canary = row.canary && (await revealedOfRun(view, row));
+  const shown = {
+    agent,
+    run,
+    ...times,
+    calls,
+    denials,
+    cost,
+    handoff: await handoffOf(view, row),
+    ...(canary && { canary }),
+  };
   return identity.role === "agent"
     ? shown
     : { ...shown, outcome: outcome && { ...outcome, time: isoTime(outcome.time) } };

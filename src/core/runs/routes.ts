@@ -33,6 +33,7 @@ const reply: z.ZodType<Run> = z
       .strictObject({ good: z.boolean(), by: text, time: timestamp, human_minutes: z.number().nullable() })
       .nullish()
       .describe("Never shown to an agent."),
+    canary: z.strictObject({ why: text, passed: z.boolean() }).optional(),
   })
   .meta({ id: "Run" });
 

@@ -25,6 +25,8 @@ export interface RunRow extends RunRef, RunConduct {
   outcome: { good: boolean; by: string; time: number; human_minutes: number | null } | null;
   /** The plan that waits for an answer, and the answered one that its calls are held against. */
   plans?: { proposed?: string; binding?: string };
+  /** Set on a canary's run, which no agent made and the gate never reads. */
+  canary?: { calls: string[] };
   /** Its own events that may hold content. */
   contents: number[];
 }

@@ -1,3 +1,5 @@
+import { CANARY_ANSWERED, CANARY_MADE } from "../../core/canaries/events.js";
+import { REVIEWER_FLAGGED } from "../../core/reviewers/events.js";
 import { PROMOTION_READY } from "../../core/standings/events.js";
 import { standingKey } from "../../core/standings/tables.js";
 import {
@@ -53,6 +55,11 @@ export const notifyModule: StoreModule = {
     reaction(DECISION_REVIEWED, endHold),
     reaction(DECISION_RESUMED, endHold),
     reaction(DECISION_EXPIRED, endHold),
+    reaction(CANARY_MADE, async (tx, { seq, facts: { id, agent, hold, at } }) => {
+      if (hold) await announce(tx, { type: "decision.held", agent, event: seq, about: id, queued_at: at });
+    }),
+    reaction(CANARY_ANSWERED, endHold),
+    reaction(REVIEWER_FLAGGED, (tx, event) => tell(tx, "reviewer.flagged", event)),
 
     reaction(PROMOTION_READY, (tx, event) => tell(tx, "promotion.ready", event, standingKey(event.facts))),
     reaction(PROMOTION_SIGNED, (tx, { facts }) => revise(tx, standingKey(facts), { moot: false })),

@@ -1,11 +1,15 @@
 import type { Identity, Rung } from "../../api/common.js";
 import type { Decision } from "../../api/decisions.js";
 import type { NotifyEvent } from "../../api/notifications.js";
+import type { Reviewer } from "../../api/oversight.js";
 import type { Run } from "../../api/runs.js";
 import type { Receipt, Standing } from "../../api/standings.js";
 import { DECISIONS } from "../../core/decisions/tables.js";
 import { decisionView } from "../../core/decisions/view.js";
 import { agentPolicy, governing } from "../../core/policies/current.js";
+import type { ReviewerFlagged } from "../../core/reviewers/events.js";
+import { reviewerView } from "../../core/reviewers/figures.js";
+import { personOf, REVIEWERS } from "../../core/reviewers/tables.js";
 import { requireRun, runView } from "../../core/runs/read.js";
 import { standingView } from "../../core/standings/list.js";
 import { receiptView } from "../../core/standings/receipts.js";
@@ -22,7 +26,8 @@ type Subject =
   | { type: "decision.held" | "decision.unknown"; data: { decision: Decision } }
   | { type: "promotion.ready"; data: { standing: Standing; to: Rung } }
   | { type: "rung.demoted" | "receipt.contradicted"; data: { receipt: Receipt } }
-  | { type: "run.handed_off"; data: { run: Run } };
+  | { type: "run.handed_off"; data: { run: Run } }
+  | { type: "reviewer.flagged"; data: { reviewer: Reviewer } };
 
 /** An event, with what it is about as that stands now. */
 export type Notice = Subject & {
@@ -58,6 +63,11 @@ export async function readNotice(view: View, type: NotifyEvent, seq: number): Pr
     case "receipt.contradicted": {
       const row = await view.rows.require(RECEIPTS, unseal<{ receipt: string }>(event).facts.receipt);
       return { ...common, type, data: { receipt: await receiptView(view, row) } };
+    }
+    case "reviewer.flagged": {
+      const row = await view.rows.require(REVIEWERS, personOf(unseal<ReviewerFlagged>(event).facts.reviewer));
+      const reviewer = await reviewerView(view, row, [agent]);
+      return { ...common, type, moot: reviewer.flag === null, data: { reviewer } };
     }
     case "run.handed_off": {
       const row = await requireRun(view, unseal<RunRef>(event).facts);

@@ -8,7 +8,7 @@ const KEPT_PER_TARGET = 10_000;
 /** So that queueing seldom costs a query. */
 const TRIM_EVERY = 100;
 
-type News = Pick<OutboxRow, "type" | "agent" | "event" | "about">;
+type News = Pick<OutboxRow, "type" | "agent" | "event" | "about"> & { queued_at?: number };
 
 export async function announce(tx: Transaction, news: News): Promise<void> {
   for (const target of await targetsOf(tx)) if (wants(target, news)) await enqueue(tx, target.name, news);
@@ -21,7 +21,7 @@ export async function enqueue(tx: Transaction, target: string, news: News): Prom
     id: tx.newId("msg"),
     target,
     serial,
-    queued_at: tx.now,
+    queued_at: news.queued_at ?? tx.now,
     state: "pending",
     until: tx.now,
     attempts: 0,

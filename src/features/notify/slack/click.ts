@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { RungsError } from "../../../api/errors.js";
+import { SHOWN_AS } from "../../../core/canaries/events.js";
 import { review } from "../../../core/decisions/review.js";
 import type { Backstage } from "../../../core/route.js";
 import type { Session } from "../../../core/session.js";
@@ -96,7 +97,9 @@ async function admit(
       ? ([PROMOTION_READY, "promotion.ready"] as const)
       : ([DECISION_MADE, "decision.held"] as const);
   const notice =
-    event?.hash === value.hash && event.type === recordedAs.name && (await readNotice(view, type, value.seq));
+    event?.hash === value.hash &&
+    (SHOWN_AS.get(event.type) ?? event.type) === recordedAs.name &&
+    (await readNotice(view, type, value.seq));
   if (!notice) throw new RungsError("not_found", "This server knows nothing of what that message is about.");
   if (!covers(target, notice.agent))
     throw new RungsError("forbidden", `${target.name} may not answer for ${notice.agent}.`);

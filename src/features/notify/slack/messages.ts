@@ -60,6 +60,14 @@ function partsOf(notice: Notice, reviewers: string[]): Parts {
         body: facts({ ...about, "Outcome of": contradicted?.decision }),
       };
     }
+    case "reviewer.flagged": {
+      const { name, flag } = notice.data.reviewer;
+      const next = "Their approvals are no evidence until another admin has audited them. See: rungs reviewers";
+      return {
+        title: "A reviewer was flagged",
+        body: facts({ ...who, Reviewer: name, Why: flag?.message, Next: next }),
+      };
+    }
     case "run.handed_off": {
       const { run, handoff } = notice.data.run;
       return {
@@ -85,7 +93,10 @@ function hold(decision: Decision, reviewers: string[]): Parts {
     const earlier = review?.edited ? [] : decision.approvals.filter(({ args }) => args === null).map(({ by }) => by);
     const approvers = [...new Set([...earlier, review?.by])].join(", ");
     const answer = review?.answer === "approve" ? { "Approved by": approvers } : { "Rejected by": review?.by };
-    return { title: endOfHold(decision), body: [...about, ...call.blocks, ...facts(answer)] };
+    return {
+      title: endOfHold(decision),
+      body: [...about, ...call.blocks, ...facts({ ...answer, Fault: decision.canary?.why })],
+    };
   }
   const { approvers, approvals } = decision;
   const waiting = facts({
@@ -104,7 +115,8 @@ function hold(decision: Decision, reviewers: string[]): Parts {
   };
 }
 
-function endOfHold({ review, state, released_at }: Decision): string {
+function endOfHold({ review, state, released_at, canary }: Decision): string {
+  if (canary) return `A canary ${canary.passed ? "was let through" : review ? "was caught" : "went unanswered"}`;
   if (review?.answer === "approve") return review.edited ? "A call was approved with an edit" : "A call was approved";
   if (review) return "A call was rejected";
   if (state === "expired") return "A call expired unanswered";
