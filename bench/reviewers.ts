@@ -44,7 +44,7 @@ export async function benchReviewers(): Promise<Finding[]> {
   };
   return [
     ...[5000, 3000].map((median) => row(median, true, "at most 1%", (share) => share <= 0.01)),
-    row(2500, true, "none: a third of these are under min_review", () => true),
+    row(2500, true, "none", () => true),
     ...[true, false].map((isTimed) => row(1000, isTimed, "at least 99%", (share) => share >= 0.99)),
   ];
 }
