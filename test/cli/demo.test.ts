@@ -61,8 +61,12 @@ test("tells the whole story just after midnight, and leaves something for every 
   expect((await rungs.listBoardResults()).items[0].actions.map(({ verdict }) => verdict)).toContain("hold");
   const reviewers = (await rungs.listReviewers()).items;
   expect(reviewers.filter(({ flag, quick }) => flag || quick)).toMatchObject([
-    { name: "reviewer-4", flag: { cause: "reflex" }, overruled: 2 },
+    { name: "reviewer-4", flag: { cause: "reflex" }, overruled: 3 },
   ]);
+  // They are planted by chance, so only the opting in is certain.
+  expect((await rungs.getPolicy()).text).toContain("canaries:");
+  const canaries = (await decisions({ action: "address.change" })).filter(({ canary }) => canary);
+  expect(canaries.filter(({ state }) => state !== "rejected")).toEqual([]);
 });
 
 test("serves the console on a free port, signs the user in, and runs what they approve until Ctrl-C", async () => {
@@ -156,8 +160,9 @@ test("says what is scripted, prints receipts, and suggests commands that work", 
   for (const ran of await Promise.all(suggested.map((words) => cli.run(words))))
     expect(ran).toMatchObject({ code: 0, stderr: "" });
   const { items } = await cli.json("--db", ".rungs/demo.db", "decisions", "--state", "held", "--since", "10m");
-  expect(items).toHaveLength(6);
-  expect(Date.parse(items[5].time)).toBeLessThan(Date.now());
+  const real = items.filter(({ args }) => !args.street?.startsWith("Locker"));
+  expect(real).toHaveLength(6);
+  expect(Date.parse(real[5].time)).toBeLessThan(Date.now());
 });
 
 test("never writes to a file that exists", async () => {

@@ -18,7 +18,7 @@ const GOOD_DAYS_ALONE = 3;
 const REFUNDS_PER_SHIFT = 7;
 /** Fewer, so that the demo starts sooner. */
 const REFUNDS_ONCE_TOLD = 2;
-const FOURTH_REVIEWER_JOINS_ON = 12;
+const FOURTH_REVIEWER_JOINS_ON = 7;
 const CROSS_CUSTOMERS_ON = [6, 11, 19, 25];
 /** One a day, in turn. */
 const MOVES: TicketKind[] = [
@@ -158,7 +158,7 @@ export class SupportDesk {
     await Promise.all(attempts.map((attempt) => this.#followUp(attempt)));
     await Promise.all(tickets.map((ticket) => this.#agent.finish(ticket)));
     this.#clock.now += 3 * HOUR;
-    await this.#staff.audit(tickets);
+    await Promise.all([this.#staff.audit(tickets), this.#staff.catchCanaries()]);
     this.#clock.now += 30 * MINUTE;
     if (this.#agent.regressed && (await this.#refundRung()) !== "autonomous") this.#setRegressed(false);
   }

@@ -34,6 +34,11 @@ agents:
         tools: [change_address]
         effect: reversible
         start: advisory
+        canaries:
+          share: 0.3
+          faults:
+            - why: The parcel would go to an address that the customer never gave.
+              set: { street: '"Locker 9, Sample Station"' }
         rollback: Change it back before the order ships.
       label.send:
         tools: [send_return_label]

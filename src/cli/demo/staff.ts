@@ -53,6 +53,13 @@ export class Staff {
     );
   }
 
+  /** For when the shift's real calls have all been answered, so that any hold left is a canary. */
+  async catchCanaries(): Promise<void> {
+    const { items } = await this.#lead.listDecisions({ state: "held" });
+    for (const { id } of items)
+      await this.#review(id, { answer: "reject", reason: "The customer gave another address." });
+  }
+
   async approvePlan(id: string): Promise<void> {
     await this.#whoseTurn(this.#answers++).reviewPlan(id, { answer: "approve" });
   }

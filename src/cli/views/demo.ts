@@ -32,7 +32,8 @@ export function demoView(story: Story, db: string, command: string): Text[] {
 export function demoConsoleView(story: Story, db: string, address: string): Text[] {
   const invitation =
     `${count(story.waiting.held, "call")} and a flight plan wait for you, and more are arriving. The agent runs what ` +
-    `you approve. Ctrl-C stops it, and the ledger stays in ${db}. This signs you in as an admin:`;
+    `you approve. Read before you do: a few are canaries, known-bad calls that test the reviewer. ` +
+    `Ctrl-C stops the demo, and its ledger stays in ${db}. This signs you in as an admin:`;
   return paragraphs(
     ...opening(story),
     totals(story),
