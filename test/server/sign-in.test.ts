@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { withFile } from "../ledger/helpers.js";
 import { server } from "../support/server.js";
 import { everything, scratchFolder } from "../support/world.js";
-import { caller, expectProblem, refund, signedIn, site } from "./helpers.js";
+import { caller, expectProblem, refund, signedIn, site, until } from "./helpers.js";
 
 const HOUR = 3_600_000;
 const NOBODY = { identity: null, csrf: null, oidc: false };
@@ -17,14 +17,24 @@ it("trades a person's token for a cookie that every route takes, until they sign
   expect((await browser("GET /v1/session")).body).toEqual(browser.body);
 
   const stream = await browser.open("GET /v1/events/stream");
+  let heard = "";
+  const streamEnded = stream.body.pipeThrough(new TextDecoderStream()).pipeTo(
+    new WritableStream({
+      write(text) {
+        heard += text;
+      },
+    }),
+  );
   const { id } = await ask(refund("a"));
+  await until(() => heard.includes("decision.made"));
   expect((await browser(`POST /v1/decisions/${id}/review`, { answer: "reject" })).body.state).toBe("rejected");
   expectProblem(await browser("GET /v1/tokens"), 403, "forbidden");
 
   const ended = await browser("POST /v1/session/end");
   expect(ended.body).toEqual(NOBODY);
   expect(ended.headers.get("set-cookie")).toMatch(/^rungs_[\w-]{8}=; Max-Age=0/);
-  expect(await stream.text()).toMatch(/decision\.made.*event: problem.*session has ended/s);
+  await streamEnded;
+  expect(heard).toMatch(/event: problem.*session has ended/s);
   expectProblem(await browser("GET /v1/standings"), 401, "unauthenticated", /Sign in again/);
   expect((await browser("GET /v1/session")).body).toEqual(NOBODY);
   expect((await browser("POST /v1/session/end")).status).toBe(200);
