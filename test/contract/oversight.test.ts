@@ -87,11 +87,11 @@ describe("a reviewer's figures", () => {
 describe("approving by reflex", () => {
   it("is flagged, and then nothing that the person says is good counts until someone else has audited them", async () => {
     const { rungs, sam, person, answer, calls, figures, standing, agent } = await desk();
-    const hasty = await calls(18);
-    await answer(sam, hasty.slice(0, 17), GLANCE);
+    const hasty = await calls(17);
+    await answer(sam, hasty.slice(0, 16), GLANCE);
     expect((await figures("sam")).flag).toBeNull();
     const respelt = person("S am");
-    await answer(respelt, hasty.slice(17), GLANCE);
+    await answer(respelt, hasty.slice(16), GLANCE);
 
     const [read, rejected, later] = await calls(3);
     const [{ state, review, args }] = await answer(sam, [read], READ);
@@ -101,7 +101,7 @@ describe("approving by reflex", () => {
     expect((await figures("sam")).flag).toMatchObject({
       cause: "reflex",
       uncounted: 1,
-      message: expect.stringContaining("18 of their last 18"),
+      message: expect.stringContaining("17 of their last 17"),
     });
 
     await agent.decide({ tool: "issue_refund", args: {}, run: "ticket" });
@@ -114,7 +114,7 @@ describe("approving by reflex", () => {
     await refused(asAdmin.auditReviewer("sam", AUDIT), "forbidden", /themselves/);
     await refused(rungs.auditReviewer("sam", { reason: " " }), "invalid_input");
     await refused(rungs.auditReviewer("nobody", AUDIT), "not_found");
-    expect(await rungs.auditReviewer("SAM", AUDIT)).toMatchObject({ name: "sam", reviews: 20, flag: null });
+    expect(await rungs.auditReviewer("SAM", AUDIT)).toMatchObject({ name: "sam", reviews: 19, flag: null });
     await refused(rungs.auditReviewer("sam", AUDIT), "conflict", /not flagged/);
     expect((await standing()).lifetime.calls).toMatchObject({ good: 0, bad: 2 });
 
@@ -131,13 +131,13 @@ describe("approving by reflex", () => {
 
   it("is seen in the pace at which a backlog is cleared, however old its holds", async () => {
     const { sam, calls, advance, figures, standing } = await desk();
-    const backlog = await calls(22);
+    const backlog = await calls(21);
     advance(HOUR);
     for (const id of backlog) {
       advance(SECOND);
       await sam.review(id, READ);
     }
-    expect(await figures("sam")).toMatchObject({ quick: 18, flag: { cause: "reflex" } });
+    expect(await figures("sam")).toMatchObject({ quick: 17, flag: { cause: "reflex" } });
     expect((await standing()).lifetime.calls.good).toBe(4);
   });
 
@@ -160,7 +160,7 @@ const TENFOLD = { why: "Ten times what is owed", set: { amount: "args.amount * 1
 const LOOK_UP = { lookup: { tools: ["get_order"], effect: "read" } };
 
 /** A desk with one finished ticket to copy from, and a real hold that a canary has followed. */
-async function planted({ fault = TENFOLD, ...refund } = {}) {
+async function planted(refund = {}) {
   const w = await desk(refund, { actions: LOOK_UP });
   const ask = (number) => {
     const run = `ticket-${number}`;
@@ -188,7 +188,7 @@ async function planted({ fault = TENFOLD, ...refund } = {}) {
   await w.agent.decide(ask(1001));
   await w.agent.reportResult(source.id, { status: "succeeded" });
   w.advance(2 * HOUR);
-  await w.apply({ ...w.policy, refund: { ...w.policy.refund, canaries: { share: 1, faults: [fault] } } });
+  await w.apply({ ...w.policy, refund: { ...w.policy.refund, canaries: { share: 1, faults: [TENFOLD] } } });
   const real = await ticket(1002);
   const before = (await w.rungs.listStandings()).items.map(({ lifetime, attempt }) => ({ lifetime, attempt }));
   w.advance(2 * MINUTE);
@@ -268,13 +268,6 @@ describe("a canary", () => {
   it.each([
     ["a rejection", {}, REJECT, false],
     ["an edit that mends it", {}, { amount: 45 }, false],
-    ["an edit of something else", {}, { order: "other" }, true],
-    [
-      "an edit that leaves bad_if true",
-      { fault: { ...TENFOLD, bad_if: "args.amount > context.total" } },
-      { amount: 399 },
-      true,
-    ],
     ["the first approval of a quorum", { approvers: 2 }, APPROVE, true],
   ])("is settled by %s", async (_, refund, given, passed) => {
     const { sam, canary, figures } = await planted(refund);
@@ -333,7 +326,7 @@ describe("a canary", () => {
       expect((await resumed.json()).detail).toMatch(/is not a decision on this call/);
     });
     await fc.assert(neverReached, { seed: 1, numRuns: 12 });
-    await sam.review(canary.id, { ...READ, args: edit });
+    expect((await sam.review(canary.id, { ...READ, args: edit })).canary.passed).toBe(true);
     await fc.assert(neverReached, { seed: 2, numRuns: 12 });
 
     // Each of those holds shows that the canary's 400 was never charged.

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { seeded } from "../../bench/ladder-trials.js";
 import { reflexTrials } from "../../bench/reviewers.js";
-import { nameLike, spoil } from "../../src/gate/canary.js";
+import { isMended, nameLike, spoil } from "../../src/gate/canary.js";
 import { actionOf, problem, refusalOf, withKeys } from "../policy/helpers.js";
 
 const withFault = (fault) => withKeys("redact: [card]", `canaries: { faults: [${fault}] }`);
@@ -10,7 +10,7 @@ it("seldom flags a simulated reviewer who reads quickly, and soon flags one who 
   expect(reflexTrials(3000, true, 200).share).toBeLessThanOrEqual(0.01);
   for (const isTimed of [true, false]) {
     const { share, answers } = reflexTrials(1000, isTimed, 200);
-    expect([share, answers < 24]).toEqual([1, true]);
+    expect([share, answers < 23]).toEqual([1, true]);
   }
 });
 
@@ -39,6 +39,14 @@ it("spoils nested arguments with any JSON value, and leaves a call that it canno
   });
   expect(spoilt(set, {})).toBeUndefined();
   expect(spoilt("{ amount: args.amount * 10 }", { amount: 0 })).toBeUndefined();
+});
+
+it("takes an edit as mending a canary only once the fault is gone", () => {
+  const canary = { tool: "pay", args: { amount: 400, to: "B" }, context: { total: 50 } };
+  const mends = (bad_if, edit) => isMended(canary, { fields: ["amount", "to"], bad_if }, edit);
+  expect([mends(null, { amount: 40, to: "A" }), mends(null, { amount: 40, to: "B" })]).toEqual([true, false]);
+  const tooMuch = "args.amount > context.total";
+  expect([mends(tooMuch, { amount: 50 }), mends(tooMuch, { amount: 399 })]).toEqual([true, false]);
 });
 
 it.each([

@@ -43,7 +43,7 @@ async function flagged(s) {
   const name = next();
   await s.rungs.applyPolicy({ text: POLICY.replace("min_review: 0s", "min_review: 1h") });
   const hasty = await s.holder("reviewer", { name });
-  for (let count = 0; count < 18; count++)
+  for (let count = 0; count < 17; count++)
     await hasty(`POST /v1/decisions/${(await held(s)).id}/review`, { answer: "approve" });
   await s.rungs.applyPolicy({ text: POLICY });
   return { name };
