@@ -71,7 +71,27 @@ export type {
   PlanStep,
   PlanStepInput,
 } from "./api/plans.js";
+export type * from "./api/reports.js";
 export type { Agent, GuardCallOptions, Guarded, GuardOptions, GuardResult, Rungs } from "./api/rungs.js";
 export type * from "./api/runs.js";
-export type * from "./api/standings.js";
+export type {
+  AgentVersion,
+  Attention,
+  Bar,
+  BlockerCode,
+  ChangeCause,
+  DemoteInput,
+  DemotionOutlook,
+  NextRung,
+  PromoteInput,
+  Receipt,
+  ReceiptEvidence,
+  ReceiptQuery,
+  Recomputation,
+  Signing,
+  Standing,
+  StandingQuery,
+  Tally,
+  VersionInput,
+} from "./api/standings.js";
 export type * from "./api/tokens.js";

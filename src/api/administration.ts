@@ -47,6 +47,8 @@ export interface RecordedPolicy {
   text: string | null;
 }
 
+export type PolicyVersion = Omit<RecordedPolicy, "text">;
+
 export interface Verification {
   ok: boolean;
   /** Events found sound. */

@@ -203,6 +203,8 @@ export interface DecisionQuery extends PageQuery {
   until?: string;
   /** CEL over `tool`, `args`, `context` and `output`. A decision on which it errors does not match. */
   where?: string;
+  /** Text to find, in any letter case, in its id, names, argument and context values, output or reasons. */
+  search?: string;
   /** Default `oldest`. */
   order?: "oldest" | "newest";
 }

@@ -1,6 +1,7 @@
 import type {
   AppliedPolicy,
   PolicyInput,
+  PolicyVersion,
   ProgressOptions,
   RecordedPolicy,
   Stop,
@@ -39,6 +40,7 @@ import type { EventQuery, RungsEvent, WatchOptions } from "./events.js";
 import type { Delivery, DeliveryQuery } from "./notifications.js";
 import type { Reviewer, ReviewerAuditInput, ReviewerQuery } from "./oversight.js";
 import type { Plan, PlanInput, PlanQuery, PlanReviewInput } from "./plans.js";
+import type { ActionRef, ActionReport, Overview, QueueSizes } from "./reports.js";
 import type { Run, RunOutcomeInput, RunQuery } from "./runs.js";
 import type {
   AgentVersion,
@@ -145,6 +147,10 @@ export interface Operations {
   listReceipts(query?: ReceiptQuery): Promise<Page<Receipt>>;
   recomputeReceipt(id: string): Promise<Recomputation>;
 
+  getOverview(query?: { agent?: string }): Promise<Overview>;
+  getQueueSizes(): Promise<QueueSizes>;
+  getActionReport(action: ActionRef): Promise<ActionReport>;
+
   addVersion(input: VersionInput): Promise<AgentVersion>;
   retireVersion(input: VersionInput): Promise<AgentVersion>;
   listVersions(agent?: string): Promise<AgentVersion[]>;
@@ -174,7 +180,10 @@ export interface Operations {
   listStops(): Promise<Stop[]>;
 
   applyPolicy(policy: PolicyInput): Promise<AppliedPolicy>;
-  getPolicy(): Promise<RecordedPolicy>;
+  /** Default: the one in force. */
+  getPolicy(query?: { policy_version?: number }): Promise<RecordedPolicy>;
+  /** Newest first, at most 20 a page. */
+  listPolicyVersions(query?: PageQuery): Promise<Page<PolicyVersion>>;
 
   getIdentity(): Promise<Identity>;
   createToken(input: TokenInput): Promise<NewToken>;

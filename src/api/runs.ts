@@ -34,6 +34,8 @@ export interface RunQuery extends PageQuery {
   agent?: string;
   /** Only runs that were handed off to a person. */
   handoff?: boolean;
+  /** Only runs that were handed off, and have no outcome of their own yet. */
+  awaiting?: "outcome";
 }
 
 export interface RunOutcomeInput {

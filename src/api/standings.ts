@@ -57,6 +57,15 @@ export interface DemotionOutlook {
   detection: { rate: number; judged: number; total: number | null };
 }
 
+/** Most pressing first. New codes may be added. */
+export const ATTENTION_CODES = ["stopped", "demoted", "contradicted", "ready", "blocked", "stale"] as const;
+
+/** Why a person should look at a standing. A demotion is listed for a week. */
+export interface Attention {
+  code: (typeof ATTENTION_CODES)[number];
+  message: string;
+}
+
 /** The rung and evidence of one version of one action. */
 export interface Standing {
   agent: string;
@@ -79,6 +88,7 @@ export interface Standing {
   review_time: ReviewTime | null;
   /** Receipts whose evidence a late outcome has undone. */
   contradicted: string[];
+  attention: Attention[];
   bar: Bar;
   /** Who must sign a promotion. Null when any one admin may. */
   signers: Quorum | null;
@@ -99,6 +109,9 @@ export interface Standing {
 export interface StandingQuery extends PageQuery {
   agent?: string;
   action?: string;
+  rung?: Rung;
+  /** Part of the name of the agent, the action or the version, in any letter case. */
+  search?: string;
 }
 
 export type ChangeCause =
@@ -178,6 +191,8 @@ export interface ReceiptQuery extends PageQuery {
   agent?: string;
   action?: string;
   version?: string;
+  /** Default `oldest`. */
+  order?: "oldest" | "newest";
 }
 
 /** A receipt, worked out again from the ledger's events alone. */

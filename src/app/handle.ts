@@ -18,7 +18,8 @@ import { verify } from "../core/integrity/verify.js";
 import { reviewPlan, revokePlan } from "../core/plans/answer.js";
 import { proposePlan } from "../core/plans/propose.js";
 import { getPlan, listPlans } from "../core/plans/read.js";
-import { applyPolicy, getPolicy } from "../core/policies/apply.js";
+import { applyPolicy } from "../core/policies/apply.js";
+import { getPolicy, listPolicyVersions } from "../core/policies/read.js";
 import { auditReviewer } from "../core/reviewers/audit.js";
 import { listReviewers } from "../core/reviewers/list.js";
 import { endRun } from "../core/runs/end.js";
@@ -42,6 +43,9 @@ import { getBoardResult, listBoardResults } from "../features/board/ledger/resul
 import { reviewTrace } from "../features/board/ledger/review-trace.js";
 import { eraseTraces, getTrace, listTraces } from "../features/board/ledger/traces.js";
 import { listDeliveries, testDelivery } from "../features/notify/deliveries.js";
+import { getActionReport } from "../features/reports/action-report.js";
+import { getOverview } from "../features/reports/overview.js";
+import { getQueueSizes } from "../features/reports/queues.js";
 
 /** Gives each use case its session. */
 export function handleFor(session: Session, lifecycle: Lifecycle): Rungs {
@@ -74,6 +78,9 @@ export function handleFor(session: Session, lifecycle: Lifecycle): Rungs {
     getReceipt: bind(getReceipt),
     listReceipts: bind(listReceipts),
     recomputeReceipt: bind(recomputeReceipt),
+    getOverview: bind(getOverview),
+    getQueueSizes: bind(getQueueSizes),
+    getActionReport: bind(getActionReport),
     addVersion: bind(addVersion),
     retireVersion: bind(retireVersion),
     listVersions: bind(listVersions),
@@ -94,6 +101,7 @@ export function handleFor(session: Session, lifecycle: Lifecycle): Rungs {
     listStops: bind(listStops),
     applyPolicy: bind(applyPolicy),
     getPolicy: bind(getPolicy),
+    listPolicyVersions: bind(listPolicyVersions),
     getIdentity: bind(getIdentity),
     createToken: bind(createToken),
     listTokens: bind(listTokens),

@@ -16,6 +16,7 @@ import { BOARD_ROUTES } from "../features/board/ledger/routes.js";
 import { courier } from "../features/notify/courier.js";
 import { NOTIFY_ROUTES } from "../features/notify/routes.js";
 import { slackCallback } from "../features/notify/slack/callback.js";
+import { REPORT_ROUTES } from "../features/reports/routes.js";
 
 /** What a server offers and does, by the heading that it has in the OpenAPI document. */
 export const ROUTES: Record<string, Route[]> = {
@@ -24,6 +25,7 @@ export const ROUTES: Record<string, Route[]> = {
   Reviewers: REVIEWER_ROUTES,
   Runs: RUN_ROUTES,
   Standings: STANDING_ROUTES,
+  Reports: REPORT_ROUTES,
   Board: BOARD_ROUTES,
   Stops: STOP_ROUTES,
   Policy: POLICY_ROUTES,

@@ -25,6 +25,10 @@ export function scaled(amount: number): bigint {
   return shift >= 0 ? digits * power : (digits + power - 1n) / power;
 }
 
+export function unscaled(amount: bigint): number {
+  return Number(amount) / 10 ** DECIMALS;
+}
+
 /** Limits that measure the same thing share a meter, so changing `max` or a window's length forgets nothing. */
 export function meterOf({ sum }: Limit): string {
   return sum === null ? "calls" : sha256(sum).slice(0, 16);
@@ -62,5 +66,5 @@ export function meter(limits: readonly Limit[], used: readonly bigint[], variabl
 function describeBreach({ sum, max, per }: Limit, spent: bigint): string {
   const what = sum === null ? counted(max, "call") : `${max} for \`${sum}\``;
   const period = per === "run" ? "run" : formatDuration(per);
-  return `It would exceed the limit of ${what} per ${period}, of which ${Number(spent) / 10 ** DECIMALS} is used.`;
+  return `It would exceed the limit of ${what} per ${period}, of which ${unscaled(spent)} is used.`;
 }

@@ -43,7 +43,7 @@ export function describeReceipt(receipt: Omit<Receipt, "summary">): string {
 
 const SPANS = { cycle: "one cycle", labels: "one day", versions: "one day, over the unregistered versions" };
 
-function describeCause({ cause, evidence, by }: Omit<Receipt, "summary">): string {
+export function describeCause({ cause, evidence, by }: Omit<Receipt, "summary">): string {
   switch (evidence?.kind) {
     case "test": {
       const read = `${evidence.good} good of ${evidence.good + evidence.bad + evidence.unjudged} units`;

@@ -1,7 +1,7 @@
 import type { Page, PageQuery } from "../api/common.js";
 import { RungsError } from "../api/errors.js";
 import { textFault } from "../api/json.js";
-import type { SqlValue } from "./driver.js";
+import type { Connection, SqlValue } from "./driver.js";
 import type { RowReader } from "./rows.js";
 import type { Table } from "./table.js";
 
@@ -20,6 +20,25 @@ function keyAfter(cursor: string): string {
   throw new RungsError("invalid_input", "`after` is not a cursor. Pass the `next` of the previous page.");
 }
 
+function whereOf(filters: readonly Filter[]): [where: string, parameters: SqlValue[]] {
+  const used = filters.filter(
+    (filter): filter is [string, ...SqlValue[]] => filter !== undefined && !filter.includes(undefined),
+  );
+  return [used.map(([sql]) => sql).join(" AND ") || "1 = 1", used.flatMap(([, ...values]) => values)];
+}
+
+/** How many stored rows pass the filters, up to `most`. */
+export async function countRows(
+  connection: Connection,
+  table: Table<unknown>,
+  filters: readonly Filter[],
+  most: number,
+): Promise<number> {
+  const [where, parameters] = whereOf(filters);
+  const sql = `SELECT count(*) AS count FROM (SELECT 1 FROM ${table.name} WHERE ${where} LIMIT ?) AS found`;
+  return (await connection.query<{ count: number }>(sql, [...parameters, most]))[0]?.count ?? 0;
+}
+
 /** One page of a document table, in the order of its key. */
 export async function findPage<Row>(
   rows: RowReader,
@@ -27,11 +46,7 @@ export async function findPage<Row>(
   filters: readonly Filter[],
   { after, limit = DEFAULT_PAGE_SIZE, descending = false }: PageQuery & { descending?: boolean },
 ): Promise<Page<Row>> {
-  const used = [...filters, [descending ? "key < ?" : "key > ?", after && keyAfter(after)] satisfies Filter].filter(
-    (filter): filter is [string, ...SqlValue[]] => filter !== undefined && !filter.includes(undefined),
-  );
-  const where = used.map(([sql]) => sql).join(" AND ") || "1 = 1";
-  const parameters = used.flatMap(([, ...values]) => values);
+  const [where, parameters] = whereOf([...filters, [descending ? "key < ?" : "key > ?", after && keyAfter(after)]]);
   const found = await rows.find(table, `${where} ORDER BY key ${descending ? "DESC" : "ASC"} LIMIT ?`, [
     ...parameters,
     limit + 1,

@@ -95,6 +95,10 @@ const TABLE = [
   ["GET /v1/versions", READERS, 200],
   ["POST /v1/cycles/close", "reviewer evaluator admin", 403, { agent: "support", cycle: "first" }],
 
+  ["GET /v1/reports/overview", READERS, 200],
+  ["GET /v1/reports/queues", READERS, 200],
+  ["GET /v1/reports/action?agent=support&action=refund&version=default", READERS, 403],
+
   ["POST /v1/board/results", "evaluator admin", 403, () => boardResult()],
   ["GET /v1/board/results", READERS, 200],
   ["GET /v1/board/results/{id}", READERS, 404, undefined, recorded],
@@ -113,6 +117,7 @@ const TABLE = [
   ["POST /v1/stops/resume", "admin", 403, REFUND],
 
   ["GET /v1/policy", READERS, 403],
+  ["GET /v1/policy/versions", READERS, 403],
   ["PUT /v1/policy", "admin", 403, { text: FULL_POLICY }],
 
   ["GET /v1/identity", EVERY_ROLE, 200],

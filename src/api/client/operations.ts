@@ -65,6 +65,10 @@ export function remoteOperations(transport: Transport, closing: AbortSignal): Op
     listReceipts: (query) => get("/v1/receipts", query),
     recomputeReceipt: (id) => get(`${receipt(id)}/recomputation`),
 
+    getOverview: (query) => get("/v1/reports/overview", query),
+    getQueueSizes: () => get("/v1/reports/queues"),
+    getActionReport: (action) => get("/v1/reports/action", action),
+
     addVersion: (input) => post("/v1/versions", input),
     retireVersion: (input) => postRepeatable("/v1/versions/retire", input),
     listVersions: (agent) => items(get("/v1/versions", { agent })),
@@ -96,7 +100,8 @@ export function remoteOperations(transport: Transport, closing: AbortSignal): Op
     listStops: () => items(get("/v1/stops")),
 
     applyPolicy: (policy) => transport.json({ method: "PUT", path: "/v1/policy", body: policy }),
-    getPolicy: () => get("/v1/policy"),
+    getPolicy: (query) => get("/v1/policy", query),
+    listPolicyVersions: (query) => get("/v1/policy/versions", query),
 
     getIdentity: () => get("/v1/identity"),
     createToken: (input) => post("/v1/tokens", input),

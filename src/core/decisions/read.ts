@@ -13,7 +13,7 @@ import { shownInRun } from "../canaries/runs.js";
 import { name, paging, parseInput, prose } from "../input.js";
 import { personOf } from "../reviewers/tables.js";
 import type { Session } from "../session.js";
-import { DECISIONS, type DecisionRow, QUEUES } from "./tables.js";
+import { AWAITING_OUTCOME, DECISIONS, type DecisionRow, QUEUES } from "./tables.js";
 import { decisionViewFor, shownContents } from "./view.js";
 
 /** A page ends early once this much has been read for it, so that no listing holds up the gate or fills memory. */
@@ -37,6 +37,7 @@ export const decisionQuery = z.strictObject({
   since: time.optional(),
   until: time.optional(),
   where: prose.optional(),
+  search: name.optional(),
   order: z.enum(["oldest", "newest"]).optional(),
   ...paging,
 });
@@ -55,7 +56,7 @@ export async function getDecision({ store, identity }: Session, id: string): Pro
 export async function listDecisions({ store, identity }: Session, input: DecisionQuery = {}): Promise<Page<Decision>> {
   const query = parseInput(decisionQuery, input);
   authorize(identity, "read evidence", query.agent);
-  const { where, after, limit = DEFAULT_PAGE_SIZE } = query;
+  const { where, search, after, limit = DEFAULT_PAGE_SIZE } = query;
   const [problem] = where === undefined ? [] : conditionProblems(where, ["tool", "args", "context", "output"]);
   if (problem)
     throw new RungsError("invalid_input", `where: ${problem.message}${problem.fix ? `. ${problem.fix}` : ""}`);
@@ -63,7 +64,7 @@ export async function listDecisions({ store, identity }: Session, input: Decisio
   // An evaluator answers no holds, and a canary among the calls that it judges would fail its whole batch.
   const onlyReal: Filter = identity.role === "evaluator" ? ["canary IS NULL"] : undefined;
   const filters = [...filtersFor(query), visibleTo(identity), onlyReal];
-  const page = { after, limit: where === undefined ? limit : ROWS_PER_SEARCH, descending: query.order === "newest" };
+  const page = { after, limit: (where ?? search) === undefined ? limit : ROWS_PER_SEARCH, descending: query.order === "newest" };
   return store.read(async (view) => {
     const subject = query.subject && new KeyedHash(view.head.secret).fingerprint("subject", query.subject);
     const found = await findPage(view.rows, DECISIONS, [...filters, ["subject = ?", subject]], page);
@@ -72,7 +73,7 @@ export async function listDecisions({ store, identity }: Session, input: Decisio
       if (index % READ_AHEAD === 0)
         await view.rows.getMany(CONTENTS, found.items.slice(index, index + READ_AHEAD).flatMap(shownContents));
       const decision = await decisionViewFor(view, row, identity);
-      if (where === undefined || matches(decision, where)) items.push(decision);
+      if (matches(decision, where) && mentions(decision, search)) items.push(decision);
       const full = items.length === limit || view.rows.charactersRead > CHARACTERS_PER_PAGE;
       if (full && row !== found.items.at(-1)) return { items, next: cursorFor(row.id) };
     }
@@ -88,7 +89,7 @@ function filtersFor({ agent, action, version, run, state, reviewer, awaiting, si
     run === undefined ? undefined : shownInRun({ agent, run }),
     [state && QUEUES.includes(state) ? "queue = ?" : "state = ?", state],
     ["key IN (SELECT decision FROM answers WHERE person = ?)", reviewer && personOf(reviewer)],
-    awaiting && ["awaiting IN (SELECT stint FROM standings)"],
+    awaiting && [AWAITING_OUTCOME],
     ["key >= ?", since && idFloor("dec", parseUtc(since))],
     ["key < ?", until && idFloor("dec", parseUtc(until))],
   ];
@@ -98,7 +99,20 @@ function parseUtc(time: string): number {
   return Date.parse(/T[\d:.]+$/.test(time) ? `${time}Z` : time);
 }
 
-function matches({ tool, args, context, result }: Decision, where: string): boolean {
+function matches({ tool, args, context, result }: Decision, where: string | undefined): boolean {
+  if (where === undefined) return true;
   const evaluated = evaluateCondition(where, { tool, args, context, output: result?.output ?? null });
   return evaluated.ok && evaluated.value;
+}
+
+function mentions(decision: Decision, search: string | undefined): boolean {
+  if (search === undefined) return true;
+  const { id, action, tool, run, args, original_args, context, reason, review, result, evidence } = decision;
+  const said = [review?.by, review?.reason, result?.output, evidence?.judgments.map((each) => each.reason)];
+  const wanted = search.toLowerCase();
+  const holds = (value: unknown): boolean =>
+    typeof value === "object" || value === undefined
+      ? Object.values(value ?? {}).some(holds)
+      : String(value).toLowerCase().includes(wanted);
+  return holds([id, action, tool, run, args, original_args, context, reason, said]);
 }

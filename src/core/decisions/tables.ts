@@ -104,6 +104,9 @@ export const DECISIONS = documentTable<DecisionRow>("decisions", (row) => row.id
   canary: (row) => row.canary?.source ?? null,
 });
 
+/** Picked calls that nobody has judged, and whose judgment would still count. */
+export const AWAITING_OUTCOME = "awaiting IN (SELECT stint FROM standings)";
+
 export function decisionsOfRun(view: View, ref: RunRef): Promise<DecisionRow[]> {
   const [calls, ...parameters] = inRun(ref);
   return view.rows.find(DECISIONS, `${calls} ORDER BY key`, parameters);

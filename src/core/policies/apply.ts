@@ -1,7 +1,6 @@
 import * as z from "zod";
-import type { AppliedPolicy, PolicyInput, RecordedPolicy } from "../../api/administration.js";
+import type { AppliedPolicy, PolicyInput } from "../../api/administration.js";
 import type { Identity } from "../../api/common.js";
-import { RungsError } from "../../api/errors.js";
 import { POLICY_APPLIED } from "../../ladder/events.js";
 import { sha256 } from "../../ledger/chain.js";
 import { canonical } from "../../ledger/json.js";
@@ -63,14 +62,4 @@ async function record(
   await tx.record(POLICY_APPLIED, { policy_version, digest, policy, by, ...origin }, { text: text.toWellFormed() });
   const effects = await reconcileStandings(tx, policy, policy_version, by);
   return { policy_version, changed: true, ...(await consequencesOf(tx, previous, policy, effects)) };
-}
-
-export async function getPolicy({ store, identity }: Session): Promise<RecordedPolicy> {
-  authorize(identity, "read evidence", null);
-  return store.read(async (view) => {
-    const row = await currentPolicyRow(view);
-    if (!row) throw new RungsError("not_found", "No policy has been applied.");
-    const content = await view.content(POLICY_APPLIED, row.seq);
-    return { policy_version: row.policy_version, time: isoTime(row.time), by: row.by, text: content?.text ?? null };
-  });
 }

@@ -21,6 +21,21 @@ export async function versionWithDigest(view: View, digest: string): Promise<num
   return found && (await factsAt(view, found.seq)).policy_version;
 }
 
+/** Versions count from 1, and each has one event. */
+export async function appliedAs(
+  view: View,
+  policy_version: number,
+): Promise<{ policy_version: number; seq: number; time: number; by: string } | undefined> {
+  const [found] = await view.connection.query<{ seq: number }>(`${APPLIED} ORDER BY seq LIMIT 1 OFFSET ?`, [
+    POLICY_STREAM,
+    POLICY_APPLIED.name,
+    policy_version - 1,
+  ]);
+  if (!found) return undefined;
+  const { seq, time, facts } = unseal<{ by: string }>(await view.event(found.seq));
+  return { policy_version, seq, time, by: facts.by };
+}
+
 /** The policies of earlier commits, newest first. */
 export async function recentPolicies(view: View, count: number): Promise<Policy[]> {
   const found = await view.connection.query<{ seq: number }>(`${APPLIED} ORDER BY seq DESC LIMIT ${count}`, [

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { rung } from "../input.js";
-import { type Route, route, timestamp } from "../route.js";
-import { applyPolicy, getPolicy, policyInput } from "./apply.js";
+import { pageOf, type Route, route, timestamp } from "../route.js";
+import { applyPolicy, policyInput } from "./apply.js";
+import { getPolicy, listPolicyVersions, policyQuery, policyVersionQuery } from "./read.js";
 
 const text = z.string();
 const effect = z.strictObject({
@@ -18,15 +19,28 @@ const warning = z.strictObject({
   message: text,
 });
 
+const version = z.strictObject({ policy_version: z.int(), time: timestamp, by: text });
+
 export const POLICY_ROUTES: Route[] = [
   route({
     name: "getPolicy",
     method: "GET",
     path: "/v1/policy",
-    summary: "Read the policy in force",
+    summary: "Read the policy in force, or an earlier version",
     permission: "read evidence",
-    reply: z.strictObject({ policy_version: z.int(), time: timestamp, by: text, text: text.nullable() }),
-    handle: getPolicy,
+    input: policyQuery,
+    reply: version.extend({ text: text.nullable() }),
+    handle: (session, { input }) => getPolicy(session, input),
+  }),
+  route({
+    name: "listPolicyVersions",
+    method: "GET",
+    path: "/v1/policy/versions",
+    summary: "List who applied each policy and when, newest first",
+    permission: "read evidence",
+    input: policyVersionQuery,
+    reply: pageOf(version),
+    handle: (session, { input }) => listPolicyVersions(session, input),
   }),
   route({
     name: "applyPolicy",

@@ -12,12 +12,17 @@ import { DECISIONS } from "../decisions/tables.js";
 import { isoTime, name, paging, parseInput } from "../input.js";
 import type { Session } from "../session.js";
 import { inRun } from "./serials.js";
-import { findRun, RUNS, type RunRow } from "./table.js";
+import { findRun, OPEN_HANDOFF, RUNS, type RunRow } from "./table.js";
 
 const HANDOFF_CALLS = 100;
 
 export const runRef = z.strictObject({ agent: name, run: name });
-export const runQuery = z.strictObject({ agent: name.optional(), handoff: z.boolean().optional(), ...paging });
+export const runQuery = z.strictObject({
+  agent: name.optional(),
+  handoff: z.boolean().optional(),
+  awaiting: z.literal("outcome").optional(),
+  ...paging,
+});
 
 export async function requireRun(view: View, ref: RunRef): Promise<RunRow> {
   const row = await findRun(view, ref);
@@ -35,11 +40,12 @@ export async function getRun({ store, identity }: Session, agent: string, run: s
 }
 
 export async function listRuns({ store, identity }: Session, input: RunQuery = {}): Promise<Page<Run>> {
-  const { agent, handoff, ...page } = parseInput(runQuery, input);
+  const { agent, handoff, awaiting, ...page } = parseInput(runQuery, input);
   authorize(identity, "read evidence", agent);
   const filters: Filter[] = [
     agent ? keyPrefix(agent) : undefined,
     handoff ? ["lowered = 1"] : undefined,
+    awaiting && [OPEN_HANDOFF],
     visibleTo(identity),
   ];
   return store.read(async (view) => {

@@ -41,6 +41,9 @@ export const RUNS = documentTable<RunRow>("runs", runKey, {
   lowered: (row) => (row.lowered ? 1 : null),
 });
 
+/** A quote in a name is escaped in the stored JSON, so only the field itself can match. */
+export const OPEN_HANDOFF = `lowered = 1 AND doc LIKE '%"outcome":null%'`;
+
 export const RUNS_MIGRATIONS = [
   createDocumentTables("runs-1", {
     run_serials: { columns: { serial: "text" } },

@@ -14,6 +14,7 @@ import { type Fold, fold } from "../../store/module.js";
 import { CAP_DEFERRED, CYCLE_CLOSED, PROMOTION_READY, VERSION_ADDED, VERSION_RETIRED } from "./events.js";
 import { CLOSED_CYCLES, RECEIPTS, refOf, STANDINGS, type StandingRow, standingKey, VERSIONS } from "./tables.js";
 
+const REFROZEN_KEPT = 20;
 const NO_TALLY = { total: 0, good: 0, bad: 0 };
 
 function attemptEnded({ signatures: _, announced: __, ...standing }: StandingRow, cause: string): StandingRow {
@@ -29,11 +30,15 @@ export const LADDER_FOLDS: Fold[] = [
       ...refOf(change),
       ...openLadder(event.facts, event),
       first: change.cause === "start",
+      changed: false,
       used_at: event.time,
       lifetime: { calls: NO_TALLY, runs: NO_TALLY, denied: 0 },
       contradicted: [],
     });
-    rows.put(STANDINGS, before ? changeRung(attemptEnded(before, change.cause), event.facts, event) : opened());
+    rows.put(
+      STANDINGS,
+      before ? { ...changeRung(attemptEnded(before, change.cause), event.facts, event), changed: true } : opened(),
+    );
     const earned = before && change.cause === "evidence";
     rows.put(RECEIPTS, {
       ...change,
@@ -54,9 +59,11 @@ export const LADDER_FOLDS: Fold[] = [
 
   fold(ATTEMPT_STARTED, (rows, event) => {
     const start = event.facts.cause === "bar" ? refreeze : restartAttempt;
-    return rows.update(STANDINGS, standingKey(event.facts), (standing) =>
-      start(attemptEnded(standing, event.facts.cause), event.facts.terms, event),
-    );
+    return rows.update(STANDINGS, standingKey(event.facts), (standing) => {
+      const next = start(attemptEnded(standing, event.facts.cause), event.facts.terms, event);
+      if (next.stint.id === standing.stint.id) return next;
+      return { ...next, refrozen: [...(standing.refrozen ?? []), next.stint.id].slice(-REFROZEN_KEPT) };
+    });
   }),
 
   fold(PROMOTION_READY, (rows, { facts }) =>

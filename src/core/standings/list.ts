@@ -6,27 +6,38 @@ import { inForce } from "../../ladder/signatures.js";
 import { unjudgedUnits } from "../../ladder/standing.js";
 import { describeStanding } from "../../ladder/wording.js";
 import { joinKey } from "../../ledger/events.js";
-import { findPage, keyPrefix } from "../../store/paging.js";
+import { cursorFor, DEFAULT_PAGE_SIZE, findPage, keyPrefix } from "../../store/paging.js";
 import type { View } from "../../store/transaction.js";
 import { authorize, visibleTo } from "../access/roles.js";
-import { isoTime, name, paging, parseInput } from "../input.js";
+import { isoTime, name, paging, parseInput, rung } from "../input.js";
 import { type Governed, governing } from "../policies/current.js";
 import { reviewTimeOn } from "../reviewers/review-time.js";
 import { REVIEW_TIMES } from "../reviewers/tables.js";
 import type { Session } from "../session.js";
 import { stopOn } from "../stops/table.js";
+import { attentionOf, isStale } from "./attention.js";
 import { evalsOf } from "./evals.js";
 import { cyclesOfAttempt, isRegistered, isRetired, numberOfAttempt } from "./lookup.js";
 import { loadMarks } from "./mark-pages.js";
-import { refOf, STANDINGS, type StandingRow } from "./tables.js";
+import { refOf, STANDINGS, type StandingRow, standingKey } from "./tables.js";
 
-export const standingQuery = z.strictObject({ agent: name.optional(), action: name.optional(), ...paging });
+/** A page of a search ends once this many have been looked at. */
+const ROWS_PER_SEARCH = 1000;
+
+export const standingQuery = z.strictObject({
+  agent: name.optional(),
+  action: name.optional(),
+  rung: rung.optional(),
+  search: name.optional(),
+  ...paging,
+});
 
 /** The standings of the actions in the policy, by agent, action and version. */
 export async function listStandings({ store, identity }: Session, input: StandingQuery = {}): Promise<Page<Standing>> {
-  const { agent, action, ...page } = parseInput(standingQuery, input);
+  const { agent, action, after, limit = DEFAULT_PAGE_SIZE, ...wanted } = parseInput(standingQuery, input);
   authorize(identity, "read evidence", agent);
   const prefix = agent === undefined ? undefined : keyPrefix(action === undefined ? agent : joinKey(agent, action));
+  const page = { after, limit: wanted.rung || wanted.search ? ROWS_PER_SEARCH : limit };
   return store.read(async (view) => {
     const found = await findPage(view.rows, STANDINGS, [prefix, ["action = ?", action], visibleTo(identity)], page);
     await view.rows.getMany(
@@ -35,11 +46,17 @@ export async function listStandings({ store, identity }: Session, input: Standin
     );
     const items: Standing[] = [];
     for (const row of found.items) {
-      const governed = await governing(view, row);
+      const governed = matches(row, wanted) && (await governing(view, row));
       if (governed) items.push(await standingView(view, governed, row));
+      if (items.length === limit && row !== found.items.at(-1)) return { items, next: cursorFor(standingKey(row)) };
     }
     return { items, next: found.next };
   });
+}
+
+function matches({ agent, action, version, step }: StandingRow, { rung, search = "" }: StandingQuery): boolean {
+  const names = [agent, action, version];
+  return (rung ?? step.rung) === step.rung && names.some((each) => each.toLowerCase().includes(search.toLowerCase()));
 }
 
 export async function standingView(view: View, { agent, action }: Governed, row: StandingRow): Promise<Standing> {
@@ -73,7 +90,8 @@ export async function standingView(view: View, { agent, action }: Governed, row:
     registered: await isRegistered(view, row),
     retired: await isRetired(view, row),
     stopped: (await stopOn(view, row)) !== undefined,
-    stale: rung === "assisted" && view.now - row.rung_since >= row.stint.bar.stale_ms,
+    stale: isStale(row, view.now),
+    attention: (await isRetired(view, row)) ? [] : await attentionOf(view, action, row),
     review_time: await reviewTimeOn(view, receipt),
     ...structuredClone({ contradicted: row.contradicted, bar: row.stint.bar, lifetime: row.lifetime }),
     signers: action.signers ? structuredClone(action.signers) : null,

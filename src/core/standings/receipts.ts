@@ -15,6 +15,7 @@ export const receiptQuery = z.strictObject({
   agent: name.optional(),
   action: name.optional(),
   version: name.optional(),
+  order: z.enum(["oldest", "newest"]).optional(),
   ...paging,
 });
 
@@ -29,9 +30,8 @@ export async function getReceipt({ store, identity }: Session, id: string): Prom
   return store.read(async (view) => receiptView(view, await requireReceipt(view, identity, id)));
 }
 
-/** Oldest first. */
 export async function listReceipts({ store, identity }: Session, input: ReceiptQuery = {}): Promise<Page<Receipt>> {
-  const { agent, action, version, ...page } = parseInput(receiptQuery, input);
+  const { agent, action, version, order, ...page } = parseInput(receiptQuery, input);
   authorize(identity, "read evidence", agent);
   const filters: Filter[] = [
     ["agent = ?", agent],
@@ -40,7 +40,7 @@ export async function listReceipts({ store, identity }: Session, input: ReceiptQ
     visibleTo(identity),
   ];
   return store.read(async (view) => {
-    const found = await findPage(view.rows, RECEIPTS, filters, page);
+    const found = await findPage(view.rows, RECEIPTS, filters, { ...page, descending: order === "newest" });
     const items: Receipt[] = [];
     for (const row of found.items) items.push(await receiptView(view, row));
     return { items, next: found.next };

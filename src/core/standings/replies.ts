@@ -1,6 +1,13 @@
 import * as z from "zod";
 import { RUNGS } from "../../api/common.js";
-import type { AgentVersion, Receipt, Recomputation, Signing, Standing } from "../../api/standings.js";
+import {
+  type AgentVersion,
+  ATTENTION_CODES,
+  type Receipt,
+  type Recomputation,
+  type Signing,
+  type Standing,
+} from "../../api/standings.js";
 import { timestamp } from "../route.js";
 
 const [text, count, number, flag] = [z.string(), z.int(), z.number(), z.boolean()];
@@ -70,6 +77,7 @@ export const standingReply: z.ZodType<Standing> = z
     stale: flag,
     review_time: z.strictObject({ reviews: count, median_seconds: number }).nullable(),
     contradicted: z.array(text),
+    attention: z.array(z.strictObject({ code: z.enum(ATTENTION_CODES), message: text })),
     bar,
     signers: signers.nullable(),
     signatures: z.array(z.strictObject({ by: text, time: timestamp, to: rung, grant: flag })),

@@ -57,7 +57,7 @@ export const STANDING_ROUTES: Route[] = [
     name: "listReceipts",
     method: "GET",
     path: "/v1/receipts",
-    summary: "List rung changes, oldest first",
+    summary: "List rung changes",
     permission: "read evidence",
     input: receiptQuery,
     reply: pageOf(receiptReply),

@@ -14,6 +14,10 @@ import type { RunUse } from "../runs/table.js";
 export interface StandingRow extends LadderState, StandingRef {
   /** The action's first version, which counts as registered. */
   first: boolean;
+  /** False while it stands on the rung that it opened on. */
+  changed?: boolean;
+  /** The latest stints that a new bar began. Every other stint begins with a receipt. */
+  refrozen?: number[];
   used_at: number;
   lifetime: { calls: Tally; runs: Tally; denied: number };
   contradicted: string[];
