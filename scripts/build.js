@@ -1,10 +1,12 @@
-// Builds dist/: the bundled command, the library and its type declarations.
+// Builds dist/: the bundled command, the console, the library and its type declarations.
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
+import { build as buildPage } from "vite";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
@@ -37,7 +39,38 @@ async function bundleCommand() {
     minifySyntax: true,
     lineLimit: 500,
   });
-  return [...filesOf(result), [join(dist, "THIRD-PARTY-NOTICES.txt"), notices(Object.keys(result.metafile.inputs))]];
+  return { files: filesOf(result), inputs: Object.keys(result.metafile.inputs) };
+}
+
+async function bundleConsole() {
+  // Vitest sets it to "test", with which React would be bundled in its slow form.
+  process.env.NODE_ENV = "production";
+  const { output } = await buildPage({
+    root: join(root, "console"),
+    base: "./",
+    configFile: false,
+    logLevel: "warn",
+    // The first browsers with light-dark(). The content security policy allows no inlined asset.
+    build: {
+      write: false,
+      target: ["chrome123", "firefox120", "safari17.5"],
+      assetsInlineLimit: 0,
+      modulePreload: false,
+    },
+  });
+  const built = output.map((file) => [file.fileName, file.code ?? file.source]);
+  const icon = ["favicon.svg", fs.readFileSync(join(root, "console/public/favicon.svg"))];
+  // The page goes last: by then every asset that it names is there.
+  const files = [icon, ...built.sort(([one], [other]) => one.endsWith(".html") - other.endsWith(".html"))].flatMap(
+    ([name, text]) => [
+      [join(dist, "console", name), text],
+      [join(dist, "console", `${name}.gz`), gzipSync(text, { level: 9 })],
+    ],
+  );
+  return {
+    files,
+    inputs: output.flatMap((file) => file.moduleIds ?? []).map((id) => relative(root, id.replace("\0", ""))),
+  };
 }
 
 async function bundleLibrary() {
@@ -57,7 +90,7 @@ function notices(inputs) {
       .map((file) => fs.readFileSync(join(root, folder, file), "utf8").trim());
     return [`${name} ${version} (${license})`, ...texts].join("\n\n");
   });
-  return `${["The rungs command bundles these packages.", ...entries].join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
+  return `${["The rungs command and its console bundle these packages.", ...entries].join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
 }
 
 /** Only the declarations that the public entry reaches, so that no internal type is published. */
@@ -101,7 +134,13 @@ function prune(kept, olderThan) {
   }
 }
 
-const files = new Map([...(await bundleCommand()), ...(await bundleLibrary()), ...declarations()]);
+const bundles = await Promise.all([bundleCommand(), bundleConsole()]);
+const files = new Map([
+  ...bundles.flatMap((bundle) => bundle.files),
+  [join(dist, "THIRD-PARTY-NOTICES.txt"), notices(bundles.flatMap(({ inputs }) => inputs))],
+  ...(await bundleLibrary()),
+  ...declarations(),
+]);
 const previousBuild = fs.statSync(command, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 // The command goes last: by then every chunk that it names is there.

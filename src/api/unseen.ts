@@ -1,5 +1,5 @@
 // Controls, format and bidirectional marks, lone surrogates, and whatever is drawn as nothing or passes for a space.
-const UNSEEN = /(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
+export const UNSEEN = /(?! )[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 
 /** Spells out what a reader could not see, in JSON's own escapes. `instead` gives some characters another spelling. */
 export function showUnseen(text: string, instead: Readonly<Record<string, string>> = {}): string {

@@ -2,7 +2,7 @@ import type { ProgressOptions } from "../administration.js";
 import type { Page } from "../common.js";
 import { snapshot } from "../json.js";
 import type { Operations } from "../rungs.js";
-import type { Transport } from "./transport.js";
+import type { Sender } from "./transport.js";
 import { watchEvents } from "./watch.js";
 import { fieldsOf, step, withProgress } from "./wire.js";
 
@@ -11,7 +11,7 @@ function isBad(outcome?: { good?: boolean }): boolean {
 }
 
 /** Each operation as a request. `post` is sent once. `postRepeatable` can widen no authority by arriving twice. */
-export function remoteOperations(transport: Transport, closing: AbortSignal): Operations {
+export function remoteOperations(transport: Sender, closing: AbortSignal): Operations {
   const get = <Reply>(path: string, query?: object): Promise<Reply> =>
     transport.json({ method: "GET", path, query: fieldsOf(query) });
   const post = <Reply>(path: string, body?: object): Promise<Reply> =>

@@ -15,6 +15,8 @@ export interface Request {
   signal?: AbortSignal;
 }
 
+export type Sender = Pick<Transport, "json" | "lines">;
+
 /** Failures that come before a byte of the request has left. */
 const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
 
@@ -104,7 +106,7 @@ function rootCause(error: unknown): { code: string; message: string } {
   return { code, message: messageOf(cause) || code };
 }
 
-function queryText(query: object = {}): string {
+export function queryText(query: object = {}): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
   return given.length === 0
     ? ""

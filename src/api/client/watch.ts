@@ -1,14 +1,14 @@
 import { RungsError } from "../errors.js";
 import type { RungsEvent, WatchOptions } from "../events.js";
 import { errorOf } from "../problem.js";
-import { pause, type Transport } from "./transport.js";
+import { pause, type Sender } from "./transport.js";
 import { fieldsOf } from "./wire.js";
 
 type Messages = AsyncGenerator<Record<string, string | undefined>, void>;
 
 /** Follows the server's event stream. When it breaks, it goes on from the last event, so none is lost or repeated. */
 export async function watchEvents(
-  transport: Transport,
+  transport: Sender,
   closing: AbortSignal,
   { signal: given, ...query }: WatchOptions = {},
 ): Promise<AsyncIterable<RungsEvent>> {

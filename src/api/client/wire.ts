@@ -2,7 +2,7 @@ import type { ProgressOptions } from "../administration.js";
 import { RungsError } from "../errors.js";
 import { snapshot, snapshotObject, textFault } from "../json.js";
 import { errorOf } from "../problem.js";
-import type { Request, Transport } from "./transport.js";
+import type { Request, Sender } from "./transport.js";
 
 /** A name as one step of a path. A URL would fold `.` and `..` into the steps before them. */
 export function step(value: string, what: string): string {
@@ -21,7 +21,7 @@ export function fieldsOf(input: object = {}): Record<string, unknown> {
 
 /** For work that may outlast any time-out: the server sends lines of progress, and then the result. */
 export async function withProgress<Result>(
-  transport: Transport,
+  transport: Sender,
   request: Request,
   { onProgress }: ProgressOptions = {},
 ): Promise<Result> {

@@ -1,0 +1,38 @@
+import type { Rung } from "../../src/api/common.js";
+import type { NextRung, Standing } from "../../src/api/standings.js";
+import { aboutWhen, count } from "./figures.js";
+
+export const RUNG_MEANING: Record<Rung, string> = {
+  shadow: "Recorded, never run",
+  advisory: "A person answers every call",
+  assisted: "Checks first, then a person",
+  autonomous: "Runs alone, and is audited",
+};
+
+/** What happens next to an action, for someone who knows no statistics. */
+export function outlook(standing: Standing, now: number): string {
+  return `${[climb(standing, now), fall(standing)].filter(Boolean).join("; ")}.`;
+}
+
+export function climb({ next, bar, retired }: Standing, now: number): string {
+  if (retired) return "Retired: its calls are denied";
+  if (!next) return "As high as the policy allows";
+  if (next.ready) return `Ready to sign for ${next.rung}`;
+  const when = next.days_needed === null ? "" : `, ${aboutWhen(next.days_needed, now)}`;
+  if (next.reviews_needed > 0) return `${count(next.reviews_needed, "more clean review")} to ${next.rung}${when}`;
+  return `Enough reviews for ${next.rung}, but ${wait(next, bar.cycle === "labelled" ? "cycle" : bar.cycle)}${when}`;
+}
+
+function wait({ cycles, cycles_needed, blockers }: NextRung, cycle: string): string {
+  if (cycles < cycles_needed) return `${count(cycles_needed - cycles, `more ${cycle}`)} must end`;
+  if (blockers.some(({ code }) => code === "evals")) return "it needs a passing board result";
+  return "errors need time to surface";
+}
+
+export function fall({ demotion, retired }: Standing): string | null {
+  if (!demotion || retired) return null;
+  if (demotion.detection.total === null) return "not audited, so only reported errors would demote";
+  return demotion.bad_in_a_row === 1
+    ? "the next bad one would demote"
+    : `${demotion.bad_in_a_row} bad in a row would demote`;
+}

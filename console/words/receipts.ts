@@ -1,0 +1,42 @@
+import { RUNGS } from "../../src/api/common.js";
+import type { Receipt } from "../../src/api/standings.js";
+import { capital, count, number, percent } from "./figures.js";
+
+export function kindOf({ from, to, cause }: Receipt): string {
+  if (from === null) return "Start";
+  if (cause === "grant") return "Grant";
+  return RUNGS.indexOf(to) > RUNGS.indexOf(from) ? "Promotion" : "Demotion";
+}
+
+/** The summary, without the move that it begins with. */
+export function causeOf({ summary }: Receipt): string {
+  return capital(summary.slice(summary.indexOf(": ") + 2));
+}
+
+/** The figures that a change rests on, by label. Each is enough to work it out again by hand. */
+export function evidenceOf({ evidence, bar }: Receipt): Record<string, string> {
+  const unit = bar.unit === "run" ? "run" : "call";
+  switch (evidence?.kind) {
+    case "test":
+      return {
+        Judged: `${count(evidence.good, `good ${unit}`)} and ${number(evidence.bad)} bad, of ${number(evidence.units)} picked${evidence.unjudged > 0 ? `; ${number(evidence.unjudged)} unjudged were counted as bad` : ""}`,
+        "Had to show": `A success rate above ${percent(evidence.success)}`,
+        "Chance of luck": `An action no better than that passes at most ${Number((evidence.alpha * 100).toPrecision(3))}% of the time`,
+        Test: `Log e-value ${evidence.log_e.toFixed(3)}, against the ${Math.log(1 / evidence.alpha).toFixed(3)} needed in attempt ${evidence.attempt}`,
+        Cycles: `${evidence.cycles}, of ${bar.cycles} needed`,
+      };
+    case "cusum":
+      return {
+        Judged: `${count(evidence.bad, `bad ${unit}`)} and ${number(evidence.good)} good since the decline began`,
+        "Had to keep": `A success rate of ${percent(evidence.success)}`,
+        "Chance of bad luck": `An action at the bar sets this off once in ${count(bar.false_alarm, `judged ${unit}`)}`,
+        Test: `CUSUM ${evidence.value.toFixed(3)}, against a threshold of ${evidence.threshold.toFixed(3)}`,
+      };
+    case "incidents":
+      return { Incidents: `${number(evidence.incidents)} in ${count(evidence.units, unit)}`, Cycle: evidence.cycle };
+    case "coverage":
+      return { Audits: `${evidence.judged} judged, of the last ${evidence.due} that fell due` };
+    default:
+      return {};
+  }
+}
