@@ -56,6 +56,8 @@ async function bundleConsole() {
       target: ["chrome123", "firefox120", "safari17.5"],
       assetsInlineLimit: 0,
       modulePreload: false,
+      // Libraries mark their modules "use client", which means nothing in a page with no server rendering.
+      rolldownOptions: { checks: { moduleLevelDirective: false } },
     },
   });
   const built = output.map((file) => [file.fileName, file.code ?? file.source]);

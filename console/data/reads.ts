@@ -23,7 +23,7 @@ export interface List<Item> extends Pick<UseQueryResult<Item[]>, "data" | "error
 
 export function useList<Query extends PageQuery, Item>(
   name: string,
-  list: (query: Query) => Promise<Page<Item>>,
+  list: (query?: Query) => Promise<Page<Item>>,
   query: NoInfer<Query>,
   pace: Pace = "fast",
 ): List<Item> {

@@ -44,7 +44,7 @@ export function OutcomeChart({ periods }: { periods: ActionPeriod[] }): ReactEle
       </div>
       <details>
         <summary>Show as a table</summary>
-        <Table
+        <Table<(typeof keyed)[number]>
           label="Outcomes by day"
           rows={keyed}
           keyOf={({ at }) => at}

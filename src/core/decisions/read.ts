@@ -64,7 +64,11 @@ export async function listDecisions({ store, identity }: Session, input: Decisio
   // An evaluator answers no holds, and a canary among the calls that it judges would fail its whole batch.
   const onlyReal: Filter = identity.role === "evaluator" ? ["canary IS NULL"] : undefined;
   const filters = [...filtersFor(query), visibleTo(identity), onlyReal];
-  const page = { after, limit: (where ?? search) === undefined ? limit : ROWS_PER_SEARCH, descending: query.order === "newest" };
+  const page = {
+    after,
+    limit: (where ?? search) === undefined ? limit : ROWS_PER_SEARCH,
+    descending: query.order === "newest",
+  };
   return store.read(async (view) => {
     const subject = query.subject && new KeyedHash(view.head.secret).fingerprint("subject", query.subject);
     const found = await findPage(view.rows, DECISIONS, [...filters, ["subject = ?", subject]], page);

@@ -19,7 +19,7 @@ import { periodsOf } from "./periods.js";
 const LATEST_CALLS = 5000;
 const LATEST_BAD = 200;
 const MAX_CHARACTERS_READ = 16 * 1024 * 1024;
-const OF_STANDING = "action = ? AND agent = ? AND version = ?";
+const OF_STANDING = "action = ? AND agent = ? AND version = ? AND canary IS NULL";
 
 export const actionRef = z.strictObject({ agent: name, action: name, version: name });
 

@@ -15,7 +15,7 @@ export async function getQueueSizes({ store, identity }: Session): Promise<Queue
     const count = (table: Table<unknown>, where: string): Promise<number> =>
       countRows(connection, table, [[where], visibleTo(identity)], COUNTED_UP_TO);
     return {
-      held: await count(DECISIONS, "queue = 'held'"),
+      held: await count(DECISIONS, `queue = 'held'${identity.role === "evaluator" ? " AND canary IS NULL" : ""}`),
       plans: await count(PLANS, "state = 'proposed'"),
       awaiting_outcome: await count(DECISIONS, AWAITING_OUTCOME),
       unknown: await count(DECISIONS, "queue = 'unknown'"),
