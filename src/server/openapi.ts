@@ -4,6 +4,7 @@ import { ERROR_CODES } from "../api/errors.js";
 import { CALLBACKS, ROUTES } from "../app/routes.js";
 import { rolesFor } from "../core/access/roles.js";
 import type { Route } from "../core/route.js";
+import { signInInput, signInReply } from "./browser/sessions.js";
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
@@ -71,6 +72,43 @@ export function openApiDocument(): object {
   for (const { name, path, summary, media_type } of CALLBACKS) {
     add(path, "POST", { ...plain(name, summary), tags: ["Callbacks"], requestBody: { content: { [media_type]: {} } } });
   }
+  const asJson = (schema: Schema): object => ({ "application/json": { schema } });
+  const session = { 200: { description: "Done.", content: asJson(convert(signInReply, "output")) }, ...failure };
+  const redirect = { 303: { description: "Onwards, or to the console's #/sign-in?error=CODE." }, ...failure };
+  const forBrowsers = (operationId: string, summary: string, rest: object): object => ({
+    ...plain(operationId, summary),
+    tags: ["Sign-in"],
+    ...rest,
+  });
+  const inQuery = (...names: string[]): object[] =>
+    names.map((name) => ({ name, in: "query", schema: { type: "string" } }));
+  add("/v1/session", "GET", forBrowsers("getSession", "Say who is signed in, if anyone", { responses: session }));
+  add(
+    "/v1/session",
+    "POST",
+    forBrowsers("signIn", "Trade a person's token for a cookie that every route takes", {
+      description: "With the cookie, every request but a GET needs `csrf` in the header X-CSRF-Token.",
+      requestBody: { required: true, content: asJson(convert(signInInput, "input")) },
+      responses: session,
+    }),
+  );
+  add("/v1/session/end", "POST", forBrowsers("signOut", "End the session, on every server", { responses: session }));
+  add(
+    "/v1/session/oidc",
+    "GET",
+    forBrowsers("beginOidc", "Go to the OpenID provider, and then to the view `next`", {
+      parameters: inQuery("next"),
+      responses: redirect,
+    }),
+  );
+  add(
+    "/v1/session/oidc/callback",
+    "GET",
+    forBrowsers("finishOidc", "Come back from the provider, and get the cookie", {
+      parameters: inQuery("code", "state", "iss", "error"),
+      responses: redirect,
+    }),
+  );
   add("/healthz", "GET", plain("health", "Say that the process is alive"));
   add("/readyz", "GET", plain("readiness", "Say that the database answers and the server is not shutting down"));
   add("/openapi.json", "GET", plain("openapi", "Give this document"));

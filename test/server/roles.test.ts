@@ -158,10 +158,24 @@ async function firstEvents(response) {
   return [...text.matchAll(/^data: (.*)$/gm)].map(([, data]) => JSON.parse(data));
 }
 
+/** These take no role. The tests of signing in cover them. */
+const SIGN_IN = [
+  "GET /v1/session",
+  "POST /v1/session",
+  "POST /v1/session/end",
+  "GET /v1/session/oidc",
+  "GET /v1/session/oidc/callback",
+];
+const CONSOLE = ["GET /", "GET /favicon.svg", "GET /assets/{name}"];
+
 it("lists every route that is mounted or documented", async () => {
-  const listed = TABLE.map(([route]) => bare(route)).sort();
-  const mounted = new Api({}, {}, () => {}).app.routes;
-  expect(mounted.map(({ method, path }) => `${method} ${path.replaceAll(/:(\w+)/g, "{$1}")}`).sort()).toEqual(listed);
+  const listed = [...TABLE.map(([route]) => bare(route)), ...SIGN_IN].sort();
+  const api = new Api({}, {}, () => {});
+  api.welcomeBrowsers({ keyed: { fingerprint: () => "any" } });
+  const mounted = api.app.routes;
+  expect(mounted.map(({ method, path }) => `${method} ${path.replaceAll(/:(\w+)/g, "{$1}")}`).sort()).toEqual(
+    [...listed, ...CONSOLE].sort(),
+  );
 
   const { paths } = (await (await site()).nobody("GET /openapi.json")).body;
   const documented = Object.entries(paths).flatMap(([path, methods]) =>

@@ -4,6 +4,7 @@ import type { Identity } from "../../api/common.js";
 import { RungsError } from "../../api/errors.js";
 import type { SignIn } from "../../api/sign-in.js";
 import type { Authenticator } from "../../core/access/authenticate.js";
+import { identityInput } from "../../core/access/roles.js";
 import { type SignedIn, type SignInTerms, signInWithToken, signOut } from "../../core/access/sign-in.js";
 import { getIdentity } from "../../core/access/tokens.js";
 import { parseInput } from "../../core/input.js";
@@ -17,6 +18,10 @@ import { csrfTokenFor, requireCsrfToken, requireSameOrigin } from "./csrf.js";
 const BODY = { media_type: "application/json", max_bytes: 1024 };
 
 export const signInInput = z.strictObject({ token: z.string().trim() });
+
+export const signInReply: z.ZodType<SignIn> = z
+  .strictObject({ identity: identityInput.nullable(), csrf: z.string().nullable(), oidc: z.boolean() })
+  .meta({ id: "SignIn" });
 
 export interface SessionSettings {
   /** The ledger's, so that all its servers agree. */
