@@ -5,6 +5,7 @@ RUN npm ci --include=dev --ignore-scripts
 COPY tsconfig.json tsconfig.types.json ./
 COPY scripts/build.js scripts/
 COPY src src
+COPY console console
 RUN node scripts/build.js && npm prune --omit=dev --ignore-scripts
 
 FROM node:22-bookworm-slim
