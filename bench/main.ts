@@ -2,6 +2,7 @@ import { table } from "../src/cli/terminal/layout.js";
 import { print } from "../src/cli/terminal/print.js";
 import { toned } from "../src/cli/terminal/text.js";
 import { benchBoard, benchBoardCoverage } from "./board.js";
+import { benchConsole } from "./console.js";
 import type { Finding } from "./finding.js";
 import { benchLadder } from "./ladder.js";
 import { benchLedgerSize } from "./ledger-size.js";
@@ -15,6 +16,7 @@ const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
   ["replay", benchReplay],
   ["board", benchBoard],
   ["board-coverage", benchBoardCoverage],
+  ["console", benchConsole],
   ["ledger-size", benchLedgerSize],
   ["server", benchServer],
   ["server-memory", benchServerMemory],

@@ -64,3 +64,11 @@ it("keeps the clock, chance and I/O out of the rules", () => {
   const rules = files.filter((file) => /^(gate|ladder|ledger|stats)\//.test(file));
   expect(rules.filter((file) => impure.test(readFileSync(new URL(file, source), "utf8")))).toEqual([]);
 });
+
+it("lets the console reach only the wire types and the HTTP client", () => {
+  const folder = new URL("../console/", import.meta.url);
+  const reached = readdirSync(folder, { recursive: true })
+    .filter((path) => /\.tsx?$/.test(path))
+    .flatMap((path) => readFileSync(new URL(path, folder), "utf8").match(/(?<=\.\.\/src\/)\w+/g) ?? []);
+  expect([...new Set(reached)]).toEqual(["api"]);
+});

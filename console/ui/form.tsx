@@ -60,7 +60,7 @@ export function Field({
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: the control is the child
     <label className="field">
-      <span>
+      <span className="label">
         {label} {hint && <span className="muted">{hint}</span>}
       </span>
       {children}

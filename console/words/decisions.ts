@@ -23,13 +23,17 @@ export const EFFECTS: Record<Effect, [label: string, tone: Tone]> = {
   irreversible: ["Cannot be undone", "warn"],
 };
 
-/** The arguments in one line, for a list. An ellipsis says when there is more. */
 export function gist({ args, erased }: Decision): string {
   if (erased) return "erased";
   const line = Object.entries(args)
     .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
     .join(", ");
-  return line.length > 160 ? `${line.slice(0, 160).toWellFormed()}…` : line || "no arguments";
+  return shortened(line) || "no arguments";
+}
+
+/** For a line of a list, which leads to the whole. An ellipsis says when there is more. */
+export function shortened(text: string): string {
+  return text.length > 160 ? `${text.slice(0, 160).toWellFormed()}…` : text;
 }
 
 /** What became of a call that was waiting for an answer. Null while it still is. */

@@ -1,5 +1,5 @@
 import type { Rung } from "../../src/api/common.js";
-import type { NextRung, Standing } from "../../src/api/standings.js";
+import type { Bar, NextRung, Standing } from "../../src/api/standings.js";
 import { aboutWhen, count } from "./figures.js";
 
 export const RUNG_MEANING: Record<Rung, string> = {
@@ -14,11 +14,14 @@ export function outlook(standing: Standing, now: number): string {
   return `${[climb(standing, now), fall(standing)].filter(Boolean).join("; ")}.`;
 }
 
-export function climb({ next, bar, retired }: Standing, now: number): string {
-  if (retired) return "Retired: its calls are denied";
+function climb({ next, bar, retired, attempt }: Standing, now: number): string {
+  if (retired) return "This version is retired";
   if (!next) return "As high as the policy allows";
   if (next.ready) return `Ready to sign for ${next.rung}`;
-  const when = next.days_needed === null ? "" : `, ${aboutWhen(next.days_needed, now)}`;
+  const good = attempt.good + attempt.settling;
+  const short = next.reviews_needed > 0 && attempt.bad > 0 && good / (good + attempt.bad) <= next.success;
+  const undated = short ? `, and so far ${attempt.bad} of ${good + attempt.bad} were bad, which is too many` : "";
+  const when = next.days_needed === null ? undated : `, ${aboutWhen(next.days_needed, now)}`;
   if (next.reviews_needed > 0) return `${count(next.reviews_needed, "more clean review")} to ${next.rung}${when}`;
   return `Enough reviews for ${next.rung}, but ${wait(next, bar.cycle === "labelled" ? "cycle" : bar.cycle)}${when}`;
 }
@@ -29,10 +32,15 @@ function wait({ cycles, cycles_needed, blockers }: NextRung, cycle: string): str
   return "errors need time to surface";
 }
 
-export function fall({ demotion, retired }: Standing): string | null {
+function fall({ demotion, retired }: Standing): string | null {
   if (!demotion || retired) return null;
   if (demotion.detection.total === null) return "not audited, so only reported errors would demote";
   return demotion.bad_in_a_row === 1
     ? "the next bad one would demote"
     : `${demotion.bad_in_a_row} bad in a row would demote`;
+}
+
+/** The server counts evidence in units. A reader knows them as runs or calls. */
+export function inPlainUnits(message: string, { unit }: Bar): string {
+  return message.replace(/(?<=\d (judged )?)units/, unit === "run" ? "runs" : "calls");
 }

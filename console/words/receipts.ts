@@ -1,6 +1,7 @@
 import { RUNGS } from "../../src/api/common.js";
 import type { Receipt } from "../../src/api/standings.js";
 import { capital, count, number, percent } from "./figures.js";
+import { inPlainUnits } from "./ladder.js";
 
 export function kindOf({ from, to, cause }: Receipt): string {
   if (from === null) return "Start";
@@ -9,8 +10,8 @@ export function kindOf({ from, to, cause }: Receipt): string {
 }
 
 /** The summary, without the move that it begins with. */
-export function causeOf({ summary }: Receipt): string {
-  return capital(summary.slice(summary.indexOf(": ") + 2));
+export function causeOf({ summary, bar }: Receipt): string {
+  return capital(inPlainUnits(summary.slice(summary.indexOf(": ") + 2), bar));
 }
 
 /** The figures that a change rests on, by label. Each is enough to work it out again by hand. */

@@ -9,6 +9,7 @@ export const NOTIFY_EVENTS = [
   "receipt.contradicted",
   "run.handed_off",
   "reviewer.flagged",
+  "plan.proposed",
 ] as const;
 export type NotifyEvent = (typeof NOTIFY_EVENTS)[number];
 

@@ -1,4 +1,4 @@
-import type { Effect, Json, PageQuery, Rung } from "./common.js";
+import type { Effect, Json, JsonObject, PageQuery, Rung } from "./common.js";
 
 /** What one argument may be. `min` defaults to 0, and `sum` bounds the argument over all of the step's calls. */
 export type ArgumentBound = { optional?: boolean } & (
@@ -22,6 +22,8 @@ export interface PlanInput {
   /** What the run is to achieve, for the reviewer. */
   summary: string;
   steps: PlanStepInput[];
+  /** What the calling code knows, for the reviewer. Never fill it from a model's output. */
+  context?: object;
   version?: string;
 }
 
@@ -61,6 +63,7 @@ export interface Plan {
   run: string;
   /** Null once erased. */
   summary: string | null;
+  context: JsonObject;
   steps: PlanStep[];
   state: PlanState;
   expires_at: string | null;

@@ -87,11 +87,11 @@ describe("a reviewer's figures", () => {
 describe("approving by reflex", () => {
   it("is flagged, and then nothing that the person says is good counts until someone else has audited them", async () => {
     const { rungs, sam, person, answer, calls, figures, standing, agent } = await desk();
-    const hasty = await calls(17);
-    await answer(sam, hasty.slice(0, 16), GLANCE);
+    const hasty = await calls(18);
+    await answer(sam, hasty.slice(0, 17), GLANCE);
     expect((await figures("sam")).flag).toBeNull();
     const respelt = person("S am");
-    await answer(respelt, hasty.slice(16), GLANCE);
+    await answer(respelt, hasty.slice(17), GLANCE);
 
     const [read, rejected, later] = await calls(3);
     const [{ state, review, args }] = await answer(sam, [read], READ);
@@ -101,7 +101,7 @@ describe("approving by reflex", () => {
     expect((await figures("sam")).flag).toMatchObject({
       cause: "reflex",
       uncounted: 1,
-      message: expect.stringContaining("17 of their last 17"),
+      message: expect.stringContaining("18 of their last 18"),
     });
 
     await agent.decide({ tool: "issue_refund", args: {}, run: "ticket" });
@@ -114,7 +114,7 @@ describe("approving by reflex", () => {
     await refused(asAdmin.auditReviewer("sam", AUDIT), "forbidden", /themselves/);
     await refused(rungs.auditReviewer("sam", { reason: " " }), "invalid_input");
     await refused(rungs.auditReviewer("nobody", AUDIT), "not_found");
-    expect(await rungs.auditReviewer("SAM", AUDIT)).toMatchObject({ name: "sam", reviews: 19, flag: null });
+    expect(await rungs.auditReviewer("SAM", AUDIT)).toMatchObject({ name: "sam", reviews: 20, flag: null });
     await refused(rungs.auditReviewer("sam", AUDIT), "conflict", /not flagged/);
     expect((await standing()).lifetime.calls).toMatchObject({ good: 0, bad: 2 });
 
@@ -131,13 +131,13 @@ describe("approving by reflex", () => {
 
   it("is seen in the pace at which a backlog is cleared, however old its holds", async () => {
     const { sam, calls, advance, figures, standing } = await desk();
-    const backlog = await calls(21);
+    const backlog = await calls(22);
     advance(HOUR);
     for (const id of backlog) {
       advance(SECOND);
       await sam.review(id, READ);
     }
-    expect(await figures("sam")).toMatchObject({ quick: 17, flag: { cause: "reflex" } });
+    expect(await figures("sam")).toMatchObject({ quick: 18, flag: { cause: "reflex" } });
     expect((await standing()).lifetime.calls.good).toBe(4);
   });
 

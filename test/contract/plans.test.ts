@@ -178,6 +178,10 @@ describe("a flight plan", () => {
     expect(await refusal({ card: { equals: "4111" } })).toContain("redacts");
     expect(await refusal({ payer: { one_of: [{ card: "4111" }] } })).toContain("redacts");
     expect(await refusal({ note: { equals: "x".repeat(70_000) } })).toContain("at most 65,536");
+    expect((await w.propose({ run: "other", context: { card: "4111", total: 5 } })).context).toEqual({
+      card: "[redacted]",
+      total: 5,
+    });
     for (let more = 1; more < 20; more++) await w.propose({ summary: `Try ${more}` });
     expect(await refusal({ card: { any: true } })).toContain("20 plans in a day");
   });

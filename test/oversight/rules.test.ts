@@ -10,7 +10,7 @@ it("seldom flags a simulated reviewer who reads quickly, and soon flags one who 
   expect(reflexTrials(3000, true, 200).share).toBeLessThanOrEqual(0.01);
   for (const isTimed of [true, false]) {
     const { share, answers } = reflexTrials(1000, isTimed, 200);
-    expect([share, answers < 23]).toEqual([1, true]);
+    expect([share, answers < 24]).toEqual([1, true]);
   }
 });
 

@@ -71,6 +71,7 @@ function Plot({ periods, width }: { periods: (ActionPeriod & { at: number })[]; 
   const most = Math.max(1, ...periods.map(({ good, bad, unjudged }) => good + bad + unjudged));
   const tall = (units: number): number => (units / most) * (COUNTS.bottom - COUNTS.top);
   const thick = Math.max(1, Math.min(18, step - 3));
+  const stretches = stretchesOf(periods);
   const labelEvery = Math.ceil(64 / step);
   const points = periods.flatMap((period) => {
     const rate = rateOf(period);
@@ -86,10 +87,10 @@ function Plot({ periods, width }: { periods: (ActionPeriod & { at: number })[]; 
       role="img"
       aria-label="The share judged good each day, against the bar. The table below has the figures."
     >
-      {stretchesOf(periods).map(({ from, to, rung, bar, entered }) => {
+      {stretches.map(({ from, to, rung, bar, entered }) => {
         const arrow = entered === null ? "" : entered === "up" ? "↑ " : "↓ ";
         return (
-          <g key={from} className={`stretch ${rung} ${entered ?? ""}`}>
+          <g key={from} className={`stretch ${rung} ${entered === "down" ? "demoted" : ""}`}>
             <title>{`${entered === "up" ? "Promoted to" : entered === "down" ? "Demoted to" : "At"} ${rung}`}</title>
             <rect x={x(from)} width={x(to) - x(from)} height={COUNTS.bottom} />
             {entered && <line className="moved" x1={x(from)} x2={x(from)} y2={COUNTS.bottom} />}
@@ -116,7 +117,12 @@ function Plot({ periods, width }: { periods: (ActionPeriod & { at: number })[]; 
       <text className="axis" x={LEFT - 6} y={COUNTS.top + 8} textAnchor="end">
         {most.toLocaleString("en", { notation: "compact" })}
       </text>
-      <polyline className="rate" points={points.map(({ cx, cy }) => `${cx},${cy}`).join(" ")} />
+      {stretches.map(({ from, to }) => (
+        <polyline
+          key={from}
+          points={points.flatMap(({ at, cx, cy }) => (at >= from && at < to ? `${cx},${cy}` : [])).join(" ")}
+        />
+      ))}
       {points.map(({ at, short, ...centre }) => (
         <circle key={at} className={short ? "short" : ""} r={Math.min(3.5, step / 2)} {...centre} />
       ))}

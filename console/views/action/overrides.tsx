@@ -13,7 +13,7 @@ export function OverridePatterns({ overrides }: { overrides: Overrides }): React
   const total = edited + rejected + judged_bad;
   const times = ({ count: found, decision }: { count: number; decision: string }): ReactElement => (
     <a href={to.decision(decision)} title="See the latest case">
-      {count(found, "time")}
+      {found === 1 ? "once" : count(found, "time")}
     </a>
   );
   const share = (found: number): ReactElement => (

@@ -12,6 +12,7 @@ import { Table } from "../../ui/table.js";
 import { Sentence, Text } from "../../ui/text.js";
 import { EFFECTS } from "../../words/decisions.js";
 import { duration, number } from "../../words/figures.js";
+import { inPlainUnits } from "../../words/ladder.js";
 import { Demote, Grant, Promote } from "../ladder/orders.js";
 import { ATTENTION } from "../ladder/rows.js";
 import { StopAction, StopsInForce } from "../ladder/stops.js";
@@ -83,7 +84,7 @@ function Record({ standing, versions }: { standing: Standing; versions: Standing
         ({ code, message }) =>
           code !== "stopped" && (
             <Notice key={code} tone={ATTENTION[code][1]}>
-              <Sentence>{message}</Sentence>
+              <Sentence>{inPlainUnits(message, standing.bar)}</Sentence>
             </Notice>
           ),
       )}

@@ -10,7 +10,7 @@ export type Draft = { fields: Map<string, string> } | { json: string };
 export type Reading = { args: JsonObject } | { fault: string };
 
 /** A text box would hide some characters and change others, so a string that has any is edited as JSON. */
-export function isPlainText(value: Json | undefined): value is string {
+function isPlainText(value: Json | undefined): value is string {
   return typeof value === "string" && showUnseen(value, LINES) === value;
 }
 

@@ -11,7 +11,8 @@ import { Loaded } from "../../ui/states.js";
 import { Sentence, Text } from "../../ui/text.js";
 import { Ago } from "../../ui/time.js";
 import { Changes, Fields, Output } from "../../ui/values.js";
-import { EFFECTS, gist, STATES } from "../../words/decisions.js";
+import { EFFECTS, gist, STATES, shortened } from "../../words/decisions.js";
+import { exactTime } from "../../words/figures.js";
 
 /** The parts of a call that the inbox and the log both show. */
 
@@ -42,7 +43,7 @@ export function Arguments({ call }: { call: Decision }): ReactElement {
   );
 }
 
-export function Context({ call }: { call: Decision }): ReactElement | null {
+export function Context({ call }: { call: Pick<Decision, "context"> }): ReactElement | null {
   if (Object.keys(call.context).length === 0) return null;
   return (
     <Section minor title="Context" aside="From the calling code">
@@ -120,11 +121,24 @@ export function Timeline({ calls, current }: { calls: Decision[]; current?: stri
               <Labelled as={STATES[call.state]} /> {call.review?.edited && <Badge>Edited</Badge>}{" "}
               {call.evidence?.good === false && <Badge tone="bad">Judged bad</Badge>}
             </span>
-            <span className="muted">{call.id === current ? "This call" : <Ago time={call.time} />}</span>
+            <span className="muted">
+              {call.id === current ? (
+                "This call"
+              ) : current === undefined ? (
+                exactTime(call.time)
+              ) : (
+                <Ago time={call.time} />
+              )}
+            </span>
           </div>
           <code className="gist">
             <Text>{gist(call)}</Text>
           </code>
+          {call.result && call.result.output !== null && (
+            <code className="gist">
+              <Text>{`→ ${shortened(JSON.stringify(call.result.output))}`}</Text>
+            </code>
+          )}
           {current === undefined && (
             <p className="muted">
               <Sentence>{call.reason}</Sentence>

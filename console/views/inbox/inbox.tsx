@@ -9,7 +9,7 @@ import { useTitle } from "../../ui/page.js";
 import { Empty } from "../../ui/states.js";
 import { Text } from "../../ui/text.js";
 import { Countdown } from "../../ui/time.js";
-import { gist } from "../../words/decisions.js";
+import { gist, shortened } from "../../words/decisions.js";
 import { count, number } from "../../words/figures.js";
 import { HandoffPane } from "./handoff.js";
 import { HeldPane } from "./held.js";
@@ -127,7 +127,7 @@ function Plans(): ReactElement {
         title: run,
         time,
         agent,
-        detail: <Text>{summary?.slice(0, 200) ?? "erased"}</Text>,
+        detail: <Text>{shortened(summary ?? "erased")}</Text>,
         badge: <Badge>{count(steps.length, "step")}</Badge>,
       })}
       empty={

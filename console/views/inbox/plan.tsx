@@ -8,7 +8,7 @@ import { Loaded } from "../../ui/states.js";
 import { Text } from "../../ui/text.js";
 import { Ago } from "../../ui/time.js";
 import { toast } from "../../ui/toasts.js";
-import { RunSoFar } from "../calls/parts.js";
+import { Context, RunSoFar } from "../calls/parts.js";
 import { PlanSteps } from "../calls/plan-steps.js";
 import { Answers, Pane } from "./pane.js";
 import type { Turn } from "./queue.js";
@@ -51,6 +51,7 @@ export function PlanPane({ id, listed, turn }: { id: string; listed?: Plan; turn
           }
         >
           <PlanSteps plan={plan} />
+          <Context call={plan} />
           <RunSoFar agent={plan.agent} run={plan.run} current="" />
         </Pane>
       )}

@@ -6,7 +6,7 @@ import { Button } from "../../ui/button.js";
 import { Sentence, Text } from "../../ui/text.js";
 import { useNow } from "../../ui/time.js";
 import { count, duration, percent } from "../../words/figures.js";
-import { outlook } from "../../words/ladder.js";
+import { inPlainUnits, outlook } from "../../words/ladder.js";
 import { Demote, Promote } from "./orders.js";
 import { StopAction } from "./stops.js";
 
@@ -57,7 +57,7 @@ export function AttentionList({ standings }: { standings: Standing[] }): ReactEl
             <div className="stack">
               {standing.attention.map(({ code, message }) => (
                 <p key={code}>
-                  <Labelled as={ATTENTION[code]} /> <Sentence>{message}</Sentence>
+                  <Labelled as={ATTENTION[code]} /> <Sentence>{inPlainUnits(message, standing.bar)}</Sentence>
                 </p>
               ))}
             </div>
@@ -111,7 +111,7 @@ function Row({ standing, now }: { standing: Standing; now: number }): ReactEleme
       <Name standing={standing} />
       <div className="stack">
         <RungLabel {...standing} />
-        {next && (
+        {next && !standing.retired && (
           <Meter
             share={next.progress}
             tone={next.ready ? "good" : "accent"}

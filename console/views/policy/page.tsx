@@ -8,7 +8,7 @@ import { Badge } from "../../ui/badge.js";
 import { Button } from "../../ui/button.js";
 import { Page, Section } from "../../ui/page.js";
 import { Empty, Listed, Loaded, More } from "../../ui/states.js";
-import { Text } from "../../ui/text.js";
+import { Sentence, Text } from "../../ui/text.js";
 import { Ago } from "../../ui/time.js";
 import { exactTime } from "../../words/figures.js";
 import { Difference, Source } from "./source.js";
@@ -23,7 +23,10 @@ export function PolicyPage({ version }: { version: number | undefined }): ReactE
     </Empty>
   );
   return (
-    <Page title="Policy" about="What each agent may do, and the bar that it must meet. It is changed with rungs apply.">
+    <Page
+      title="Policy"
+      about={<Sentence>What each agent may do, and the bar that it must meet. Change it with `rungs apply`.</Sentence>}
+    >
       <Listed list={{ ...versions, more: null }} empty={empty}>
         {(items) => (
           <div className="columns uneven">

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { PLAN_STATES } from "../../api/plans.js";
 import { name, paging, prose, runName } from "../input.js";
-import { json } from "../route.js";
+import { json, jsonObject } from "../route.js";
 
 const KINDS = ["equals", "one_of", "max", "any"];
 
@@ -35,6 +35,7 @@ export const planInput = z.strictObject({
   run: runName,
   summary: prose.min(1),
   steps: z.array(stepInput).min(1).max(50),
+  context: jsonObject.optional(),
   version: name.optional(),
 });
 

@@ -13,6 +13,7 @@ import { candidateActions } from "../../policy/match.js";
 import type { ActionPolicy } from "../../policy/policy.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
+import { fieldsToRedact } from "../decisions/secrets.js";
 import { parseInput } from "../input.js";
 import { requireAction, requireAgent } from "../policies/current.js";
 import { findRun, type RunRow, startOf } from "../runs/table.js";
@@ -33,12 +34,13 @@ export async function proposePlan({ store, identity }: Session, agent: string, i
   const {
     run,
     summary,
+    context = {},
     steps: given,
     version = DEFAULT_VERSION,
   } = parseInput(planInput, snapshotObject(input, "plan"));
   const steps = given.map((step) => ({ ...step, args: step.args as Bounds, purpose: step.purpose ?? null }));
   const text = canonical([version, summary, steps]);
-  if (text.length > MAX_PLAN_CHARACTERS)
+  if (text.length + JSON.stringify(context).length > MAX_PLAN_CHARACTERS)
     throw new RungsError("too_large", "A plan is at most 65,536 characters as JSON.");
 
   return store.write(async (tx) => {
@@ -68,7 +70,11 @@ export async function proposePlan({ store, identity }: Session, agent: string, i
     await tx.record(
       PLAN_PROPOSED,
       { plan, agent, run, version, by: identity.name, fingerprint, steps: facts, expires_at, idle_ms },
-      { summary, steps: steps.map(({ args, purpose }) => ({ args, purpose })) },
+      {
+        summary,
+        context: new Redaction(fieldsToRedact(policy, null)).maskObject(context),
+        steps: steps.map(({ args, purpose }) => ({ args, purpose })),
+      },
     );
     return planView(tx, await tx.rows.require(PLANS, plan));
   });

@@ -68,6 +68,7 @@ export async function planView(view: View, row: PlanRow): Promise<Plan> {
     version,
     run,
     summary,
+    context: content?.context ?? {},
     steps,
     state,
     expires_at: isoTime(row.due),

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { type ArgumentBound, PLAN_STATES, type Plan } from "../../api/plans.js";
 import { agentField, agentOfRequest, ifNamed } from "../access/as-agent.js";
 import { parseInput, rung } from "../input.js";
-import { pageOf, type Route, route, timestamp } from "../route.js";
+import { jsonObject, pageOf, type Route, route, timestamp } from "../route.js";
 import { reviewPlan, revokePlan } from "./answer.js";
 import { boundInput, planInput, planQuery, planReviewInput, planRevokeInput } from "./input.js";
 import { proposePlan } from "./propose.js";
@@ -37,6 +37,7 @@ const reply: z.ZodType<Plan> = z
     version: text,
     run: text,
     summary: text.nullable(),
+    context: jsonObject,
     steps: z.array(step),
     state: z.enum(PLAN_STATES),
     expires_at: timestamp.nullable(),

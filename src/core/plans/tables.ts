@@ -1,3 +1,4 @@
+import type { JsonObject } from "../../api/common.js";
 import type { PlanAction, PlanState } from "../../api/plans.js";
 import type { RunRef } from "../../gate/events.js";
 import type { Bounds, StepUse } from "../../gate/plan.js";
@@ -29,6 +30,7 @@ interface PlanProposed extends PlanRef {
 
 export interface PlanContent {
   summary: string;
+  context: JsonObject;
   steps: { args: Bounds; purpose: string | null }[];
 }
 

@@ -43,7 +43,7 @@ async function recentDemotion(view: View, row: StandingRow): Promise<Attention |
   const receipt = await view.rows.require(RECEIPTS, row.step.receipt);
   if (receipt.from === null || !isAbove(receipt.from, receipt.to)) return null;
   const cause = describeCause(await receiptView(view, receipt));
-  return { code: "demoted", message: `Demoted from ${receipt.from}: ${cause}.` };
+  return { code: "demoted", message: `It came down from ${receipt.from}: ${cause}.` };
 }
 
 async function climb(view: View, action: ActionPolicy, row: StandingRow): Promise<Attention | null> {

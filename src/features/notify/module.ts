@@ -1,4 +1,5 @@
 import { CANARY_ANSWERED, CANARY_MADE } from "../../core/canaries/events.js";
+import { PLAN_PROPOSED } from "../../core/plans/tables.js";
 import { REVIEWER_FLAGGED } from "../../core/reviewers/events.js";
 import { PROMOTION_READY } from "../../core/standings/events.js";
 import { standingKey } from "../../core/standings/tables.js";
@@ -59,6 +60,7 @@ export const notifyModule: StoreModule = {
       if (hold) await announce(tx, { type: "decision.held", agent, event: seq, about: id, queued_at: at });
     }),
     reaction(CANARY_ANSWERED, endHold),
+    reaction(PLAN_PROPOSED, (tx, event) => tell(tx, "plan.proposed", event)),
     reaction(REVIEWER_FLAGGED, (tx, event) => tell(tx, "reviewer.flagged", event)),
 
     reaction(PROMOTION_READY, (tx, event) => tell(tx, "promotion.ready", event, standingKey(event.facts))),

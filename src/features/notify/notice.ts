@@ -2,10 +2,13 @@ import type { Identity, Rung } from "../../api/common.js";
 import type { Decision } from "../../api/decisions.js";
 import type { NotifyEvent } from "../../api/notifications.js";
 import type { Reviewer } from "../../api/oversight.js";
+import type { Plan } from "../../api/plans.js";
 import type { Run } from "../../api/runs.js";
 import type { Receipt, Standing } from "../../api/standings.js";
 import { DECISIONS } from "../../core/decisions/tables.js";
 import { decisionView } from "../../core/decisions/view.js";
+import { planView } from "../../core/plans/read.js";
+import { PLANS, type PlanRef } from "../../core/plans/tables.js";
 import { agentPolicy, governing } from "../../core/policies/current.js";
 import type { ReviewerFlagged } from "../../core/reviewers/events.js";
 import { reviewerView } from "../../core/reviewers/figures.js";
@@ -27,7 +30,8 @@ type Subject =
   | { type: "promotion.ready"; data: { standing: Standing; to: Rung } }
   | { type: "rung.demoted" | "receipt.contradicted"; data: { receipt: Receipt } }
   | { type: "run.handed_off"; data: { run: Run } }
-  | { type: "reviewer.flagged"; data: { reviewer: Reviewer } };
+  | { type: "reviewer.flagged"; data: { reviewer: Reviewer } }
+  | { type: "plan.proposed"; data: { plan: Plan } };
 
 /** An event, with what it is about as that stands now. */
 export type Notice = Subject & {
@@ -68,6 +72,10 @@ export async function readNotice(view: View, type: NotifyEvent, seq: number): Pr
       const row = await view.rows.require(REVIEWERS, personOf(unseal<ReviewerFlagged>(event).facts.reviewer));
       const reviewer = await reviewerView(view, row, [agent]);
       return { ...common, type, moot: reviewer.flag === null, data: { reviewer } };
+    }
+    case "plan.proposed": {
+      const row = await view.rows.require(PLANS, unseal<PlanRef>(event).facts.plan);
+      return { ...common, type, moot: row.state !== "proposed", data: { plan: await planView(view, row) } };
     }
     case "run.handed_off": {
       const row = await requireRun(view, unseal<RunRef>(event).facts);

@@ -68,6 +68,14 @@ function partsOf(notice: Notice, reviewers: string[]): Parts {
         body: facts({ ...who, Reviewer: name, Why: flag?.message, Next: next }),
       };
     }
+    case "plan.proposed": {
+      const { run, steps } = notice.data.plan;
+      const tools = [...new Set(steps.map(({ tool }) => tool))].join(", ");
+      return {
+        title: "A flight plan waits for an answer",
+        body: facts({ ...who, Run: run, Tools: tools, Next: "Read its bounds in the console's inbox." }),
+      };
+    }
     case "run.handed_off": {
       const { run, handoff } = notice.data.run;
       return {

@@ -1,0 +1,143 @@
+import { expect, it } from "vitest";
+import { boardResult } from "../support/board-results.js";
+import { seriousFindings, sidewaysScroll } from "../support/browser.js";
+import { policyText, QUICK_BAR } from "../support/world.js";
+import { useDesks } from "./desk.js";
+
+const desk = useDesks();
+const LONG = "a_name_with_no_space_in_it_".repeat(6);
+const POLICY = {
+  bar: { ...QUICK_BAR, success: 0.5 },
+  refund: { start: "assisted", veto: "1h", limits: [{ sum: "args.amount", max: 100, per: "24h" }] },
+  actions: {
+    [LONG]: { tools: ["add_note"], effect: "reversible" },
+    mail: { tools: ["mail"], effect: "irreversible", start: "autonomous" },
+  },
+};
+
+/** Something real in every view, and the address of each with a text that shows that it is drawn. */
+async function filled() {
+  const at = await desk(POLICY);
+  const { rungs, agent, refund } = at;
+  const edited = (await refund({ amount: 50, to: LONG }, { run: LONG, context: { total: 5 } })).decision;
+  await rungs.review(edited.id, { answer: "approve", args: { amount: 5, to: LONG }, reason: "Too much" });
+  const held = (await refund({ amount: 7, to: { deep: [LONG, "\u202E"] } }, { run: LONG })).decision;
+  const plan = await agent.proposePlan({
+    run: LONG,
+    summary: LONG,
+    steps: [{ tool: "issue_refund", args: { amount: { max: 5, sum: 9 }, to: { any: true } } }],
+  });
+  const notes = await Promise.all(Array.from({ length: 9 }, (_, n) => agent.decide({ tool: "add_note", args: { n } })));
+  await rungs.recordOutcomes(notes.slice(0, 8).map(({ id }) => ({ id, good: true })));
+  const lost = await agent.decide({ tool: "mail", args: {}, run: "lost" });
+  await agent.reportResult(lost.id, { status: "unknown", output: "Timed out" });
+  const [receipt] = await rungs.demote({ agent: "support", action: "mail", reason: LONG });
+  await rungs.stop({ agent: "support", action: "mail", reason: "Incident" });
+  const result = await rungs.recordBoardResult(boardResult({ version: "default" }));
+  await rungs.applyPolicy({ text: policyText({ ...POLICY, agent: { owner: "lead@example.com" } }) });
+  const views = {
+    "": "Sign promotion",
+    "actions/support/refund/default": "Too much",
+    inbox: "Proceeds in",
+    [`inbox/held?item=${held.id}`]: "This call",
+    [`inbox/plans?item=${plan.id}`]: "Anything",
+    [`inbox/judge?item=${notes[8].id}`]: "would have done",
+    [`inbox/unknown?item=${lost.id}`]: "Timed out",
+    "inbox/handoffs?item=support%0Alost": "Handed to a person",
+    reviewers: "1 edited",
+    "log?search=TOO+much": "Edited",
+    [`log/${edited.id}`]: "What the reviewer changed",
+    [`runs/support/${LONG}`]: "Flight plan",
+    receipts: "Demotion of mail",
+    [`receipts/${receipt.id}`]: "It recomputes.",
+    board: "promote",
+    [`board/${result.id}`]: "Where it came from",
+    "policy?show=changes": "owner: lead@example.com",
+    tokens: "Revoke",
+  };
+  return { ...at, views };
+}
+
+// Each view is drawn once in each scheme. The narrow layout has the same colours, so it shares a pass with the dark one.
+it.each([
+  ["light, on a desk", { colorScheme: "light" }],
+  ["dark, at 390 px", { colorScheme: "dark", viewport: { width: 390, height: 800 } }],
+])("has no serious finding and no sideways scroll in any view: %s", async (_, context) => {
+  const { signIn, views } = await filled();
+  const { page, open, sees, loaded, button, problems } = await signIn("admin", context);
+  const check = async (what) => {
+    await loaded();
+    expect.soft(await seriousFindings(page), what).toEqual([]);
+    expect.soft(await sidewaysScroll(page), what).toBe(0);
+  };
+  for (const [place, sign] of Object.entries(views)) {
+    await open(place);
+    await sees(sign);
+    await check(place);
+    if (!place.startsWith("inbox/held")) continue;
+    await button("Edit").click();
+    await page.getByLabel("amount").fill("6");
+    await check("the editor");
+  }
+  await button("New token").click();
+  await check("a dialog");
+  const [ink] = await page.evaluate(() => getComputedStyle(document.body).color.match(/\d+/).map(Number));
+  expect(ink > 128).toBe(context.colorScheme === "dark");
+  expect(problems).toEqual([]);
+});
+
+it("says what to do in every empty view", async () => {
+  const { signIn } = await desk(null);
+  const { open, sees } = await signIn("admin");
+  const advice = {
+    "": "Write a policy",
+    inbox: "You can leave this page open",
+    "inbox/plans": "proposePlan",
+    "inbox/judge": "Judging them is how an action climbs",
+    "inbox/unknown": "until someone finds out",
+    "inbox/handoffs": "goes to a person",
+    reviewers: "Answer a held call",
+    log: "Wrap a tool",
+    receipts: "Apply a policy",
+    board: "rungs board --record",
+    policy: "every call is denied",
+    "receipts/none": "There is no receipt none.",
+    "no%ZZwhere": "The console has no such page",
+  };
+  for (const [place, text] of Object.entries(advice)) {
+    await open(place);
+    await expect(sees(text), place).resolves.toBeUndefined();
+  }
+});
+
+it("shows that it is loading, says when a read fails, and recovers", async () => {
+  const { signIn, close } = await desk();
+  const { page, open, sees, button } = await signIn("auditor");
+  let fail = () => {};
+  const failing = new Promise((resolve) => {
+    fail = resolve;
+  });
+  await page.route("**/v1/receipts?*", (route) => failing.then(() => route.abort()));
+  await open("receipts");
+  await page.getByRole("status", { name: "Loading" }).waitFor();
+  fail();
+  await sees("The server did not answer.");
+  const retry = await button("Try again").elementHandle();
+  await page.unrouteAll();
+  await retry.evaluate((element) => element.click());
+  await sees("Start of refund");
+  await close();
+  await sees("this may be out of date");
+  expect(await page.getByText("Start of refund").isVisible()).toBe(true);
+});
+
+it("loads under 250 KB at first, and all of it from its own server", async () => {
+  const { signIn, url } = await desk();
+  const { page, sees, requests } = await signIn("admin");
+  await sees("more clean reviews");
+  const sizes = await page.evaluate(() => performance.getEntries().map(({ transferSize = 0 }) => transferSize));
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  expect(total).toBeGreaterThan(50_000);
+  expect(total).toBeLessThan(250_000);
+  expect(requests.filter((each) => !each.startsWith(url))).toEqual([]);
+});
