@@ -1,5 +1,5 @@
-import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { prebuiltSource } from "./test/support/prebuilt.js";
 
 /** One suite for `open` and `connect`, on SQLite and PostgreSQL. */
 const CONTRACT = [
@@ -14,7 +14,7 @@ const contract = (door: string, store: string) => ({
 });
 
 export default defineConfig({
-  resolve: { alias: [{ find: /^rungs$/, replacement: fileURLToPath(new URL("src/index.ts", import.meta.url)) }] },
+  plugins: [prebuiltSource()],
   test: {
     globalSetup: "test/support/global-setup.ts",
     // Generous on purpose: no test measures time, and a busy machine must not fail one.
