@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 import { prebuiltSource } from "./test/support/prebuilt.js";
 
 /** One suite for `open` and `connect`, on SQLite and PostgreSQL. */
@@ -7,6 +8,16 @@ const CONTRACT = [
   "test/ladder/{promotion,demotion,versions}.test.ts",
   "test/contract/*.test.ts",
 ];
+
+/** Short files that take long. Vitest goes by size, and would leave them to run alone at the end. */
+const SLOW = /(examples\/(trials|airline)|server\/faults|ladder\/simulations|audit\/cli|trials\/resume)\.test\.ts$/;
+
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const rank = ({ project, moduleId }: TestSpecification) => (project.name !== "parts" ? 0 : SLOW.test(moduleId) ? 1 : 2);
+    return (await super.sort(files)).sort((one, other) => rank(one) - rank(other));
+  }
+}
 
 const contract = (door: string, store: string) => ({
   extends: true as const,
@@ -22,6 +33,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     // No test replaces a module, so files can share what is loaded.
     isolate: false,
+    sequence: { sequencer: SlowFirst },
     maxWorkers: "100%",
     projects: [
       { extends: true, test: { name: "parts", include: ["test/**/*.test.ts"], exclude: CONTRACT } },

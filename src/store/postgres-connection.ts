@@ -32,8 +32,10 @@ export class PostgresConnection implements Connection {
   }
 
   async query<Result>(sql: string, parameters: readonly unknown[] = []): Promise<Result[]> {
-    const query =
-      parameters.length === 0 ? { text: sql } : { ...this.#statements.prepared(sql), values: [...parameters] };
+    // Every read asks for the earliest deadline, which takes no parameter and is slower to plan than to run. A prepared
+    // `SELECT *` would fail once a newer release had added a column.
+    const prepare = parameters.length > 0 || /^SELECT (?!\*)/.test(sql);
+    const query = prepare ? { ...this.#statements.prepared(sql), values: [...parameters] } : { text: sql };
     return (await this.#send(query)).rows;
   }
 

@@ -1,17 +1,21 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { workspace } from "../support/cli.js";
 import { sharedData, WITHOUT_DATA } from "../support/shared-data.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const TSX = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
 const GPT_4O = sharedData("tau-bench/gpt-4o-airline.json");
 
+/** Away from tsconfig.json, `rungs` is the built package, and tsx need not compile all of src/. */
 function airline(file: string, db: string) {
-  const args = ["--import", "tsx", "examples/airline/main.ts", file, db];
-  return spawnSync(process.execPath, args, { cwd: ROOT, encoding: "utf8" });
+  const args = ["--import", TSX, join(ROOT, "examples/airline/main.ts"), file, db];
+  return spawnSync(process.execPath, args, { cwd: tmpdir(), encoding: "utf8" });
 }
 
 /** Each write action that was called, as [right calls, calls, right runs, runs, denied, rung]. */

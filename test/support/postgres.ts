@@ -31,17 +31,24 @@ export function newPostgresDb() {
 }
 
 const emptied = [];
+let cleaner: pg.Pool | undefined;
 const EMPTY_IT = `DO $$ DECLARE name text; BEGIN
   FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = current_schema() AND tablename NOT IN ('head', 'migrations')
   LOOP EXECUTE 'DELETE FROM ' || name; END LOOP;
   UPDATE head SET seq = 0, time = 0, tick = 0, hash = repeat('0', 64);
 END $$`;
 
+/** Over a connection that stays, since a new one must first read the catalog of every table. */
+function empty(db) {
+  cleaner ??= new pg.Pool({ connectionString: process.env.RUNGS_TEST_POSTGRES, max: 1, allowExitOnIdle: true }).on("error", () => undefined);
+  return cleaner.query(`SET LOCAL search_path = ${new URL(db).searchParams.get("schema")}; ${EMPTY_IT}`);
+}
+
 /** An empty ledger. Emptying one that an earlier test used is many times quicker than making its tables. */
 export function postgresDb() {
   const db = emptied.pop() ?? newPostgresDb();
   onTestFinished(() =>
-    sql(db, EMPTY_IT).then(
+    empty(db).then(
       () => void emptied.push(db),
       () => undefined,
     ),
