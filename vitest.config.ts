@@ -14,7 +14,8 @@ const SLOW = /(examples\/(trials|airline)|server\/faults|ladder\/simulations|aud
 
 class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
-    const rank = ({ project, moduleId }: TestSpecification) => (project.name !== "parts" ? 0 : SLOW.test(moduleId) ? 1 : 2);
+    const rank = ({ project, moduleId }: TestSpecification) =>
+      project.name !== "parts" ? 0 : SLOW.test(moduleId) ? 1 : 2;
     return (await super.sort(files)).sort((one, other) => rank(one) - rank(other));
   }
 }

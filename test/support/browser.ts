@@ -33,7 +33,10 @@ export function useBrowser() {
 /** What axe finds serious or critical in the page as it stands, one line for each element. */
 export async function seriousFindings(page: Page) {
   // The usual mode opens a second page and loads axe again, which only frames of another origin need.
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] }).analyze();
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ resultTypes: ["violations"] })
+    .analyze();
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));

@@ -40,7 +40,10 @@ END $$`;
 
 /** Over a connection that stays, since a new one must first read the catalog of every table. */
 function empty(db) {
-  cleaner ??= new pg.Pool({ connectionString: process.env.RUNGS_TEST_POSTGRES, max: 1, allowExitOnIdle: true }).on("error", () => undefined);
+  cleaner ??= new pg.Pool({ connectionString: process.env.RUNGS_TEST_POSTGRES, max: 1, allowExitOnIdle: true }).on(
+    "error",
+    () => undefined,
+  );
   return cleaner.query(`SET LOCAL search_path = ${new URL(db).searchParams.get("schema")}; ${EMPTY_IT}`);
 }
 
