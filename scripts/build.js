@@ -13,6 +13,11 @@ const dist = join(root, "dist");
 const command = join(dist, "rungs.js");
 const shared = { absWorkingDir: root, bundle: true, platform: "node", format: "esm", target: "node20", write: false };
 
+/** Each export of `dist/NAME.js` is built from `src/NAME.ts`. */
+const entries = Object.values(readJson(join(root, "package.json")).exports).flatMap(
+  (target) => target.default?.match(/^\.\/dist\/(.+)\.js$/)?.[1] ?? [],
+);
+
 function readJson(path) {
   return JSON.parse(fs.readFileSync(path, "utf8"));
 }
@@ -76,15 +81,17 @@ async function bundleConsole() {
 }
 
 async function bundleLibrary() {
-  // Split, so that both entries share one RungsError and a database driver loads only when it is used.
-  const entryPoints = ["src/index.ts", "src/client.ts"];
+  // Split, so that all entries share one RungsError and a database driver loads only when it is used.
+  const entryPoints = entries.map((name) => `src/${name}.ts`);
   const chunks = { splitting: true, chunkNames: "lib/[name]-[hash]" };
-  return filesOf(await build({ ...shared, ...chunks, entryPoints, outdir: dist, packages: "external" }));
+  return filesOf(
+    await build({ ...shared, ...chunks, entryPoints, outdir: dist, outbase: "src", packages: "external" }),
+  );
 }
 
 function notices(inputs) {
   const folders = inputs.flatMap((input) => input.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
-  const entries = [...new Set(folders)].sort().map((folder) => {
+  const packages = [...new Set(folders)].sort().map((folder) => {
     const { name, version, license } = readJson(join(root, folder, "package.json"));
     const texts = fs
       .readdirSync(join(root, folder))
@@ -92,10 +99,10 @@ function notices(inputs) {
       .map((file) => fs.readFileSync(join(root, folder, file), "utf8").trim());
     return [`${name} ${version} (${license})`, ...texts].join("\n\n");
   });
-  return `${["The rungs command and its console bundle these packages.", ...entries].join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
+  return `${["The rungs command and its console bundle these packages.", ...packages].join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
 }
 
-/** Only the declarations that the public entry reaches, so that no internal type is published. */
+/** Only the declarations that a public entry reaches, so that no internal type is published. */
 function declarations() {
   const scratch = fs.mkdtempSync(join(tmpdir(), "rungs-types-"));
   try {
@@ -105,7 +112,7 @@ function declarations() {
       cwd: root,
       stdio: "inherit",
     });
-    const reached = new Set([join(scratch, "index.d.ts")]);
+    const reached = new Set(entries.map((name) => join(scratch, `${name}.d.ts`)));
     const files = [];
     for (const path of reached) {
       const text = fs.readFileSync(path, "utf8");

@@ -37,6 +37,7 @@ export type {
   Rung,
 } from "./api/common.js";
 export type {
+  AnswerInput,
   Call,
   CallOptions,
   CheckResult,
@@ -54,6 +55,7 @@ export type {
   ReviewInput,
   Rule,
   SettleInput,
+  ToolDefinitions,
   Verdict,
 } from "./api/decisions.js";
 export { type Problem, RungsError, type RungsErrorCode } from "./api/errors.js";

@@ -24,6 +24,7 @@ export type DecisionState = (typeof DECISION_STATES)[number];
 export const RULES = [
   "rung",
   "approval",
+  "own_prompt",
   "veto_passed",
   "plan",
   "off_plan",
@@ -88,6 +89,8 @@ export interface DecisionReview {
   seconds: number;
   /** False for an approval that is no evidence: it was quick, or an approver was flagged. Never shown to an agent. */
   counted?: boolean;
+  /** The agent's own hook reported it, and `by` is whoever ran that hook. */
+  inferred?: true;
 }
 
 /** An approval that was not yet enough. Approvals count together only if they are for the same arguments. */
@@ -221,6 +224,21 @@ export interface ReviewInput {
   reason?: string;
   /** How long the reviewer had the call in view, if that is less than its age. Compared with `min_review`. */
   review_seconds?: number;
+}
+
+/** What a person said at the agent's own prompt. */
+export interface AnswerInput {
+  answer: "approve" | "reject";
+  reason?: string;
+  /** How long the prompt was open, if that is less than the hold's age. Compared with `min_review`. */
+  review_seconds?: number;
+}
+
+export interface ToolDefinitions {
+  /** Where the tools come from, such as an MCP server's name, since two sources may each have a tool of one name. */
+  source?: string;
+  /** `definition` is all that the model is told of the tool. Only its hash is kept. */
+  tools: { name: string; definition: object }[];
 }
 
 export interface OutcomeInput {

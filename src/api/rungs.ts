@@ -25,6 +25,7 @@ import type {
 } from "./board-records.js";
 import type { Identity, Page, PageQuery } from "./common.js";
 import type {
+  AnswerInput,
   Call,
   CallOptions,
   ComparisonInput,
@@ -34,6 +35,7 @@ import type {
   ResultInput,
   ReviewInput,
   SettleInput,
+  ToolDefinitions,
 } from "./decisions.js";
 import type { RungsError } from "./errors.js";
 import type { EventQuery, RungsEvent, WatchOptions } from "./events.js";
@@ -92,6 +94,10 @@ export interface Agent {
   /** Asks the gate. On `execute`, run the tool with the reply's `args`, then call `reportResult`. */
   decide(call: Call, options?: { signal?: AbortSignal }): Promise<Decision>;
   reportResult(id: string, result: ResultInput): Promise<Decision>;
+  /** For a hold that the agent put to its user itself. An approval records that the tool ran, and gives no leave. */
+  reportAnswer(id: string, answer: AnswerInput): Promise<Decision>;
+  /** Returns the tools whose definitions have changed. Their actions have started a new attempt. */
+  describeTools(definitions: ToolDefinitions): Promise<{ changed: string[] }>;
   getDecision(id: string): Promise<Decision>;
   endRun(run: string, options?: { cost?: number }): Promise<Run>;
   /** Asks a person to approve a run's steps at once. `wait` is how many seconds to wait for the answer, at most 300. */

@@ -7,6 +7,7 @@ import { createToken, getIdentity, listTokens, revokeToken } from "../core/acces
 import { compare } from "../core/decisions/compare.js";
 import { decide } from "../core/decisions/decide.js";
 import { recordOutcome, recordOutcomes } from "../core/decisions/outcome.js";
+import { reportAnswer } from "../core/decisions/own-prompt.js";
 import { getDecision, listDecisions } from "../core/decisions/read.js";
 import { reportResult, settle } from "../core/decisions/result.js";
 import { review } from "../core/decisions/review.js";
@@ -31,6 +32,7 @@ import { demote } from "../core/standings/demote.js";
 import { listStandings } from "../core/standings/list.js";
 import { promote, signPromotion } from "../core/standings/promote.js";
 import { getReceipt, listReceipts } from "../core/standings/receipts.js";
+import { describeTools } from "../core/standings/tool-definitions.js";
 import { addVersion, listVersions, retireVersion } from "../core/standings/versions.js";
 import { listStops, resume, stop } from "../core/stops/stop.js";
 import { exportEvents } from "../features/audit/export-events.js";
@@ -124,6 +126,8 @@ function gateFor(session: Session, agent: string): Gate {
   return {
     decide: (call, options) => decide(session, agent, call, { signal: options?.signal }),
     reportResult: (id, result) => reportResult(session, id, result),
+    reportAnswer: (id, answer) => reportAnswer(session, id, answer),
+    describeTools: (definitions) => describeTools(session, agent, definitions),
     getDecision: (id) => getDecision(session, id),
     proposePlan: (plan) => proposePlan(session, agent, plan),
     getPlan: (id) => getPlan(session, id),

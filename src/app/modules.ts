@@ -8,6 +8,7 @@ import { reviewersModule } from "../core/reviewers/folds.js";
 import { runsModule } from "../core/runs/module.js";
 import { evalsModule } from "../core/standings/evals.js";
 import { standingsModule } from "../core/standings/module.js";
+import { toolsModule } from "../core/standings/tool-definitions.js";
 import { stopsModule } from "../core/stops/table.js";
 import { retentionModule } from "../features/audit/retention.js";
 import { boardModule } from "../features/board/ledger/module.js";
@@ -22,6 +23,7 @@ export const MODULES: StoreModule[] = [
   standingsModule,
   decisionsModule,
   plansModule,
+  toolsModule,
   flagsModule,
   reviewersModule,
   canariesModule,

@@ -73,6 +73,7 @@ export interface DecisionReviewed extends DecisionRef {
   /** Of the edited arguments, if there was an edit. */
   fingerprint: string | null;
   lapses_at: number | null;
+  inferred?: true;
 }
 export const DECISION_REVIEWED = eventType<DecisionReviewed, { args?: JsonObject; reason?: string }>(
   "decision.reviewed",

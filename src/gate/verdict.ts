@@ -51,6 +51,8 @@ export function denial(rule: Rule, reason: string): Ruling {
   return ruling("deny", rule, reason);
 }
 
+export const RAN_AT_OWN_PROMPT = ruling("execute", "own_prompt", "Approved at the agent's own prompt.");
+
 /** Permission, which is the same on every rung. Null means that the call is permitted. */
 export function refusalOf(situation: Situation): Ruling | null {
   const { agent, matched, variables } = situation;

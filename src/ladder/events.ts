@@ -64,7 +64,7 @@ export const STANDING_NAMED = eventType<StandingRef>("standing.named", actionStr
 
 export interface AttemptStarted extends StandingRef {
   /** `bar` may also begin a new stint. */
-  cause: "bar" | "covers" | "target" | "cusum" | "critical";
+  cause: "bar" | "covers" | "tool" | "target" | "cusum" | "critical";
   terms: Terms;
 }
 export const ATTEMPT_STARTED = eventType<AttemptStarted>("attempt.started", actionStream);

@@ -33,6 +33,7 @@ export interface AgentPolicy {
   unmatched: "deny" | "hold";
   depends_on: string[];
   ratchet: Ratchet[];
+  inferred_reviews?: true;
   /** In the file's order: the first that matches wins. */
   actions: ActionPolicy[];
 }

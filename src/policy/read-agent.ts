@@ -22,6 +22,7 @@ export function readAgent(entry: Entry, bars: Map<string, Bar>, problems: Proble
     depends_on: agent.values("depends_on"),
     ratchet: agent.sections("ratchet", layout().ratchet, "a ratchet").map((ratchet) => readRatchet(ratchet, names)),
     actions,
+    ...(agent.get("inferred_reviews") && { inferred_reviews: true }),
   };
 }
 

@@ -160,6 +160,11 @@ function buildLayout() {
         fallback: "deny",
         description: "What happens to a call that matches no action.",
       },
+      inferred_reviews: {
+        value: flag(),
+        fallback: false,
+        description: "Whether answers at the agent's own prompt, which its hook reports, count as evidence.",
+      },
       depends_on: {
         value: label,
         list: true,

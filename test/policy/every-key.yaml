@@ -18,6 +18,7 @@ agents:
     owner: support-lead@example.com
     mode: enforce
     unmatched: deny
+    inferred_reviews: false
     depends_on: [model:gpt-4o, index:returns-policy]
     ratchet: [{ after: customer.read_card, deny: [email.send] }]
     actions:

@@ -43,7 +43,7 @@ async function flagged(s) {
   const name = next();
   await s.rungs.applyPolicy({ text: POLICY.replace("min_review: 0s", "min_review: 1h") });
   const hasty = await s.holder("reviewer", { name });
-  for (let count = 0; count < 17; count++)
+  for (let count = 0; count < 18; count++)
     await hasty(`POST /v1/decisions/${(await held(s)).id}/review`, { answer: "approve" });
   await s.rungs.applyPolicy({ text: POLICY });
   return { name };
@@ -61,6 +61,8 @@ async function unknown(s) {
 const TABLE = [
   ["POST /v1/decisions", "agent admin", 403, () => ({ ...credit(next()), agent: "support" })],
   ["POST /v1/decisions/{id}/result", "agent admin", 404, { status: "succeeded" }, released],
+  ["POST /v1/decisions/{id}/answer", "agent admin", 404, { answer: "reject" }, held],
+  ["POST /v1/tools", "agent admin", 403, { agent: "support", tools: [] }],
   ["GET /v1/decisions/{id}", EVERY_ROLE, 404, undefined, held],
   ["GET /v1/decisions", READERS, 200],
   ["POST /v1/decisions/{id}/review", "reviewer admin", 404, { answer: "approve" }, held],

@@ -65,7 +65,11 @@ function Panes<Item>({ list, items, summaryOf, empty, children }: Props<Item> & 
 
   const following = at >= 0 ? rows[at + 1] : (rows[lastAt.current] ?? rows.at(-1));
   const before = rows[(at >= 0 ? at : lastAt.current) - 1];
-  const show = (row: { id: string } | undefined): void => row && setQuery({ item: row.id });
+  const show = (row: { id: string } | undefined): void => {
+    // Where the item takes the list's place, Back must lead to the list.
+    if (row && !matchMedia(SIDE_BY_SIDE).matches && open === undefined) history.pushState(null, "");
+    if (row) setQuery({ item: row.id });
+  };
   useKeys({ j: () => (following ? show(following) : list.more?.()), k: () => show(before) });
   const finish = (): void => {
     // The reviewer may have moved on while the answer was on its way.

@@ -20,6 +20,15 @@ export function remoteGate(transport: Transport, agent: string, closing: AbortSi
         body: { ...fieldsOf(result), agent },
         repeatable: true,
       }),
+    reportAnswer: async (id, answer) =>
+      transport.json({
+        method: "POST",
+        path: `${decision(id)}/answer`,
+        body: { ...fieldsOf(answer), agent },
+        repeatable: true,
+      }),
+    describeTools: async (definitions) =>
+      transport.json({ method: "POST", path: "/v1/tools", body: { ...definitions, agent }, repeatable: true }),
     getDecision: async (id) => transport.json({ method: "GET", path: decision(id), query: { agent } }),
     proposePlan: async (plan) =>
       transport.json({ method: "POST", path: "/v1/plans", body: { ...fieldsOf(plan), agent }, repeatable: true }),

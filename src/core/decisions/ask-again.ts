@@ -70,17 +70,26 @@ async function resume(tx: Transaction, row: DecisionRow, context: JsonObject, an
   );
   if (ruling.verdict === "hold") return { reply: await stillHeld(tx, row, appraisal.ruling) };
 
+  await recordLastVerdict(tx, row, appraisal, { ruling, authority, release });
+  if (call && !row.review?.fingerprint && !row.judgments.rule) await judgeFailedChecks(tx, row.id, appraisal.checks);
+  await lowerRunIfDue(tx, row);
+  const reply = await decisionView(tx, await tx.rows.require(DECISIONS, row.id));
+  return { reply: release && call ? { ...reply, args: call.args } : reply };
+}
+
+export async function recordLastVerdict(
+  tx: Transaction,
+  row: DecisionRow,
+  { matched }: Appraisal,
+  { ruling, authority, release }: ReturnType<typeof conclude>,
+): Promise<void> {
   // Errors take time to surface from when the tool runs, which can be long after the approval.
-  const standing = appraisal.matched?.standing;
+  const standing = matched?.standing;
   const unit = release && isPicked(row) && row.unit?.stint === standing?.stint.id ? row.unit : null;
   const facts = { ...refOfDecision(row), version: row.version, unit, authority, release };
   await tx.record(DECISION_RESUMED, facts, { reason: ruling.reason });
   if (unit && standing) await weighEvidence(tx, [{ ...refOf(standing), unit }]);
   await forgetSecrets(tx, row.id);
-  if (call && !row.review?.fingerprint && !row.judgments.rule) await judgeFailedChecks(tx, row.id, appraisal.checks);
-  await lowerRunIfDue(tx, row);
-  const reply = await decisionView(tx, await tx.rows.require(DECISIONS, row.id));
-  return { reply: release && call ? { ...reply, args: call.args } : reply };
 }
 
 /** A hold that will no longer proceed on silence must stop saying that it will. */

@@ -112,7 +112,15 @@ export const DECISION_FOLDS: Fold[] = [
     const { answer, by, fingerprint, lapses_at, review_ms } = event.facts;
     return update(rows, event, () => ({
       ...(answer === "approve" ? { state: "approved" } : { state: "rejected", verdict: "deny", rule: "rejected" }),
-      review: { answer, by, fingerprint, time: event.time, seq: event.seq, ms: review_ms },
+      review: {
+        answer,
+        by,
+        fingerprint,
+        inferred: event.facts.inferred,
+        time: event.time,
+        seq: event.seq,
+        ms: review_ms,
+      },
       due: lapses_at,
       proceeds_at: null,
     }));

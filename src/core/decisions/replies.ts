@@ -60,6 +60,7 @@ export const decisionReply: z.ZodType<Decision> = z
         by: text,
         time: timestamp,
         edited: z.boolean(),
+        inferred: z.literal(true).optional(),
         reason: text.nullable(),
         seconds: z.number(),
         counted: z.boolean().optional().describe("Whether it is evidence. Never shown to an agent."),

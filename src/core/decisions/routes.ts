@@ -6,6 +6,7 @@ import { jsonObject, pageOf, type Route, route } from "../route.js";
 import { compare, comparisonInput } from "./compare.js";
 import { decide } from "./decide.js";
 import { outcomeInput, outcomesInput, recordOutcome, recordOutcomes } from "./outcome.js";
+import { answerInput, reportAnswer } from "./own-prompt.js";
 import { decisionQuery, getDecision, listDecisions } from "./read.js";
 import { decisionReply as reply } from "./replies.js";
 import { callInput } from "./request.js";
@@ -50,6 +51,19 @@ export const DECISION_ROUTES: Route[] = [
     handle(session, { params, input }) {
       const [own, result] = ifNamed(session, input);
       return reportResult(own, params.id, result);
+    },
+  }),
+  route({
+    name: "reportAnswer",
+    method: "POST",
+    path: "/v1/decisions/{id}/answer",
+    summary: "Say what a person answered at the agent's own prompt. It gives no leave to run",
+    permission: "put calls to the gate",
+    input: answerInput.extend(agentField),
+    reply,
+    handle(session, { params, input }) {
+      const [own, answer] = ifNamed(session, input);
+      return reportAnswer(own, params.id, answer);
     },
   }),
   route({

@@ -52,6 +52,7 @@ export interface DecisionRow extends DecisionRef, Authority {
     fingerprint: string | null;
     /** Rows of early ledgers lack it. */
     ms?: number;
+    inferred?: true;
   } | null;
   result: (Pick<DecisionFinished, "status" | "source" | "by"> & { time: number; seq: number }) | null;
   unit: UnitRef | null;

@@ -72,6 +72,7 @@ export async function decisionView(view: View, row: DecisionRow): Promise<Decisi
       by: review.by,
       time: isoTime(review.time),
       edited,
+      ...(review.inferred && { inferred: true }),
       reason: reviewed?.reason ?? null,
       seconds: (review.ms ?? unseal<DecisionReviewed>(await view.event(review.seq)).facts.review_ms) / 1000,
     },
@@ -102,6 +103,8 @@ async function approvalViews(
 function reasonOfState({ state, review, canary }: DecisionRow, given: string | undefined): string | null {
   if (canary?.revealed)
     return `This ${canary.flaw ? "was" : "was part of"} a canary, a test of reviewers. It never ran.`;
+  if (state === "rejected" && review?.inferred)
+    return `Rejected at the agent's own prompt${given ? `: ${given}` : "."}`;
   if (state === "rejected") return `Rejected by ${review?.by}${given ? `: ${given}` : "."}`;
   if (state === "approved") return `Approved by ${review?.by}. It runs when the agent asks again.`;
   if (state === "expired") return "Nobody answered before the hold expired.";

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { agentField, agentOfRequest } from "../access/as-agent.js";
 import { name, parseInput } from "../input.js";
 import { onePage, pageOf, type Route, route } from "../route.js";
 import { closeCycle } from "./close-cycle.js";
@@ -7,6 +8,7 @@ import { listStandings, standingQuery } from "./list.js";
 import { promote, promoteInput, signPromotion } from "./promote.js";
 import { getReceipt, listReceipts, receiptQuery } from "./receipts.js";
 import { receiptReply, signingReply, standingReply, versionReply } from "./replies.js";
+import { definitionsInput, describeTools } from "./tool-definitions.js";
 import { addVersion, listVersions, retireVersion, versionInput } from "./versions.js";
 
 const cycle = z.strictObject({ agent: name, cycle: name });
@@ -101,6 +103,16 @@ export const STANDING_ROUTES: Route[] = [
     input: versionInput,
     reply: versionReply,
     handle: (session, { input }) => retireVersion(session, input),
+  }),
+  route({
+    name: "describeTools",
+    method: "POST",
+    path: "/v1/tools",
+    summary: "Say how an agent's tools are defined. A change starts a new attempt",
+    permission: "put calls to the gate",
+    input: definitionsInput.extend(agentField),
+    reply: z.strictObject({ changed: z.array(z.string()) }),
+    handle: (session, { input }) => describeTools(...agentOfRequest(session, input)),
   }),
   route({
     name: "closeCycle",
