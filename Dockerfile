@@ -3,7 +3,7 @@ WORKDIR /app
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --include=dev --ignore-scripts
 COPY tsconfig.json tsconfig.types.json ./
-COPY scripts/build.js scripts/
+COPY scripts/build.js scripts/launcher.js scripts/
 COPY src src
 COPY console console
 RUN node scripts/build.js && npm prune --omit=dev --ignore-scripts

@@ -4,8 +4,10 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
 import { gzipSync } from "node:zlib";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 import { build as buildPage } from "vite";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -26,25 +28,51 @@ function filesOf(result) {
   return result.outputFiles.map((file) => [file.path, file.text]);
 }
 
+// Less to compile at every start. Names stay, for stack traces.
+const compact = { minifyWhitespace: true, minifySyntax: true, lineLimit: 500 };
+
+/** A chunk as the function that scripts/launcher.js calls. esbuild can split only ES modules. */
+async function asScript(text) {
+  const { code } = await transform(text, {
+    ...compact,
+    format: "cjs",
+    target: "node20",
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "__url__" },
+  });
+  return `(function(module,require,__url__){"use strict";${code}\n})`;
+}
+
+/** With the inner functions too, which V8 otherwise compiles at their first call. */
+function compiled(source) {
+  setFlagsFromString("--no-lazy");
+  const script = new Script(source);
+  // V8 takes a cache only under the flags that it was written with.
+  setFlagsFromString("--lazy");
+  return script.createCachedData();
+}
+
 async function bundleCommand() {
   const result = await build({
     ...shared,
-    entryPoints: { rungs: "src/cli/main.ts" },
-    outdir: dist,
+    ...compact,
+    entryPoints: ["src/cli/main.ts"],
+    outdir: join(dist, "chunks"),
     splitting: true,
-    chunkNames: "chunks/[name]-[hash]",
+    // V8 checks a cache against the length of its source alone, so the name must change with the text.
+    entryNames: "[name]-[hash]",
+    chunkNames: "[name]-[hash]",
     external: ["@photostructure/sqlite", "pg-native"],
-    // Bundled CommonJS packages require Node's built-ins, and an ES module has no `require`.
-    banner: {
-      js: 'import { createRequire as __require__ } from "node:module";const require = __require__(import.meta.url);',
-    },
     metafile: true,
-    // Less to compile at every start. Names stay, for stack traces.
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 500,
   });
-  return { files: filesOf(result), inputs: Object.keys(result.metafile.inputs) };
+  const chunks = await Promise.all(filesOf(result).map(async ([path, text]) => [path, await asScript(text)]));
+  const runtime = `${process.version}-${process.platform}-${process.arch}`;
+  const caches = chunks.map(([path, source]) => [`${path}.${runtime}.cache`, compiled(source)]);
+  const [entry] = Object.entries(result.metafile.outputs).find(
+    ([, { entryPoint }]) => entryPoint === "src/cli/main.ts",
+  );
+  const launcher = fs.readFileSync(join(root, "scripts/launcher.js"), "utf8").replace("ENTRY", basename(entry));
+  return { files: [...caches, ...chunks, [command, launcher]], inputs: Object.keys(result.metafile.inputs) };
 }
 
 async function bundleConsole() {

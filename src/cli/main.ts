@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { reportFailure } from "./failure.js";
 import { createProgram } from "./program.js";
 
@@ -10,9 +9,9 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-// Setting the code, not calling `process.exit`, lets output that is still buffered reach a pipe.
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  process.exitCode = await reportFailure(error);
-}
+createProgram()
+  .parseAsync()
+  .catch(async (error: unknown) => {
+    // Setting the code, not calling `process.exit`, lets output that is still buffered reach a pipe.
+    process.exitCode = await reportFailure(error);
+  });
