@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
@@ -21,7 +21,9 @@ function importedSources() {
       .map((name) => join(ROOT, folder, name)),
   );
   const imports = (file) => [...readFileSync(file, "utf8").matchAll(/(?:from |import[ (])"([^"]+)"/g)];
-  return new Set(importers.flatMap((file) => imports(file).flatMap(([, name]) => sourceOf(name, file) ?? [])));
+  const sources = importers.flatMap((file) => imports(file).flatMap(([, name]) => sourceOf(name, file) ?? []));
+  // A wrong import then fails its own file, and not every test.
+  return new Set(sources.filter((source) => existsSync(source)));
 }
 
 /** Keeps paths that a module takes from its own place. */
