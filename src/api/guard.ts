@@ -5,6 +5,10 @@ import type { Agent, GuardCallOptions, GuardResult } from "./rungs.js";
 
 export type Gate = Omit<Agent, "guard">;
 
+/** A call's option that only adapters can name. It hears the verdict even if the tool then throws. */
+export const ON_VERDICT = Symbol("on verdict");
+type Listening = GuardCallOptions & { [ON_VERDICT]?: (decision: Decision) => void };
+
 /** Leaves room under the limit on a result, even if every character has to be escaped. */
 const MAX_OUTPUT_CHARACTERS = 160_000;
 
@@ -31,12 +35,13 @@ export async function runGuarded<Args, Value>(
   tool: string,
   run: (args: Args) => Value,
   args: object,
-  { signal, ...options }: GuardCallOptions = {},
+  { signal, [ON_VERDICT]: onVerdict, ...options }: Listening = {},
 ): Promise<GuardResult<Awaited<Value>>> {
   if (args === undefined) {
     throw new RungsError("invalid_input", `${tool} was called with no arguments. Pass {} if it takes none.`);
   }
   const decision = await gate.decide({ ...options, tool, args }, { signal });
+  onVerdict?.(decision);
   if (decision.verdict !== "execute") {
     const status = ({ shadow: "shadowed", hold: "held", deny: "denied" } as const)[decision.verdict];
     return { status, decision, message: messageFor(decision) };
