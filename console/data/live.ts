@@ -1,5 +1,6 @@
-import { useEffect, useState } from "react";
-import { type Pace, refresh } from "./cache.js";
+import { notifyManager, type Query } from "@tanstack/react-query";
+import { useEffect, useState, useSyncExternalStore } from "react";
+import { cache, type Pace, refresh } from "./cache.js";
 
 /** A busy gate records thousands of events a second, so each kind of read rests this long between refreshes. */
 const REST_MS = { fast: 700, slow: 4000 };
@@ -23,6 +24,16 @@ const REFRESHERS = [refresher("fast"), refresher("slow")];
 
 function refreshSoon(): void {
   for (const each of REFRESHERS) each();
+}
+
+function onAnyRead(listener: () => void): () => void {
+  return cache.getQueryCache().subscribe(notifyManager.batchCalls(listener));
+}
+
+/** Whether something on the screen was read once, and could not be read again. */
+export function useOutOfDate(): boolean {
+  const isStuck = ({ state }: Query): boolean => state.status === "error" && state.data !== undefined;
+  return useSyncExternalStore(onAnyRead, () => cache.getQueryCache().findAll({ type: "active" }).some(isStuck));
 }
 
 /** Keeps what is shown in step with the ledger, and says whether it is. */

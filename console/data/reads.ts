@@ -1,5 +1,6 @@
 import { type UseQueryResult, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import type { Page, PageQuery } from "../../src/api/common.js";
+import type { Decision } from "../../src/api/decisions.js";
 import type { QueueSizes } from "../../src/api/reports.js";
 import type { Standing } from "../../src/api/standings.js";
 import type { Pace } from "./cache.js";
@@ -9,9 +10,19 @@ const PAGE_SIZE = 30;
 /** A search reads a part of the ledger at a time. After this many empty parts, the reader decides whether to go on. */
 const MAX_EMPTY_PAGES = 20;
 
+function untilItWorks({ state }: { state: { status: string; data: unknown } }): number | false {
+  return state.status === "error" && state.data !== undefined && 3000;
+}
+
 /** `key` must hold all that `read` depends on. */
 export function useRead<Data>(key: unknown[], read: () => Promise<Data>, pace: Pace = "fast"): UseQueryResult<Data> {
-  return useQuery({ queryKey: key, queryFn: read, meta: { pace }, staleTime: pace === "never" ? Infinity : 0 });
+  return useQuery({
+    queryKey: key,
+    queryFn: read,
+    meta: { pace },
+    refetchInterval: untilItWorks,
+    staleTime: pace === "never" ? Infinity : 0,
+  });
 }
 
 export interface List<Item> extends Pick<UseQueryResult<Item[]>, "data" | "error"> {
@@ -30,6 +41,7 @@ export function useList<Query extends PageQuery, Item>(
   const { data, error, refetch, hasNextPage, fetchNextPage, isFetchingNextPage } = useInfiniteQuery({
     queryKey: ["list", name, query],
     meta: { pace },
+    refetchInterval: untilItWorks,
     initialPageParam: undefined as string | undefined,
     getNextPageParam: ({ next }: Page<Item>) => next,
     async queryFn({ pageParam }) {
@@ -59,4 +71,11 @@ export function useStandings(agent: string, action: string): UseQueryResult<Stan
     async () => (await api.listStandings({ agent, action, limit: 1000 })).items,
     "slow",
   );
+}
+
+/** The bar's `min_review` for a call's action, in milliseconds. */
+export function useMinReview({ agent, action }: Decision): number {
+  const read = async (): Promise<number> =>
+    action === null ? 0 : ((await api.listStandings({ agent, action, limit: 1 })).items[0]?.bar.min_review_ms ?? 0);
+  return useRead(["min_review", agent, action], read, "slow").data ?? 0;
 }

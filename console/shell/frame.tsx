@@ -1,6 +1,6 @@
 import { Menu } from "lucide-react";
 import { type ReactElement, useEffect, useRef, useState } from "react";
-import { useLiveUpdates } from "../data/live.js";
+import { useLiveUpdates, useOutOfDate } from "../data/live.js";
 import { to, usePlace } from "../data/places.js";
 import { Button } from "../ui/button.js";
 import { Notice } from "../ui/notice.js";
@@ -11,13 +11,14 @@ import { CrashGuard, viewAt } from "./views.js";
 export function Frame(): ReactElement {
   const place = usePlace();
   const connected = useLiveUpdates();
+  const outOfDate = useOutOfDate();
   const path = JSON.stringify(place.steps);
   const [menuOpenAt, setMenuOpenAt] = useState<string | null>(null);
   const menuOpen = menuOpenAt === path;
   const main = useRef<HTMLElement>(null);
   // A new view starts at its top, and a keyboard or screen reader starts there with it.
   useEffect(() => {
-    if (path) main.current?.focus({ preventScroll: true });
+    if (path && !main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
     setMenuOpenAt(null);
   }, [path]);
@@ -40,9 +41,9 @@ export function Frame(): ReactElement {
       </header>
       <Sidebar />
       <main ref={main} tabIndex={-1}>
-        {!connected && (
+        {(outOfDate || !connected) && (
           <Notice tone="warn" urgent>
-            The server cannot be reached, so this may be out of date. Trying again.
+            The server is not answering, so this may be out of date. Trying again.
           </Notice>
         )}
         <CrashGuard key={path}>{viewAt(place)}</CrashGuard>

@@ -6,7 +6,7 @@ import { session } from "../data/http.js";
 import { setQuery, usePlace } from "../data/places.js";
 import { Button } from "../ui/button.js";
 import { Field, textOf } from "../ui/form.js";
-import { Failure } from "../ui/notice.js";
+import { Failure, Notice } from "../ui/notice.js";
 import { useTitle } from "../ui/page.js";
 
 const PROVIDER_ERRORS = new Map([
@@ -16,7 +16,7 @@ const PROVIDER_ERRORS = new Map([
   ["provider", "The identity provider could not be used. Try again, or sign in with a token."],
 ]);
 
-export function SignIn({ oidc }: { oidc: boolean }): ReactElement {
+export function SignIn({ oidc, ended }: { oidc: boolean; ended: boolean }): ReactElement {
   useTitle("Sign in");
   const { steps, query } = usePlace();
   const { mutate, error, isPending } = useMutation({
@@ -41,6 +41,7 @@ export function SignIn({ oidc }: { oidc: boolean }): ReactElement {
       >
         <img src="./favicon.svg" alt="" width="32" height="32" />
         <h1>Sign in to Rungs</h1>
+        {ended && <Notice>Your session has ended.</Notice>}
         <Failure error={error ?? PROVIDER_ERRORS.get(query.error ?? "")} />
         {oidc && (
           <a className="button primary" href={`./v1/session/oidc${queryText({ next })}`}>

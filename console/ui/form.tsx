@@ -1,7 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
-import type { KeyboardEvent, ReactElement, ReactNode } from "react";
+import { createContext, type KeyboardEvent, type ReactElement, type ReactNode, use } from "react";
 import { Button } from "./button.js";
 import { Failure } from "./notice.js";
+
+/** True where what the forms inside would answer no longer waits for an answer. */
+export const FormsLocked = createContext(false);
 
 export interface FormProps {
   /** The words on the button. */
@@ -14,7 +17,8 @@ export interface FormProps {
 }
 
 /** Keeps what was typed when the server refuses it. Ctrl+Enter sends it from any field, and Escape cancels. */
-export function Form({ confirm, danger, disabled, act, onCancel, children }: FormProps): ReactElement {
+export function Form({ confirm, danger, disabled: unready, act, onCancel, children }: FormProps): ReactElement {
+  const disabled = use(FormsLocked) || unready;
   const { mutate, isPending, error } = useMutation({ mutationFn: act });
   const onKeyDown = (event: KeyboardEvent<HTMLFormElement>): void => {
     if (event.key === "Escape") onCancel();

@@ -5,7 +5,7 @@ export function useKeys(handlers: Record<string, (() => void) | undefined>): voi
   const onKey = useEffectEvent((event: KeyboardEvent): void => {
     const typing = event.target instanceof Element && event.target.closest("input, textarea, select, form");
     if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    const handler = document.querySelector("dialog[open]") ? undefined : handlers[event.key];
+    const handler = document.querySelector("dialog[open]") ? undefined : handlers[event.key.toLowerCase()];
     if (!handler) return;
     event.preventDefault();
     handler();

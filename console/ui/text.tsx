@@ -4,15 +4,19 @@ import { number } from "../words/figures.js";
 
 /** Past this many, hidden characters are still spelt out, but no longer each in an element of its own. */
 const MAX_MARKS = 200;
+/** So much blank space could push the rest out of sight. */
+const HIDDEN = new RegExp(`([ \\t\\n]{80,}|(?:\\n[ \\t]{0,79}){6,})|${UNSEEN.source}`, "gu");
 const LAYOUT = { "\n": "\n", "\t": "\t" };
 
 function marked(text: string, lines: boolean): ReactNode[] {
   const parts: ReactNode[] = [];
   let from = 0;
-  for (const { 0: found, index } of text.matchAll(UNSEEN)) {
+  for (const { 0: found, 1: blank, index } of text.matchAll(HIDDEN)) {
     if (lines && found in LAYOUT) continue;
     if (parts.length >= 2 * MAX_MARKS) break;
-    const code = `U+${found.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
+    const code = blank
+      ? `${number(blank.length)} blanks`
+      : `U+${found.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
     parts.push(
       text.slice(from, index),
       <mark key={index} className="unseen" title="A character that cannot be seen">

@@ -1,11 +1,13 @@
+import { diffWordsWithSpace } from "diff";
 import { ArrowRight } from "lucide-react";
-import type { ReactElement, ReactNode } from "react";
+import { type ReactElement, type ReactNode, useMemo } from "react";
 import type { FieldChange } from "../../src/api/changes.js";
 import type { Json, JsonObject } from "../../src/api/common.js";
 import { LongText, Text } from "./text.js";
 
 /** More fields than this are one block of JSON, which the browser lays out far sooner. */
 const MAX_ROWS = 100;
+const WORD_BY_WORD_ABOVE = 120;
 
 /** Strings keep their quotes, so that "5" cannot pass for 5, nor a trailing space for nothing. */
 export function Value({ of: value }: { of: Json }): ReactElement {
@@ -53,6 +55,24 @@ export function Output({ of: value }: { of: Json }): ReactElement {
 }
 
 export function Change({ from, to }: Omit<FieldChange, "field">): ReactElement {
+  const long = typeof from === "string" && typeof to === "string" && from.length + to.length > WORD_BY_WORD_ABOVE;
+  const words = useMemo(() => long && diffWordsWithSpace(from, to, { maxEditLength: 400 }), [long, from, to]);
+  if (words) {
+    return (
+      <span className="value">
+        {words
+          .map(
+            (part, at) =>
+              ({ ...part, place: at + 1, Kind: part.added ? "ins" : part.removed ? "del" : "span" }) as const,
+          )
+          .map(({ value, place, Kind }) => (
+            <Kind key={place}>
+              <LongText>{value}</LongText>
+            </Kind>
+          ))}
+      </span>
+    );
+  }
   return (
     <span className="change">
       <del>{from === undefined ? "absent" : <Value of={from} />}</del>

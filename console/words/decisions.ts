@@ -39,6 +39,7 @@ export function shortened(text: string): string {
 /** What became of a call that was waiting for an answer. Null while it still is. */
 export function whatCameOf({ state, review, rule, reason }: Decision, reader: string): string | null {
   if (state === "held") return null;
+  if (review?.inferred) return "This call was answered at the agent's own prompt.";
   if (review) {
     const did = review.answer === "reject" ? "rejected" : review.edited ? "edited and approved" : "approved";
     return `${review.by === reader ? "You" : review.by} ${did} this call${review.by === reader ? "" : " first"}.`;

@@ -1,6 +1,6 @@
 import type { Rung } from "../../src/api/common.js";
 import type { Bar, NextRung, Standing } from "../../src/api/standings.js";
-import { aboutWhen, count } from "./figures.js";
+import { aboutWhen, count, percent } from "./figures.js";
 
 export const RUNG_MEANING: Record<Rung, string> = {
   shadow: "Recorded, never run",
@@ -20,16 +20,17 @@ function climb({ next, bar, retired, attempt }: Standing, now: number): string {
   if (next.ready) return `Ready to sign for ${next.rung}`;
   const good = attempt.good + attempt.settling;
   const short = next.reviews_needed > 0 && attempt.bad > 0 && good / (good + attempt.bad) <= next.success;
-  const undated = short ? `, and so far ${attempt.bad} of ${good + attempt.bad} were bad, which is too many` : "";
+  const undated = short ? `, but not at its present ${percent(good / (good + attempt.bad))} good` : "";
   const when = next.days_needed === null ? undated : `, ${aboutWhen(next.days_needed, now)}`;
   if (next.reviews_needed > 0) return `${count(next.reviews_needed, "more clean review")} to ${next.rung}${when}`;
-  return `Enough reviews for ${next.rung}, but ${wait(next, bar.cycle === "labelled" ? "cycle" : bar.cycle)}${when}`;
+  return `Enough reviews for ${next.rung}, but ${wait(next, bar)}${when}`;
 }
 
-function wait({ cycles, cycles_needed, blockers }: NextRung, cycle: string): string {
+function wait({ cycles, cycles_needed, blockers }: NextRung, { cycle: kind, settle_ms }: Bar): string {
+  const cycle = kind === "labelled" ? "cycle" : kind;
   if (cycles < cycles_needed) return `${count(cycles_needed - cycles, `more ${cycle}`)} must end`;
   if (blockers.some(({ code }) => code === "evals")) return "it needs a passing board result";
-  return "errors need time to surface";
+  return settle_ms > 0 ? "errors need time to surface" : "their runs must end";
 }
 
 function fall({ demotion, retired }: Standing): string | null {

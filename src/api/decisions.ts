@@ -99,6 +99,8 @@ export interface DecisionApproval {
   time: string;
   /** The edit that was approved. Null for the arguments as the agent gave them. */
   args: JsonObject | null;
+  /** The edit also changed a redacted value. Sending `args` back would keep the old one, and be another edit. */
+  changes_hidden?: true;
   reason: string | null;
 }
 
@@ -198,6 +200,8 @@ export interface DecisionQuery extends PageQuery {
   state?: DecisionState;
   /** Calls that this person answered, alone or as one of several approvers. */
   reviewer?: string;
+  /** Only holds that have a veto window. */
+  veto?: boolean;
   /** Picked calls that nobody has judged and whose judgment would still count. */
   awaiting?: "outcome";
   /** ISO 8601, inclusive. */

@@ -35,6 +35,7 @@ export interface Reviewer {
 export interface ReviewerQuery extends PageQuery {
   /** Only those who have answered for this agent, with figures over its calls. */
   agent?: string;
+  name?: string;
 }
 
 export interface ReviewerAuditInput {

@@ -1,4 +1,4 @@
-import type { Effect, Json, JsonObject, PageQuery, Rung } from "./common.js";
+import type { Basis, Effect, Json, JsonObject, Mode, PageQuery, Rung } from "./common.js";
 
 /** What one argument may be. `min` defaults to 0, and `sum` bounds the argument over all of the step's calls. */
 export type ArgumentBound = { optional?: boolean } & (
@@ -24,6 +24,8 @@ export interface PlanInput {
   steps: PlanStepInput[];
   /** What the calling code knows, for the reviewer. Never fill it from a model's output. */
   context?: object;
+  /** Whom it is about, so that it is erased with their calls. */
+  subject?: string;
   version?: string;
 }
 
@@ -33,6 +35,7 @@ export interface PlanAction {
   effect: Effect;
   /** When the plan was proposed. */
   rung: Rung;
+  basis: Basis;
   /** Whether approving the plan lets such calls proceed. Not below assisted, nor where several must approve. */
   proceeds: boolean;
   approve_if: string | null;
@@ -66,6 +69,8 @@ export interface Plan {
   context: JsonObject;
   steps: PlanStep[];
   state: PlanState;
+  /** In observe mode every call runs, whatever becomes of the plan. */
+  mode: Mode;
   expires_at: string | null;
   /** Oldest first. */
   answers: { answer: "approve" | "reject" | "revoke"; by: string; time: string; reason: string | null }[];
@@ -81,4 +86,6 @@ export interface PlanQuery extends PageQuery {
 export interface PlanReviewInput {
   answer: "approve" | "reject";
   reason?: string;
+  /** How long the reviewer had it in view, for the record. */
+  review_seconds?: number;
 }

@@ -60,7 +60,7 @@ export interface DemotionOutlook {
 /** Most pressing first. New codes may be added. */
 export const ATTENTION_CODES = ["stopped", "demoted", "contradicted", "ready", "blocked", "stale"] as const;
 
-/** Why a person should look at a standing. A demotion is listed for a week. */
+/** Why a person should look at a standing. A demotion is listed for two weeks. */
 export interface Attention {
   code: (typeof ATTENTION_CODES)[number];
   message: string;

@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "../api/common.js";
-import { isJsonObject } from "../api/json.js";
+import { RungsError } from "../api/errors.js";
+import { isJsonObject, snapshotObject } from "../api/json.js";
 import { canonical } from "../ledger/json.js";
 import { evaluateCondition, evaluateValue } from "../policy/conditions.js";
 import type { CanaryFault } from "../policy/policy.js";
@@ -52,6 +53,7 @@ export function spoil(
     if (!evaluated.ok) return null;
     changed = withValue(changed, field.split("."), evaluated.value) as JsonObject;
   }
+  if (!isStorable(changed)) return null;
   const args = mask(changed);
   const fields = set.map(({ field }) => field).filter((field) => differ(args, call.args, field));
   const isBad = fields.length > 0 && (bad_if === null || isTrue(bad_if, { ...call, args }));
@@ -97,4 +99,15 @@ export function nameLike(name: string, draw: () => number): string {
 export function renamed<Value extends Json>(value: Value, from: string | null, to: string | null): Value {
   if (from === null || to === null) return value;
   return JSON.parse(JSON.stringify(value, (_, each) => (each === from ? to : each)));
+}
+
+/** A fault's expressions can build what no agent could have sent. */
+function isStorable(args: JsonObject): boolean {
+  try {
+    snapshotObject(args, "args");
+    return true;
+  } catch (error) {
+    if (error instanceof RungsError) return false;
+    throw error;
+  }
 }

@@ -82,7 +82,7 @@ export const DECISION_REVIEWED = eventType<DecisionReviewed, { args?: JsonObject
 /** An approval that leaves the call waiting for further approvers. */
 export const DECISION_ENDORSED = eventType<
   DecisionRef & Pick<DecisionReviewed, "by" | "review_ms" | "quick" | "fingerprint">,
-  { args?: JsonObject; reason?: string }
+  { args?: JsonObject; reason?: string; changes_hidden?: true }
 >("decision.endorsed");
 
 /** A waiting decision was asked for again, and got its last verdict. */

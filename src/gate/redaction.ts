@@ -34,6 +34,7 @@ export class Redaction {
 /** Puts the real values back wherever a reviewer's edit left a mask. Null if a mask has no value to go back to. */
 export function unmask(edit: Json, real: Json | undefined): { value: Json } | null {
   if (edit === MASK) return real === undefined ? null : { value: real };
+  if (typeof edit === "string" && edit.includes(MASK) && edit !== real) return null;
   if (typeof edit !== "object" || edit === null) return { value: edit };
   // Once a list has grown or shrunk, its positions no longer say which secret belongs to which item.
   const aligned = Array.isArray(edit) ? Array.isArray(real) && real.length === edit.length : isJsonObject(real);

@@ -135,7 +135,7 @@ function narrowingOf(
   if (run?.lowered && action.effect !== "read")
     return ruling("hold", "run_lowered", describeLowering(run.lowered.cause));
   const readsAlone = action.effect === "read" && matched?.rung === "autonomous";
-  if (plan?.inside === false && !readsAlone) return ruling("hold", "off_plan", plan.reason);
+  if (plan?.inside === false && !readsAlone) return ruling("hold", "off_plan", plan.reason, true);
   return edited_before ? ruling("hold", "edited_before", "A reviewer edited this same call earlier in the run.") : null;
 }
 

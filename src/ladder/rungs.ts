@@ -32,9 +32,14 @@ export function personMustAnswer(action: ActionPolicy, rung: Rung): boolean {
   return rung === "advisory" || (rung === "assisted" && action.veto_ms === null);
 }
 
-/** The share of units that are picked to be judged. What proceeds on a plan is audited, like what proceeds on silence. */
+/** A run with a plan is sampled whole, whichever of its calls are held, or those that went wrong would weigh more. */
+export function isAnsweredInFull(action: ActionPolicy, rung: Rung, planned = false): boolean {
+  return personMustAnswer(action, rung) && !(planned && rung === "assisted");
+}
+
+/** The share of units that are picked to be judged. */
 export function auditShare(action: ActionPolicy, rung: Rung, planned = false): number {
-  if (personMustAnswer(action, rung) && !planned) return 1;
+  if (isAnsweredInFull(action, rung, planned)) return 1;
   if (action.audit !== null) return action.audit;
   if (rung === "shadow") return 1;
   return action.effect === "read" ? 0 : 0.1;

@@ -49,6 +49,9 @@ describe.each([
     const held = await payer(w.rungs)(300, "held");
     const email = (rungs) => rungs.agent("support").decide({ tool: "send_email", args: {}, key: "veto" });
     const silent = await email(w.rungs);
+    const steps = [{ tool: "send_email", args: {} }];
+    const plan = await w.agent.proposePlan({ run: "planned", summary: "Write", steps });
+    await w.rungs.reviewPlan(plan.id, APPROVE);
     const backup = emptyDb("sqlite");
     expect((await move("backup", w.db, backup)).ok).toBe(true);
     expect(statSync(backup).mode & 0o777).toBe(0o600);
@@ -61,7 +64,7 @@ describe.each([
 
     const db = emptyDb(to);
     const { stopped } = await move("restore", backup, db, { clock: w.clock });
-    expect(stopped).toEqual({ withdrawn: [approved.id, silent.id], held: [held.id] });
+    expect(stopped).toEqual({ withdrawn: [approved.id, silent.id, plan.id], held: [held.id] });
     const restored = await opened(db, { clock: w.clock });
     const pay = payer(restored);
     expect((await pay(1)).rule).toBe("stopped");

@@ -179,7 +179,7 @@ it("reports the time that a call was in view, and shows who let a canary through
   ahead += 600_000;
   const reviewer = await signIn("reviewer", { at: "inbox" });
   await reviewer.press("a", "Approve");
-  await reviewer.sees("this approval does not count as evidence");
+  await reviewer.sees("This approval does not count as evidence");
   expect((await rungs.getDecision(id)).review.seconds).toBeLessThan(300);
   await refund({ amount: 4 });
 
@@ -200,4 +200,37 @@ it("reports the time that a call was in view, and shows who let a canary through
     flag: null,
     canaries: { passed: 1 },
   });
+});
+
+it("keeps a form that is being typed in when someone else answers, so that no letter acts as a hotkey", async () => {
+  const { rungs, refund, signIn } = await desk(ADVISORY);
+  const [first, second] = [await refund({ amount: 1 }), await refund({ amount: 9000, note: `ok${" ".repeat(2500)}!` })];
+  const { page, press, sees, button } = await signIn("reviewer", { at: "inbox" });
+  await press("R", "Reject");
+  await rungs.review(first.decision.id, { answer: "approve" });
+  await sees("admin approved this call first.");
+  await page.keyboard.type("not a refund");
+  await page.keyboard.press("Enter");
+  expect(await page.getByLabel("Reason").inputValue()).toBe("not a refund");
+  await button("Next").click();
+  await page.getByRole("article").getByText("2,500 blanks").waitFor();
+  expect((await rungs.getDecision(second.decision.id)).state).toBe("held");
+});
+
+it("offers another approver's edit only when all of it can be seen", async () => {
+  const { rungs, refund, ran, signIn } = await desk({ refund: { start: "advisory", approvers: 2, redact: ["iban"] } });
+  const call = () => refund({ amount: 90, iban: "WRONG" });
+  const { id } = (await call()).decision;
+  await expect(rungs.review(id, { answer: "approve", args: { amount: 5, iban: "[redacted]2" } })).rejects.toThrow(
+    "[redacted]",
+  );
+  await rungs.review(id, { answer: "approve", args: { amount: 50, iban: "RIGHT" } });
+  const { page, press, sees, button } = await signIn("reviewer", { at: "inbox" });
+  await sees("It changes a redacted value.");
+  expect(await button("Approve the edit by admin").count()).toBe(0);
+  await rungs.review(id, { answer: "approve", args: { amount: 40, iban: "[redacted]" } });
+  await press("t", "Approve the edit by admin");
+  await page.getByText("No call is waiting").waitFor();
+  await call();
+  expect(ran).toEqual([{ amount: 40, iban: "WRONG" }]);
 });

@@ -130,6 +130,7 @@ describe("a flight plan", () => {
     w.advance(HOUR);
     expect(await stateOf(w.plan)).toBe("expired");
     expect((await w.ask({ order: 2, amount: 1 })).verdict).toBe("hold");
+    expect((await w.ask({}, "send_email")).reason).toContain("has expired");
 
     const [ended, unanswered] = [await w.propose({ run: "a" }), await w.propose({ run: "b" })];
     await w.rungs.reviewPlan(ended.id, { answer: "approve" });
@@ -150,6 +151,22 @@ describe("a flight plan", () => {
     await w.rungs.reviewPlan((await w.propose({ run: "next" })).id, { answer: "approve" });
     await w.refund({ order: 1, amount: 1 }, { run: "next" });
     expect((await w.standing()).attempt).toMatchObject({ good: 0, unjudged: 1 });
+  });
+
+  it("counts a rejection against its actions, once for the run", async () => {
+    const w = await planned({ audit: 1 }, [REFUNDS, { tool: "get_order", args: {} }], "reject");
+    expect((await w.standing()).attempt).toMatchObject({ good: 0, bad: 1 });
+    await w.rungs.review((await w.ask({ order: 1, amount: 1 })).id, { answer: "approve" });
+    await w.agent.endRun("r");
+    expect((await w.standing()).attempt).toMatchObject({ good: 0, bad: 1, unjudged: 0 });
+    expect((await w.standing("default", "lookup")).lifetime.calls.bad).toBe(0);
+  });
+
+  it("is erased with its subject, though its run made no call", async () => {
+    const w = await planned();
+    const { id } = await w.propose({ run: "other", subject: "customer-7" });
+    await w.rungs.erase({ subject: "customer-7" });
+    expect([(await w.rungs.getPlan(id)).summary, (await w.rungs.getPlan(w.plan.id)).summary]).toEqual([null, "Refund"]);
   });
 
   it("is erased with its run, and then covers nothing", async () => {

@@ -29,7 +29,7 @@ it("puts what needs a person first, and counts the rungs", async () => {
     rungs: { shadow: 3, advisory: 0, assisted: 2, autonomous: 0 },
     attention: { total: 4 },
   });
-  w.advance(7 * DAY);
+  w.advance(14 * DAY);
   await w.rungs.promote(REFUND);
   expect(await codes()).toEqual(["halted stopped", "parked stale"]);
 
@@ -107,6 +107,7 @@ it("counts each queue as its list has it, for the agents that the reader may see
   const { id } = await w.agent.decide({ tool: "mail", args: {}, run: '"outcome":null' });
   await w.agent.reportResult(id, { status: "unknown" });
   expect(await w.rungs.getQueueSizes()).toEqual({ held: 2, plans: 1, awaiting_outcome: 1, unknown: 1, handoffs: 1 });
+  expect((await w.rungs.listDecisions({ veto: true })).items).toEqual([]);
   const outsider = w.rungs.as({ name: "billing-lead", role: "reviewer", agents: ["billing"] });
   expect(Object.values(await outsider.getQueueSizes())).toEqual([0, 0, 0, 0, 0]);
   expect((await w.rungs.listRuns({ awaiting: "outcome" })).items).toHaveLength(1);

@@ -38,6 +38,7 @@ it("spoils nested arguments with any JSON value, and leaves a call that it canno
     urgent: true,
   });
   expect(spoilt(set, {})).toBeUndefined();
+  expect(spoilt('{ note: "args.note.substring(0, 3)" }', { note: "Hi😀 there" })).toBeUndefined();
   expect(spoilt("{ amount: args.amount * 10 }", { amount: 0 })).toBeUndefined();
 });
 

@@ -53,7 +53,7 @@ export function Outlook({ standing }: { standing: Standing }): ReactElement {
           value={watched ? `${watched.bad_in_a_row} bad in a row` : demotion ? "Not audited" : "At its floor"}
         >
           {watched &&
-            `A fall to ${percent(watched.detection.rate)} shows in about ${count(watched.detection.total ?? 0, standing.bar.unit === "run" ? "run" : "call")}`}
+            `If only ${percent(watched.detection.rate)} were good, it would come down after about ${count(watched.detection.total ?? 0, standing.bar.unit === "run" ? "run" : "call")}`}
         </Figure>
         <Figure
           label="Review time per call"

@@ -59,9 +59,7 @@ function ActionResult({
       <div className="padded">
         <Facts
           of={{
-            "Why it is held": causes.length > 0 && (
-              <Sentence>{causes.map(({ message }) => message).join("\n")}</Sentence>
-            ),
+            "To do first": causes.length > 0 && <Sentence>{causes.map(({ message }) => message).join("\n")}</Sentence>,
             Trials: `${number(trials - failed)} of ${number(trials)} passed, over ${count(tasks, "task")}${errored > 0 ? `; ${number(errored)} ended in an error` : ""}`,
             [`Passes ${k} in a row`]: all
               ? `${percent(all.value)} of tasks, likely between ${percent(all.low)} and ${percent(all.high)}`

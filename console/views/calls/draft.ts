@@ -2,6 +2,8 @@ import type { Json, JsonObject } from "../../../src/api/common.js";
 import { isJsonObject } from "../../../src/api/json.js";
 import { showUnseen } from "../../../src/api/unseen.js";
 
+/** What the server shows in place of a redacted value, and takes back as meaning that value. */
+export const MASK = "[redacted]";
 const MAX_FIELDS = 30;
 const LINES = { "\n": "\n" };
 
@@ -37,6 +39,7 @@ export function readDraft(draft: Draft, original: JsonObject): Reading {
   }
   const args = { ...original };
   for (const [name, text] of draft.fields) {
+    if (original[name] === MASK && text === "") continue;
     const parsed = isPlainText(original[name]) ? { value: text } : parse(text);
     if (typeof original[name] === "number" && !("value" in parsed && typeof parsed.value === "number"))
       return { fault: `${name} must be a number, such as 12.5, that can be kept exactly.` };

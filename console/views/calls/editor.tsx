@@ -5,7 +5,7 @@ import { Button } from "../../ui/button.js";
 import { Field } from "../../ui/form.js";
 import { Text } from "../../ui/text.js";
 import { Changes } from "../../ui/values.js";
-import { asJson, type Draft, firstDraft, readDraft, typedAs } from "./draft.js";
+import { asJson, type Draft, firstDraft, MASK, readDraft, typedAs } from "./draft.js";
 
 export interface Editing {
   original: JsonObject;
@@ -46,7 +46,8 @@ export function Editor({ editing: { original, draft, setDraft, args } }: { editi
   return (
     <div className="editor">
       {Object.entries(original).map(([name, value]) => {
-        const first = typedAs(value);
+        const hidden = value === MASK;
+        const first = hidden ? "" : typedAs(value);
         const Control = first.length > 60 || first.includes("\n") ? "textarea" : "input";
         return (
           <Field key={name} label={<Text>{name}</Text>}>
@@ -54,6 +55,7 @@ export function Editor({ editing: { original, draft, setDraft, args } }: { editi
               className="mono"
               spellCheck={false}
               autoComplete="off"
+              placeholder={hidden ? "Redacted. Leave it empty to keep it." : undefined}
               value={draft.fields.get(name) ?? first}
               onChange={({ target }) => setDraft({ fields: new Map(draft.fields).set(name, target.value) })}
             />

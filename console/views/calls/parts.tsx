@@ -116,7 +116,7 @@ export function Timeline({ calls, current }: { calls: Decision[]; current?: stri
           <div className="spread">
             <span>
               <a href={to.decision(call.id)}>
-                <Text>{call.tool}</Text>
+                <Text>{call.tool || call.action || ""}</Text>
               </a>{" "}
               <Labelled as={STATES[call.state]} /> {call.review?.edited && <Badge>Edited</Badge>}{" "}
               {call.evidence?.good === false && <Badge tone="bad">Judged bad</Badge>}

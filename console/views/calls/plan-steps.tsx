@@ -1,6 +1,10 @@
 import type { ReactElement } from "react";
 import type { ArgumentBound, Plan, PlanAction, PlanStep } from "../../../src/api/plans.js";
-import { Badge, Labelled } from "../../ui/badge.js";
+import { api } from "../../data/http.js";
+import { useRead } from "../../data/reads.js";
+import { Badge, Labelled, RungLabel } from "../../ui/badge.js";
+import { Section } from "../../ui/page.js";
+import { Loaded } from "../../ui/states.js";
 import { LongText, Sentence, Text } from "../../ui/text.js";
 import { Value } from "../../ui/values.js";
 import { EFFECTS } from "../../words/decisions.js";
@@ -24,6 +28,15 @@ export function PlanSteps({ plan: { summary, steps, answers } }: { plan: Plan })
           ))}
       </ol>
     </>
+  );
+}
+
+/** The plan that a call was held against. */
+export function PlanOf({ id }: { id: string }): ReactElement {
+  return (
+    <Section minor title="The run's flight plan">
+      <Loaded read={useRead(["plan", id], () => api.getPlan(id))}>{(plan) => <PlanSteps plan={plan} />}</Loaded>
+    </Section>
   );
 }
 
@@ -64,7 +77,7 @@ function Step({ step, place, used }: { step: PlanStep; place: number; used: bool
         )}
         {actions.map((action) => (
           <p key={action.action} className="muted">
-            <Labelled as={EFFECTS[action.effect]} /> <Sentence>{fateOf(action)}</Sentence>
+            <RungLabel {...action} /> <Labelled as={EFFECTS[action.effect]} /> <Sentence>{fateOf(action)}</Sentence>
           </p>
         ))}
       </div>
@@ -76,7 +89,7 @@ function fateOf({ action, rung, proceeds, approve_if, rollback }: PlanAction): s
   if (rung === "shadow") return `${action} is in shadow, so these calls will not run.`;
   if (!proceeds)
     return `${action} ${rung === "advisory" ? "is advisory" : "needs several approvers"}, so each call is still held.`;
-  return `As ${action}, these calls proceed${approve_if ? `, but are held when \`${approve_if}\`` : ""}.${rollback ? ` To undo: ${rollback}` : ""}`;
+  return `As ${action}, these calls ${rung === "autonomous" ? "need no plan" : "proceed"}${approve_if ? `, but are held when \`${approve_if}\`` : ""}.${rollback ? ` Rollback: ${rollback}` : ""}`;
 }
 
 function Bound({ bound }: { bound: ArgumentBound }): ReactElement {

@@ -6,7 +6,8 @@ import { Field, ReasonField, textOf } from "../../ui/form.js";
 import { Loaded } from "../../ui/states.js";
 import { toast } from "../../ui/toasts.js";
 import { RunAbout, RunRecord } from "../log/run.js";
-import { type Answer, Answers, Pane } from "./pane.js";
+import { type Answer, Answers } from "./answers.js";
+import { Pane } from "./pane.js";
 import type { Turn } from "./queue.js";
 
 export function HandoffPane({ agent, run, turn }: { agent: string; run: string; turn: Turn }): ReactElement {
@@ -43,7 +44,7 @@ export function HandoffPane({ agent, run, turn }: { agent: string; run: string; 
           about={<RunAbout run={found} />}
           answers={
             <Answers
-              ability="judge"
+              needs="record outcomes"
               turn={turn}
               over={found.outcome ? `${found.outcome.by} has already recorded how this run ended.` : null}
               note="Finish the task, then say how the agent did."

@@ -2,10 +2,11 @@ import { type ReactElement, useState } from "react";
 import { changesBetween } from "../../../src/api/changes.js";
 import type { JsonObject } from "../../../src/api/common.js";
 import type { Decision, ReviewInput } from "../../../src/api/decisions.js";
+import { showUnseen } from "../../../src/api/unseen.js";
 import { api } from "../../data/http.js";
 import { useIdentity } from "../../data/identity.js";
 import { to } from "../../data/places.js";
-import { useStandings } from "../../data/reads.js";
+import { useMinReview } from "../../data/reads.js";
 import { Form, ReasonField, textOf } from "../../ui/form.js";
 import { Notice } from "../../ui/notice.js";
 import { Section } from "../../ui/page.js";
@@ -17,7 +18,10 @@ import { whatCameOf } from "../../words/decisions.js";
 import { duration } from "../../words/figures.js";
 import { Difference, Editor, useEditing } from "../calls/editor.js";
 import { Arguments, CallAbout, Context, checksOf, Earlier, Edit, RunSoFar } from "../calls/parts.js";
-import { Answers, type CallPaneProps, Pane } from "./pane.js";
+import { PlanOf } from "../calls/plan-steps.js";
+import { StopsInForce } from "../ladder/stops.js";
+import { Answers } from "./answers.js";
+import { type CallPaneProps, Pane } from "./pane.js";
 import { useTimeInView } from "./time-in-view.js";
 
 export function HeldPane({ call, turn }: CallPaneProps): ReactElement {
@@ -33,23 +37,30 @@ export function HeldPane({ call, turn }: CallPaneProps): ReactElement {
     turn.finish();
   };
   const mayApprove = approvers?.names?.includes(name) ?? true;
-  const othersEdit = call.approvals.findLast(({ by, args }) => by !== name && args !== null);
+  const othersEdit = call.approvals.findLast(
+    ({ by, args, changes_hidden }) => by !== name && args !== null && !changes_hidden,
+  );
+  const disputed = call.approvals.some(({ args }) => args !== null);
+  const least = useMinReview(call);
+  const quick = least > 0 && `An approval in under ${duration(least)} is not evidence.`;
 
   const answers = (
     <Answers
-      ability="answer"
+      needs="answer or settle calls"
       turn={turn}
       over={revealed ?? whatCameOf(call, name)}
-      note={
-        mayApprove
-          ? call.action && <ReviewTimeNote agent={agent} action={call.action} />
-          : "You may reject it, but you are not one of its approvers."
-      }
+      meaning={JSON.stringify(call.approvals)}
+      note={mayApprove ? quick : "You may reject it, but you are not one of its approvers."}
       answers={[
-        mayApprove && { label: "Approve", hotkey: "a", look: "primary", now: () => send({ answer: "approve" }) },
+        mayApprove && {
+          label: disputed ? "Approve the original" : "Approve",
+          hotkey: "a",
+          look: disputed ? undefined : "primary",
+          now: () => send({ answer: "approve" }),
+        },
         mayApprove &&
           othersEdit !== undefined && {
-            label: "Approve their edit",
+            label: `Approve the edit by ${showUnseen(othersEdit.by)}`,
             hotkey: "t",
             now: () => send({ answer: "approve", args: othersEdit.args ?? {} }),
           },
@@ -70,6 +81,7 @@ export function HeldPane({ call, turn }: CallPaneProps): ReactElement {
   );
   return (
     <Pane title={call.tool} about={<CallAbout call={call} />} answers={answers}>
+      <StopsInForce on={call} />
       {call.proceeds_at && (
         <Notice tone="warn">
           <strong>
@@ -89,13 +101,14 @@ export function HeldPane({ call, turn }: CallPaneProps): ReactElement {
         of={{
           "Why it is held": call.state === "held" && <Sentence>{call.reason}</Sentence>,
           Checks: checksOf(call),
-          "To undo it": call.rollback ?? (call.effect === "read" ? null : "The policy names no way."),
+          Rollback: call.rollback ?? (call.effect === "read" ? null : "The policy names no way."),
           Approvers: approvers && `${approvers.count} of ${approvers.names?.join(", ") ?? "the reviewers"}`,
           "If nobody answers": call.state === "held" && !call.proceeds_at && call.expires_at && (
             <Countdown until={call.expires_at} before="It is denied in" over="It is denied" />
           ),
         }}
       />
+      {call.plan && <PlanOf id={call.plan} />}
       {run !== null && <RunSoFar agent={agent} run={run} current={id} />}
     </Pane>
   );
@@ -108,17 +121,10 @@ function lessonOf({ passed, why }: NonNullable<Decision["canary"]>): string {
 }
 
 function confirmationOf({ review, tool }: Decision): string {
-  if (!review) return "Your approval is recorded. The call waits for the other approvers.";
+  if (!review) return "Your approval is recorded. The call runs once enough people approve the same arguments.";
   if (review.answer === "reject") return `Rejected ${tool}.`;
   if (review.edited) return `Approved ${tool}, with your edit.`;
-  return review.counted === false
-    ? `Approved ${tool}. It will run, but this approval does not count as evidence.`
-    : `Approved ${tool}.`;
-}
-
-function ReviewTimeNote({ agent, action }: { agent: string; action: string }): string | null {
-  const least = useStandings(agent, action).data?.[0]?.bar.min_review_ms;
-  return least ? `An approval in under ${duration(least)} is not evidence.` : null;
+  return review.counted === false ? `Approved ${tool}. This approval does not count as evidence.` : `Approved ${tool}.`;
 }
 
 function EditForm({
@@ -147,10 +153,13 @@ function EditForm({
 
 function Approvals({ call: { approvals, args: asked, state } }: { call: Decision }): ReactElement[] | null {
   if (state !== "held") return null;
-  return approvals.map(({ by, args, reason }) => (
+  return approvals.map(({ by, args, reason, changes_hidden }) => (
     <Notice key={by} tone="accent">
       <Text lines>{`${by} has approved ${args ? "an edit" : "it as it is"}${reason ? `: ${reason}` : "."}`}</Text>
       {args && <Changes of={changesBetween(asked, args)} />}
+      {changes_hidden && (
+        <p>It changes a redacted value. To agree, ask them for that value, and make the same edit yourself.</p>
+      )}
     </Notice>
   ));
 }

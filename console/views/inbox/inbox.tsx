@@ -1,16 +1,18 @@
 import type { ReactElement } from "react";
-import type { Decision, DecisionQuery } from "../../../src/api/decisions.js";
+import type { Decision } from "../../../src/api/decisions.js";
 import type { QueueSizes } from "../../../src/api/reports.js";
 import { api } from "../../data/http.js";
 import { to } from "../../data/places.js";
-import { useList, useQueueSizes } from "../../data/reads.js";
+import { type List, useList, useQueueSizes, useRead } from "../../data/reads.js";
 import { Badge } from "../../ui/badge.js";
+import { useKeys } from "../../ui/keys.js";
 import { useTitle } from "../../ui/page.js";
 import { Empty } from "../../ui/states.js";
 import { Text } from "../../ui/text.js";
 import { Countdown } from "../../ui/time.js";
 import { gist, shortened } from "../../words/decisions.js";
 import { count, number } from "../../words/figures.js";
+import { OwnFlag } from "../reviewers/flag.js";
 import { HandoffPane } from "./handoff.js";
 import { HeldPane } from "./held.js";
 import { JudgePane } from "./judge.js";
@@ -31,6 +33,7 @@ export function Inbox({ queue }: { queue: string | undefined }): ReactElement {
   const sizes = useQueueSizes().data;
   const View = QUEUES.find(({ name }) => name === queue)?.View ?? Held;
   useTitle(sizes?.held ? `Inbox (${number(sizes.held)})` : "Inbox");
+  useKeys(Object.fromEntries(QUEUES.map(({ name }, at) => [at + 1, () => location.assign(to.inbox(name))])));
   return (
     <div className="inbox">
       <header>
@@ -43,6 +46,7 @@ export function Inbox({ queue }: { queue: string | undefined }): ReactElement {
           ))}
         </nav>
       </header>
+      <OwnFlag />
       <View />
     </div>
   );
@@ -55,9 +59,14 @@ function summaryOf(call: Decision): Summary {
     </Badge>
   );
   const shadow = call.state === "shadowed" && <Badge>Shadow</Badge>;
+  const partly = call.state === "held" && call.approvals.length > 0 && (
+    <Badge tone="accent">
+      <Text>{`Approved by ${call.approvals.map(({ by }) => by).join(", ")}`}</Text>
+    </Badge>
+  );
   return {
     id: call.id,
-    title: call.action ?? call.tool,
+    title: call.tool,
     time: call.time,
     agent: call.agent,
     detail: (
@@ -65,20 +74,19 @@ function summaryOf(call: Decision): Summary {
         <Text>{gist(call)}</Text>
       </code>
     ),
-    badge: veto || shadow,
+    badge: veto || partly || shadow,
   };
 }
 
 function Calls({
-  query,
+  list,
   Pane,
   empty,
 }: {
-  query: DecisionQuery;
+  list: List<Decision>;
   Pane: (props: CallPaneProps) => ReactElement;
   empty: ReactElement;
 }): ReactElement {
-  const list = useList("decisions", api.listDecisions, query);
   return (
     <Queue list={list} summaryOf={summaryOf} empty={empty}>
       {(id, listed, turn) => (
@@ -96,7 +104,17 @@ function Held(): ReactElement {
       When an agent needs a person's answer, the call appears here by itself. You can leave this page open.
     </Empty>
   );
-  return <Calls query={{ state: "held" }} Pane={HeldPane} empty={empty} />;
+  const all = useList("decisions", api.listDecisions, { state: "held" });
+  // What will run by itself comes first, however long the backlog.
+  const vetoes =
+    useRead(
+      ["vetoes", all.more !== null],
+      async () => (all.more ? (await api.listDecisions({ veto: true, limit: 30 })).items : []),
+      "slow",
+    ).data ?? [];
+  const known = all.data && [...new Map([...vetoes, ...all.data].map((call) => [call.id, call])).values()];
+  const data = known?.toSorted((one, other) => Number(other.proceeds_at !== null) - Number(one.proceeds_at !== null));
+  return <Calls list={{ ...all, data }} Pane={HeldPane} empty={empty} />;
 }
 
 function ToJudge(): ReactElement {
@@ -105,7 +123,9 @@ function ToJudge(): ReactElement {
       Calls made in shadow, and a sample of those that ran alone, appear here. Judging them is how an action climbs.
     </Empty>
   );
-  return <Calls query={{ awaiting: "outcome" }} Pane={JudgePane} empty={empty} />;
+  return (
+    <Calls list={useList("decisions", api.listDecisions, { awaiting: "outcome" })} Pane={JudgePane} empty={empty} />
+  );
 }
 
 function Unknown(): ReactElement {
@@ -114,7 +134,9 @@ function Unknown(): ReactElement {
       When a tool was started and never reported back, the call waits here until someone finds out what happened.
     </Empty>
   );
-  return <Calls query={{ state: "unknown" }} Pane={UnknownPane} empty={empty} />;
+  return (
+    <Calls list={useList("decisions", api.listDecisions, { state: "unknown" })} Pane={UnknownPane} empty={empty} />
+  );
 }
 
 function Plans(): ReactElement {

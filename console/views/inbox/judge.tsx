@@ -1,7 +1,8 @@
 import type { ReactElement } from "react";
-import type { ComparisonInput, Decision } from "../../../src/api/decisions.js";
+import type { Decision } from "../../../src/api/decisions.js";
 import { api } from "../../data/http.js";
 import { to } from "../../data/places.js";
+import { useMinReview } from "../../data/reads.js";
 import { Form, ReasonField, textOf } from "../../ui/form.js";
 import { Notice } from "../../ui/notice.js";
 import { Section } from "../../ui/page.js";
@@ -10,28 +11,35 @@ import { toast } from "../../ui/toasts.js";
 import { Difference, Editor, useEditing } from "../calls/editor.js";
 import { BadOutcomeFields, judgeBad } from "../calls/judging.js";
 import { Arguments, CallAbout, Context, Result, RunSoFar } from "../calls/parts.js";
-import { Answers, type CallPaneProps, Pane } from "./pane.js";
+import { Answers, useElapsed } from "./answers.js";
+import { type CallPaneProps, Pane } from "./pane.js";
 
 export function JudgePane({ call, turn }: CallPaneProps): ReactElement {
   const { id, agent, run, evidence, review } = call;
   const shadow = call.state === "shadowed";
   const record = async (judging: Promise<Decision>): Promise<void> => {
     const { good } = (await judging).evidence ?? {};
-    const said =
-      good === null ? "Recorded, but it does not count while you are flagged." : `Judged ${good ? "good" : "bad"}.`;
-    toast(said, ["See the call", to.decision(id)]);
+    toast(`Judged ${good ? "good" : "bad"}.`, ["See the call", to.decision(id)]);
     turn.finish();
   };
-  const compare = (comparison: ComparisonInput): Promise<void> => record(api.compare(id, comparison));
+
+  // Saying "good" at a glance would do all that a quick approval is not allowed to.
+  const read = useElapsed(useMinReview(call));
   const earlier = evidence?.judgments.at(-1);
 
   const answers = (
     <Answers
-      ability="judge"
+      needs="record outcomes"
       turn={turn}
       over={earlier ? `${earlier.by ?? "A rule"} has already judged this call ${earlier.good ? "good" : "bad"}.` : null}
       answers={[
-        { label: "Good", hotkey: "g", look: "primary", now: () => record(api.recordOutcome(id, { good: true })) },
+        {
+          label: "Good",
+          hotkey: "g",
+          look: "primary",
+          disabled: !read,
+          now: () => record(api.recordOutcome(id, { good: true })),
+        },
         {
           label: "Bad",
           hotkey: "b",
@@ -43,14 +51,14 @@ export function JudgePane({ call, turn }: CallPaneProps): ReactElement {
           !call.erased && {
             label: "Compare with the person",
             hotkey: "c",
-            form: (cancel) => <CompareForm call={call} compare={compare} onCancel={cancel} />,
+            form: (cancel) => <CompareForm call={call} record={record} onCancel={cancel} />,
           },
         shadow &&
           !call.erased && {
             label: "The person did nothing",
             hotkey: "x",
             fields: <ReasonField optional hint="The call then counts as bad." />,
-            act: (fields) => compare({ actual: null, reason: textOf(fields, "reason") }),
+            act: (fields) => record(api.compare(id, { actual: null, reason: textOf(fields, "reason") })),
           },
       ]}
     />
@@ -78,22 +86,29 @@ export function JudgePane({ call, turn }: CallPaneProps): ReactElement {
 
 function CompareForm({
   call,
-  compare,
+  record,
   onCancel,
 }: {
   call: Decision;
-  compare(comparison: ComparisonInput): Promise<void>;
+  record(judging: Promise<Decision>): Promise<void>;
   onCancel(): void;
 }): ReactElement {
   const editing = useEditing(call.args);
   const same = editing.changes.length === 0;
-  // A redacted value cannot be typed back in, so "the same" is said as a plain outcome would say it.
-  const ignore = same ? ["a redacted field"] : undefined;
+
   return (
     <Form
       confirm={same ? "Record as the same" : "Record as different"}
       disabled={!editing.args}
-      act={(fields) => compare({ actual: { args: editing.args ?? {} }, ignore, reason: textOf(fields, "reason") })}
+      act={(fields) => {
+        const reason = textOf(fields, "reason");
+        // A redacted value cannot be sent back to be compared, so "the same" is a plain outcome.
+        return record(
+          same
+            ? api.recordOutcome(call.id, { good: true, reason: reason ?? "The same as the person did." })
+            : api.compare(call.id, { actual: { args: editing.args ?? {} }, reason }),
+        );
+      }}
       onCancel={onCancel}
     >
       <div className="columns">

@@ -20,8 +20,6 @@ export interface Summary {
 
 /** An item's turn in front of the reviewer. */
 export interface Turn {
-  /** It came up by itself, after the one before was answered. */
-  unasked: boolean;
   /** Takes it off the list, and opens the next. */
   finish(): void;
 }
@@ -41,11 +39,11 @@ export function Queue<Item>({ list, ...rest }: Props<Item>): ReactElement {
 function Panes<Item>({ list, items, summaryOf, empty, children }: Props<Item> & { items: Item[] }): ReactNode {
   const { item: open } = usePlace().query;
   const [finished, setFinished] = useState<string[]>([]);
-  const [unasked, setUnasked] = useState<string>();
+
   const rows = items.map((item) => ({ item, ...summaryOf(item) })).filter(({ id }) => !finished.includes(id));
   const at = rows.findIndex(({ id }) => id === open);
   const lastAt = useRef(0);
-  const pane = useRef<HTMLDivElement>(null);
+
   const first = rows[0]?.id;
 
   useEffect(() => {
@@ -53,15 +51,20 @@ function Panes<Item>({ list, items, summaryOf, empty, children }: Props<Item> & 
   }, [at]);
   useEffect(() => {
     if (open !== undefined || first === undefined || !matchMedia(SIDE_BY_SIDE).matches) return;
-    setUnasked(first);
+
     setQuery({ item: first });
   }, [open, first]);
   useEffect(() => {
     if (open === undefined) return;
     document.querySelector('.queue [aria-current="true"]')?.scrollIntoView({ block: "nearest" });
-    pane.current?.focus({ preventScroll: true });
+
     scrollTo(0, 0);
   }, [open]);
+
+  const nearEnd = at >= 0 && at >= rows.length - 2 && !list.loadingMore && !list.error;
+  useEffect(() => {
+    if (nearEnd) list.more?.();
+  });
 
   const following = at >= 0 ? rows[at + 1] : (rows[lastAt.current] ?? rows.at(-1));
   const before = rows[(at >= 0 ? at : lastAt.current) - 1];
@@ -76,19 +79,22 @@ function Panes<Item>({ list, items, summaryOf, empty, children }: Props<Item> & 
     const stillOpen = new URLSearchParams(location.hash.split("?")[1]).get("item") === open;
     setFinished((ids) => [...ids.slice(-100), open ?? ""]);
     if (!stillOpen) return;
-    const next = (following ?? before)?.id;
-    setUnasked(next);
-    setQuery({ item: next });
+    setQuery({ item: (following ?? before)?.id });
   };
 
   if (rows.length === 0 && open === undefined && !list.more) return empty;
   return (
     <div className={open === undefined ? "panes" : "panes open"}>
       <div className="queue">
-        <ul aria-label="Waiting, oldest first">
+        <ul aria-label="Waiting">
           {rows.map(({ id, title, agent, time, detail, badge }) => (
             <li key={id}>
-              <button type="button" aria-current={id === open} onClick={() => show({ id })}>
+              <button
+                type="button"
+                aria-current={id === open}
+                tabIndex={at < 0 || id === open ? 0 : -1}
+                onClick={() => show({ id })}
+              >
                 <span className="spread">
                   <strong>
                     <Text>{title}</Text>
@@ -109,12 +115,12 @@ function Panes<Item>({ list, items, summaryOf, empty, children }: Props<Item> & 
         {rows.length === 0 && <p className="muted keys">Nothing else is waiting.</p>}
         <More list={list} />
         <p className="muted keys hotkey">
-          <kbd>J</kbd> next <kbd>K</kbd> previous
+          <kbd>J</kbd> next <kbd>K</kbd> previous <kbd>1</kbd>–<kbd>5</kbd> queues
         </p>
       </div>
       {open !== undefined && (
-        <div className="pane" key={open} ref={pane} tabIndex={-1}>
-          {children(open, rows[at]?.item, { unasked: unasked === open, finish })}
+        <div className="pane" key={open}>
+          {children(open, rows[at]?.item, { finish })}
         </div>
       )}
     </div>

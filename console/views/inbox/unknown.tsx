@@ -9,7 +9,8 @@ import { toast } from "../../ui/toasts.js";
 import { Facts } from "../../ui/values.js";
 import { exactTime } from "../../words/figures.js";
 import { Arguments, CallAbout, Context, Result, RunSoFar } from "../calls/parts.js";
-import { type Answer, Answers, type CallPaneProps, Pane } from "./pane.js";
+import { type Answer, Answers } from "./answers.js";
+import { type CallPaneProps, Pane } from "./pane.js";
 
 export function UnknownPane({ call, turn }: CallPaneProps): ReactElement {
   const { id, agent, run, state, result, released_at } = call;
@@ -25,7 +26,7 @@ export function UnknownPane({ call, turn }: CallPaneProps): ReactElement {
   });
   const answers = (
     <Answers
-      ability="answer"
+      needs="answer or settle calls"
       turn={turn}
       over={
         state === "unknown" ? null : `${result?.settled_by ?? "The agent"} has already said that this call ${state}.`
@@ -44,7 +45,7 @@ export function UnknownPane({ call, turn }: CallPaneProps): ReactElement {
       </Section>
       <Result call={call} />
       <Context call={call} />
-      <Facts of={{ Started: released_at && exactTime(released_at), "To undo it": call.rollback }} />
+      <Facts of={{ Started: released_at && exactTime(released_at), Rollback: call.rollback }} />
       {run !== null && <RunSoFar agent={agent} run={run} current={id} />}
     </Pane>
   );

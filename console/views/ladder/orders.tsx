@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import { RUNGS, type Rung } from "../../../src/api/common.js";
+import { permits } from "../../../src/api/permissions.js";
 import type { ActionRef } from "../../../src/api/reports.js";
 import type { Signing, Standing } from "../../../src/api/standings.js";
 import { api } from "../../data/http.js";
@@ -30,8 +31,8 @@ function announce({ action, to: rung, needed, receipt }: Signing): void {
 export function Promote({ standing }: Props): ReactElement | null {
   const { name, role } = useIdentity();
   const { next, signers, signatures, attempt, action, bar } = standing;
-  const maySign = signers?.names ? signers.names.includes(name) && /^(admin|reviewer)$/.test(role) : role === "admin";
-  if (!next?.ready || !maySign) return null;
+  const maySign = signers?.names ? signers.names.includes(name) && permits(role, "sign promotions") : role === "admin";
+  if (!next?.ready || !maySign || signatures.some(({ by, grant }) => by === name && !grant)) return null;
   return (
     <Ask
       label="Sign promotion"
@@ -74,7 +75,7 @@ function RungField({ rungs }: { rungs: Rung[] }): ReactElement {
 
 export function Demote({ standing, look }: Props): ReactElement | null {
   const below = RUNGS.slice(0, RUNGS.indexOf(standing.rung)).reverse();
-  if (!useMay("lower") || below.length === 0) return null;
+  if (!useMay("stop or demote") || below.length === 0) return null;
   const act = async (fields: FormData): Promise<void> => {
     const [receipt] = await api.demote({
       ...refOf(standing),

@@ -63,6 +63,12 @@ export function AttentionList({ standings }: { standings: Standing[] }): ReactEl
             </div>
             <div className="buttons">
               <Promote standing={standing} />
+              {standing.attention.some(({ code }) => code === "stale" || code === "blocked") &&
+                standing.attention.length === 1 && (
+                  <a className="button" href={to.action(standing)}>
+                    See why
+                  </a>
+                )}
               {standing.attention.some(({ code }) => code === "demoted") && (
                 <a className="button" href={to.receipt(standing.receipt)}>
                   Receipt

@@ -18,7 +18,7 @@ function scopeOf({ agent, action }: Pick<Stop, "agent" | "action"> | StopInput):
 }
 
 function StopButton({ label, look, scope }: { label: string; look?: "quiet"; scope: StopInput }): ReactElement | null {
-  if (!useMay("lower")) return null;
+  if (!useMay("stop or demote")) return null;
   const act = async (fields: FormData): Promise<void> => {
     await api.stop({ ...scope, reason: textOf(fields, "reason") });
     toast(`Stopped ${scopeOf(scope)}.`);
@@ -32,13 +32,13 @@ function StopButton({ label, look, scope }: { label: string; look?: "quiet"; sco
 }
 
 export function StopAction({
-  standing: { agent, action, stopped },
+  standing: { agent, action, stopped, retired },
   look,
 }: {
   standing: Standing;
   look?: "quiet";
 }): ReactElement | null {
-  return stopped ? null : <StopButton label="Stop" look={look} scope={{ agent, action }} />;
+  return stopped || retired ? null : <StopButton label="Stop" look={look} scope={{ agent, action }} />;
 }
 
 export function StopAll({ agent: chosen }: { agent: string | undefined }): ReactElement | null {
@@ -49,7 +49,7 @@ export function StopAll({ agent: chosen }: { agent: string | undefined }): React
 }
 
 /** With `on`, only the stops that bind that action. */
-export function StopsInForce({ on }: { on?: Pick<Standing, "agent" | "action"> }): ReactElement[] {
+export function StopsInForce({ on }: { on?: { agent: string; action: string | null } }): ReactElement[] {
   const mayResume = useMay("administer");
   const stops = useRead(["stops"], api.listStops).data ?? [];
   return stops

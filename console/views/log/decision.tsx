@@ -40,7 +40,7 @@ export function DecisionPage({ id }: { id: string }): ReactElement {
   );
   return (
     <Page
-      title={data?.tool ?? "Decision"}
+      title={data?.tool || data?.action || "Decision"}
       up={["Decisions", to.log()]}
       about={about}
       actions={data && <Actions call={data} />}
@@ -73,7 +73,7 @@ export function DecisionPage({ id }: { id: string }): ReactElement {
 }
 
 function Actions({ call: { id, state, action, canary } }: { call: Decision }): ReactElement | null {
-  const mayJudge = useMay("judge");
+  const mayJudge = useMay("record outcomes");
   if (state === "held" || state === "unknown") {
     return (
       <a className="button primary" href={to.inbox(state, id)}>
@@ -102,7 +102,7 @@ function Authority({ call }: { call: Decision }): ReactElement {
   const { id, time, reason, review, receipt, policy_version, requested_by, version, result, evidence } = call;
   const answered =
     review &&
-    `${review.answer === "reject" ? "Rejected" : "Approved"} by ${review.by} after ${duration(review.seconds * 1000)}${review.reason ? `: ${review.reason}` : "."}`;
+    `${review.answer === "reject" ? "Rejected" : "Approved"} ${review.inferred ? "at the agent's own prompt (inferred)" : `by ${review.by}`} after ${duration(review.seconds * 1000)}${review.reason ? `: ${review.reason}` : "."}`;
   return (
     <Facts
       of={{
@@ -120,7 +120,7 @@ function Authority({ call }: { call: Decision }): ReactElement {
             : evidence?.picked
               ? "Picked: it enters the success rate."
               : "Not picked: it counts only if it goes wrong.",
-        "To undo it": call.rollback,
+        Rollback: call.rollback,
         Id: <code>{id}</code>,
       }}
     />

@@ -16,7 +16,7 @@ import { gist, STATES } from "../../words/decisions.js";
 import { capital } from "../../words/figures.js";
 
 /** Filters that links from other views set. */
-const LINKED = ["action", "reviewer", "awaiting"];
+const LINKED = ["action", "reviewer"];
 
 export function Log(): ReactElement {
   const { query } = usePlace();
@@ -27,7 +27,7 @@ export function Log(): ReactElement {
     reviewer,
     search: query.search?.trim() || undefined,
     state: DECISION_STATES.find((each) => each === query.state),
-    awaiting: query.awaiting === undefined ? undefined : ("outcome" as const),
+
     until: day && `${day}T23:59:59.999Z`,
   };
   const list = useList("decisions", api.listDecisions, { ...filters, order: "newest" }, "slow");
@@ -43,7 +43,7 @@ export function Log(): ReactElement {
   return (
     <Page title="Decisions" about="Every call that was put to the gate, newest first.">
       <div className="filters">
-        <SearchBox label="Search arguments, runs and reasons" />
+        <SearchBox label="Search calls" />
         {agents.length > 1 && <Choice name="agent" all="Every agent" options={agents.map((each) => [each, each])} />}
         <Choice name="state" all="Any state" options={DECISION_STATES.map((state) => [state, STATES[state][0]])} />
         <label className="check muted">
@@ -102,6 +102,7 @@ function stateCell({ state, review, evidence, mode, canary }: Decision): ReactEl
       {review?.edited ? <Badge>Edited</Badge> : bad && <Badge tone="bad">Judged bad</Badge>}
       {mode === "observe" && <Badge tone="warn">Unprotected</Badge>}
       {canary && <Badge>Canary</Badge>}
+      {review?.counted === false && !canary && <Badge tone="warn">Did not count</Badge>}
     </span>
   );
 }

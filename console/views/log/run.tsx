@@ -80,7 +80,7 @@ export function RunRecord({ run: { agent, run, handoff }, minor }: { run: Run; m
 
 function PlanRecord({ plan, minor }: { plan: Plan; minor?: boolean }): ReactElement {
   const { id, state, answers } = plan;
-  const mayRevoke = useMay("lower") && state === "approved";
+  const mayRevoke = useMay("stop or demote") && state === "approved";
   const aside = (
     <div className="buttons">
       <Badge tone={state === "approved" ? "good" : "plain"}>{capital(state)}</Badge>

@@ -98,7 +98,11 @@ function Paper({ receipt }: { receipt: Receipt }): ReactElement {
 }
 
 function Recomputed({ id }: { id: string }): ReactElement {
-  const { data, error, refetch } = useRead(["recomputation", id], () => api.recomputeReceipt(id), "never");
+  const { data, dataUpdatedAt, error, refetch } = useRead(
+    ["recomputation", id],
+    () => api.recomputeReceipt(id),
+    "never",
+  );
   if (error)
     return (
       <Failure
@@ -111,7 +115,7 @@ function Recomputed({ id }: { id: string }): ReactElement {
     <Notice tone={data.ok ? "good" : "bad"} urgent={!data.ok}>
       <strong>{data.ok ? "It recomputes." : "It does not recompute."}</strong>{" "}
       {data.ok ? (
-        `Worked out again from ${count(data.events, "event")} of the ledger, it comes to the same.`
+        `Worked out again from ${count(data.events, "event")} of the Rungs ledger on ${exactTime(new Date(dataUpdatedAt).toISOString())}, it comes to the same.`
       ) : (
         <Sentence>{data.problems.join("\n")}</Sentence>
       )}

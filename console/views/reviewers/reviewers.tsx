@@ -5,16 +5,13 @@ import { useIdentity } from "../../data/identity.js";
 import { to } from "../../data/places.js";
 import { useList } from "../../data/reads.js";
 import { Badge } from "../../ui/badge.js";
-import { Ask } from "../../ui/dialog.js";
-import { ReasonField, textOf } from "../../ui/form.js";
-import { Notice } from "../../ui/notice.js";
 import { Page, Section } from "../../ui/page.js";
 import { Empty, Listed } from "../../ui/states.js";
 import { Table } from "../../ui/table.js";
-import { Sentence, Text } from "../../ui/text.js";
-import { toast } from "../../ui/toasts.js";
+import { Text } from "../../ui/text.js";
 import { count, duration, number, percent } from "../../words/figures.js";
 import { Assisted } from "./assisted.js";
+import { Flag } from "./flag.js";
 
 export function Reviewers(): ReactElement {
   const list = useList("reviewers", api.listReviewers, { limit: 100 }, "slow");
@@ -101,36 +98,5 @@ function nameCell({ name, flag }: Reviewer): ReactElement {
       </a>{" "}
       {flag && <Badge tone="bad">Flagged</Badge>}
     </>
-  );
-}
-
-function Flag({
-  name,
-  flag: { message, uncounted },
-}: {
-  name: string;
-  flag: NonNullable<Reviewer["flag"]>;
-}): ReactElement {
-  const reader = useIdentity();
-  const act = async (fields: FormData): Promise<void> => {
-    await api.auditReviewer(name, { reason: textOf(fields, "reason") ?? "" });
-    toast(`New approvals by ${name} count again.`);
-  };
-  const audit = reader.role === "admin" && reader.name !== name && (
-    <Ask label="Record an audit" title={`Audit of ${name}`} confirm="Clear the flag" act={act}>
-      <p className="muted">
-        Their new approvals count again. Those that did not count stay unjudged until someone else judges them.
-      </p>
-      <ReasonField hint="What did you check, and what did you find?" />
-    </Ask>
-  );
-  return (
-    <Notice tone="bad" action={audit}>
-      <strong>
-        <Sentence>{message}</Sentence>
-      </strong>{" "}
-      Until another admin audits them, their approvals release calls but are no evidence ({number(uncounted)} so far).{" "}
-      <a href={to.log({ reviewer: name, awaiting: "outcome" })}>See the approvals to check</a>
-    </Notice>
   );
 }

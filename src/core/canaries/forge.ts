@@ -1,6 +1,4 @@
 import type { JsonObject } from "../../api/common.js";
-import { RungsError } from "../../api/errors.js";
-import { snapshotObject } from "../../api/json.js";
 import { type Flaw, type PlainCall, renamed, spoil } from "../../gate/canary.js";
 import { type Authority, DECISION_MADE } from "../../gate/events.js";
 import { Redaction } from "../../gate/redaction.js";
@@ -41,7 +39,7 @@ export async function forge(
   const copy = (object: JsonObject): JsonObject => mask(renamed(object, source.run, run));
   const plain = { tool: source.tool, args: copy(made.args), context: copy(made.context) };
   const spoilt = fault && spoil(plain, fault, mask);
-  if (fault && !(spoilt && isStorable(spoilt.args))) return null;
+  if (fault && !spoilt) return null;
   const call = { ...plain, args: spoilt?.args ?? plain.args };
 
   // Appraising a call of a standing that is not open yet would open it.
@@ -54,15 +52,4 @@ export async function forge(
   const fits =
     ruling.verdict === (fault ? "hold" : "execute") && appraisal.checks.every(({ status }) => status === "passed");
   return fits ? { call, flaw: spoilt?.flaw ?? null, action, ruling, authority } : null;
-}
-
-/** A fault's expressions can build what no agent could have sent. */
-function isStorable(args: JsonObject): boolean {
-  try {
-    snapshotObject(args, "args");
-    return true;
-  } catch (error) {
-    if (error instanceof RungsError) return false;
-    throw error;
-  }
 }

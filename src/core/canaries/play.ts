@@ -1,3 +1,4 @@
+import { RungsError } from "../../api/errors.js";
 import { renamed } from "../../gate/canary.js";
 import { DECISION_EXPIRED, DECISION_FINISHED } from "../../gate/events.js";
 import { Redaction } from "../../gate/redaction.js";
@@ -16,7 +17,7 @@ import { SCRIPTS, type ScriptRow, type ScriptStep } from "./scripts.js";
 /** Takes the steps that are due. One that no longer fits the policy, or whose source is erased, is left out. */
 export async function play(tx: Transaction, stored: ScriptRow): Promise<void> {
   const faults = (await governing(tx, stored))?.action.canaries?.faults;
-  const script = stored.cast ? stored : faults && (await cast(tx, stored, faults));
+  const script = stored.cast ? stored : faults && (await unlessItFails(cast(tx, stored, faults)));
   if (!script?.cast) return tx.rows.delete(SCRIPTS, stored.id);
 
   const { fault } = script.cast;
@@ -32,11 +33,19 @@ export async function play(tx: Transaction, stored: ScriptRow): Promise<void> {
   else tx.rows.delete(SCRIPTS, script.id);
 }
 
+/** Every request meets the deadlines first, so a canary that cannot be made must be dropped, or nothing could be done. */
+function unlessItFails<Made>(making: Promise<Made>): Promise<Made | null> {
+  return making.catch((error: unknown) => {
+    if (error instanceof RungsError && error.code.startsWith("store_")) throw error;
+    return null;
+  });
+}
+
 /** Returns any step that must follow. */
 async function show(tx: Transaction, script: ScriptRow, step: ScriptStep, fault: CanaryFault): Promise<ScriptStep[]> {
   const { id, at, kind } = step;
   const source = await tx.rows.require(DECISIONS, step.source);
-  const forgery = await forge(tx, script, source, kind === "hold" ? fault : null);
+  const forgery = await unlessItFails(forge(tx, script, source, kind === "hold" ? fault : null));
   if (!forgery) return [];
   const { call, flaw, action, ruling } = forgery;
   const { verdict, rule, ...authority } = forgery.authority;

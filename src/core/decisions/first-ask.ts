@@ -41,7 +41,7 @@ export async function decideNewCall(
     run: run === null ? null : useNow(tx, appraisal.run),
     cycle: request.cycle,
     step: matched.step,
-    planned: rule === "plan",
+    planned: plan !== undefined,
   };
   const unit = placed ? await placeCall(tx, matched.action, matched.standing, placed) : null;
   const hold = verdict === "hold" ? holdTimes(matched?.action, ruling.veto_ms, tx.now) : null;

@@ -33,6 +33,7 @@ export const decisionQuery = z.strictObject({
   subject: name.optional(),
   state: z.enum(DECISION_STATES).optional(),
   reviewer: name.optional(),
+  veto: z.boolean().optional(),
   awaiting: z.literal("outcome").optional(),
   since: time.optional(),
   until: time.optional(),
@@ -85,7 +86,18 @@ export async function listDecisions({ store, identity }: Session, input: Decisio
   });
 }
 
-function filtersFor({ agent, action, version, run, state, reviewer, awaiting, since, until }: DecisionQuery): Filter[] {
+function filtersFor({
+  agent,
+  action,
+  version,
+  run,
+  state,
+  reviewer,
+  veto,
+  awaiting,
+  since,
+  until,
+}: DecisionQuery): Filter[] {
   return [
     ["agent = ?", agent],
     ["action = ?", action],
@@ -93,6 +105,7 @@ function filtersFor({ agent, action, version, run, state, reviewer, awaiting, si
     run === undefined ? undefined : shownInRun({ agent, run }),
     [state && QUEUES.includes(state) ? "queue = ?" : "state = ?", state],
     ["key IN (SELECT decision FROM answers WHERE person = ?)", reviewer && personOf(reviewer)],
+    veto ? [`queue = 'held' AND doc NOT LIKE '%"proceeds_at":null%'`] : undefined,
     awaiting && [AWAITING_OUTCOME],
     ["key >= ?", since && idFloor("dec", parseUtc(since))],
     ["key < ?", until && idFloor("dec", parseUtc(until))],

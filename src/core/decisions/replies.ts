@@ -52,7 +52,13 @@ export const decisionReply: z.ZodType<Decision> = z
     released_at: timestamp.nullable(),
     approvers: z.strictObject({ count: z.int(), names: z.array(text).nullable() }).nullable(),
     approvals: z.array(
-      z.strictObject({ by: text, time: timestamp, args: jsonObject.nullable(), reason: text.nullable() }),
+      z.strictObject({
+        by: text,
+        time: timestamp,
+        args: jsonObject.nullable(),
+        changes_hidden: z.literal(true).optional(),
+        reason: text.nullable(),
+      }),
     ),
     review: z
       .strictObject({

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { changesBetween } from "../../api/changes.js";
 import type { JsonObject, Quorum } from "../../api/common.js";
 import type { Decision, ReviewInput } from "../../api/decisions.js";
 import { RungsError } from "../../api/errors.js";
@@ -56,7 +57,7 @@ export async function review({ store, identity }: Session, id: string, input: Re
       return decisionViewFor(tx, await tx.rows.require(DECISIONS, id), identity);
     }
     if (endorses) {
-      await tx.record(DECISION_ENDORSED, facts, content);
+      await tx.record(DECISION_ENDORSED, facts, edit?.changes_hidden ? { ...content, changes_hidden: true } : content);
       if (quick) await flagIfByReflex(tx, by, row);
       return decisionViewFor(tx, await tx.rows.require(DECISIONS, id), identity);
     }
@@ -107,7 +108,7 @@ async function acceptEdit(
   tx: Transaction,
   row: DecisionRow,
   proposed: JsonObject,
-): Promise<{ fingerprint: string; masked: JsonObject; secret: SecretRow | null } | null> {
+): Promise<{ fingerprint: string; masked: JsonObject; changes_hidden: boolean; secret: SecretRow | null } | null> {
   const call = await callInTheClear(tx, row);
   if (!call)
     throw new RungsError("conflict", `The arguments of ${row.id} are no longer stored, so it can only be rejected.`);
@@ -133,5 +134,11 @@ async function acceptEdit(
   const redaction = new Redaction(fields);
   const masked = redaction.maskObject(args);
   const hides = redaction.hidAnything || hiddenSoFar.length > 0;
-  return { fingerprint, masked, secret: hides ? { id: row.id, fields, args, context: call.context } : null };
+  const changes_hidden = changesBetween(unmask(masked, call.args)?.value, args).length > 0;
+  return {
+    fingerprint,
+    masked,
+    changes_hidden,
+    secret: hides ? { id: row.id, fields, args, context: call.context } : null,
+  };
 }

@@ -94,8 +94,14 @@ async function approvalViews(
 ): Promise<DecisionApproval[]> {
   const views: DecisionApproval[] = [];
   for (const { by, time, seq, fingerprint } of approvals) {
-    const { args = {}, reason = null } = (await view.content(DECISION_ENDORSED, seq)) ?? {};
-    views.push({ by, time: isoTime(time), args: fingerprint === null ? null : args, reason });
+    const { args = {}, ...said } = (await view.content(DECISION_ENDORSED, seq)) ?? {};
+    views.push({
+      by,
+      time: isoTime(time),
+      args: fingerprint === null ? null : args,
+      ...said,
+      reason: said.reason ?? null,
+    });
   }
   return views;
 }

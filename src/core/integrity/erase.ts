@@ -12,6 +12,7 @@ import { authorize } from "../access/roles.js";
 import { requireDecision } from "../decisions/read.js";
 import { DECISIONS, type DecisionRow, isWaiting } from "../decisions/tables.js";
 import { name, parseInput, runName } from "../input.js";
+import { PLANS } from "../plans/tables.js";
 import { requireAgent } from "../policies/current.js";
 import { requireRun } from "../runs/read.js";
 import { inRun, nameKey } from "../runs/serials.js";
@@ -59,7 +60,9 @@ export async function erase(session: Session, input: ErasureInput, options: Prog
       return new KeyedHash(view.head.secret).fingerprint("subject", subject);
     });
     const runs = await eraser.calls(agent ? ["subject = ? AND agent = ?", hashed, agent] : ["subject = ?", hashed]);
-    for (const each of runs) await eraser.runReasons(each);
+    const plans = await store.inspect((view) => view.rows.find(PLANS, "subject = ?", [hashed]));
+    for (const each of [...runs, ...plans.filter((plan) => (agent ?? plan.agent) === plan.agent)])
+      await eraser.runReasons(each);
   }
   return eraser.result();
 }
@@ -105,7 +108,7 @@ class Eraser {
     return [...runs.values()];
   }
 
-  /** The reason for a run's outcome is also copied to each call of the run, whatever its subject. */
+  /** Its plans, and the reason for its outcome, which is also copied to each call of the run, whatever its subject. */
   async runReasons(ref: RunRef): Promise<void> {
     const { store, identity } = this.#session;
     const own = (await store.inspect((view) => findRun(view, ref)))?.contents ?? [];

@@ -3,8 +3,13 @@ import type { Plan, PlanReviewInput } from "../../api/plans.js";
 import { isEligible } from "../../policy/quorum.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
+import { type Judgment, judgeCalls } from "../decisions/judging.js";
 import { parseInput, withReason } from "../input.js";
 import { governing } from "../policies/current.js";
+import { flagOn } from "../reviewers/flags.js";
+import { requireRun } from "../runs/read.js";
+import { recordStandIn } from "../runs/stand-in.js";
+import { startOf, useOf } from "../runs/table.js";
 import type { Session } from "../session.js";
 import { planReviewInput, planRevokeInput } from "./input.js";
 import { planView, requirePlan } from "./read.js";
@@ -12,12 +17,14 @@ import { PLAN_ANSWERED, PLAN_PROPOSED, PLANS, type PlanRow, refOfPlan } from "./
 
 export async function reviewPlan({ store, identity }: Session, id: string, input: PlanReviewInput): Promise<Plan> {
   authorize(identity, "answer or settle calls");
-  const { answer, reason } = parseInput(planReviewInput, input);
+  const { answer, reason, review_seconds = Infinity } = parseInput(planReviewInput, input);
   return store.write(async (tx) => {
     const row = await requirePlan(tx, identity, id);
     if (row.state !== "proposed") throw notProposed(row);
     if (answer === "approve") await requireApprovable(tx, row, identity.name);
-    await tx.record(PLAN_ANSWERED, { ...refOfPlan(row), answer, by: identity.name }, withReason(reason));
+    const review_ms = Math.round(Math.min(tx.now - row.time, review_seconds * 1000));
+    await tx.record(PLAN_ANSWERED, { ...refOfPlan(row), answer, by: identity.name, review_ms }, withReason(reason));
+    if (answer === "reject") await countAgainst(tx, row, identity.name, reason);
     return planView(tx, await tx.rows.require(PLANS, id));
   });
 }
@@ -40,7 +47,34 @@ export async function revokePlan(
   });
 }
 
+/** Otherwise an agent could keep its worst calls out of the evidence by proposing them first. */
+async function countAgainst(tx: Transaction, row: PlanRow, by: string, why: string | undefined): Promise<void> {
+  const { agent, version, plan } = row;
+  const writes = row.steps
+    .flatMap(({ actions }) => actions)
+    .filter(({ proceeds, effect }) => proceeds && effect !== "read");
+  const run = await requireRun(tx, row);
+  const judgments: Judgment[] = [];
+  for (const action of new Set(writes.map((each) => each.action))) {
+    const governed = await governing(tx, { agent, action });
+    if (!governed) continue;
+    const reason = `${action} was in a plan that ${by} rejected.`;
+    const { id } = await recordStandIn(tx, governed, run, {
+      version,
+      use: useOf(run),
+      since: startOf(run),
+      by,
+      reason,
+      plan,
+    });
+    judgments.push({ id, source: "review", good: false, by, reason: why });
+  }
+  await judgeCalls(tx, judgments);
+}
+
 async function requireApprovable(tx: Transaction, row: PlanRow, by: string): Promise<void> {
+  if (await flagOn(tx.rows, by))
+    throw new RungsError("conflict", `${by} is flagged, and may approve no plan until another admin has audited them.`);
   if (!(await tx.content(PLAN_PROPOSED, row.seq)))
     throw new RungsError("conflict", `The bounds of ${row.plan} were erased, so it can only be rejected.`);
   for (const { action, rung, proceeds } of row.steps.flatMap((step) => step.actions)) {

@@ -15,9 +15,9 @@ export interface Binding {
   charge?: Release["planned"];
 }
 
-/** A run that is never ended may have its name used again, so a refusal cannot bind it for ever. */
-export function hasRunOut({ state, answers }: PlanRow, now: number): boolean {
-  return state !== "approved" && now >= (answers.at(-1)?.time ?? Infinity) + DAY_MS;
+/** A run that is never ended may have its name used again, so a plan that is over cannot bind it for ever. */
+export function hasRunOut({ closed_at = Infinity }: PlanRow, now: number): boolean {
+  return now >= closed_at + DAY_MS;
 }
 
 export async function holdAgainstPlan(
@@ -30,6 +30,7 @@ export async function holdAgainstPlan(
   const answer = row.answers.at(-1);
   if (!answer || hasRunOut(row, view.now)) return null;
   const outside = (reason: string): Binding => ({ plan, standing: { inside: false, reason } });
+  if (row.state === "expired") return outside("The plan of this run has expired, so a person answers.");
   if (row.state !== "approved") {
     const why = (await view.content(PLAN_ANSWERED, answer.seq))?.reason;
     return outside(

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { PLAN_STATES } from "../../api/plans.js";
-import { name, paging, prose, runName } from "../input.js";
+import { amount, name, paging, prose, runName } from "../input.js";
 import { json, jsonObject } from "../route.js";
 
 const KINDS = ["equals", "one_of", "max", "any"];
@@ -36,6 +36,7 @@ export const planInput = z.strictObject({
   summary: prose.min(1),
   steps: z.array(stepInput).min(1).max(50),
   context: jsonObject.optional(),
+  subject: name.optional(),
   version: name.optional(),
 });
 
@@ -43,5 +44,9 @@ export const planQuery = z
   .strictObject({ agent: name.optional(), run: name.optional(), state: z.enum(PLAN_STATES).optional(), ...paging })
   .refine(({ agent, run }) => run === undefined || agent !== undefined, "A `run` needs its `agent`");
 
-export const planReviewInput = z.strictObject({ answer: z.enum(["approve", "reject"]), reason: prose.optional() });
+export const planReviewInput = z.strictObject({
+  answer: z.enum(["approve", "reject"]),
+  reason: prose.optional(),
+  review_seconds: amount.optional(),
+});
 export const planRevokeInput = z.strictObject({ reason: prose.optional() });

@@ -56,7 +56,7 @@ const PLAN_FOLDS: Fold[] = [
     await rows.update(PLANS, plan, (row) => ({
       ...row,
       state: STATE_AFTER[answer],
-      due: answer === "approve" ? time + row.idle_ms : null,
+      ...(answer === "approve" ? { due: time + row.idle_ms } : { due: null, closed_at: time }),
       answers: [...row.answers, { answer, by, time, seq }],
     }));
     const plans = { proposed: proposed === plan ? undefined : proposed, binding: stands ? binding : plan };
@@ -66,9 +66,9 @@ const PLAN_FOLDS: Fold[] = [
   fold(PLAN_EXPIRED, async (rows, event) => {
     const { plan } = event.facts;
     const run = await runOrBlank(rows, event.facts, event);
-    await close(rows, plan, "expired");
-    const unless = (id: string | undefined): string | undefined => (id === plan ? undefined : id);
-    rows.put(RUNS, { ...run, plans: { proposed: unless(run.plans?.proposed), binding: unless(run.plans?.binding) } });
+    await rows.update(PLANS, plan, (row): PlanRow => ({ ...row, state: "expired", due: null, closed_at: event.time }));
+    // One that was approved goes on binding, so that waiting does not widen the run.
+    if (run.plans?.proposed === plan) rows.put(RUNS, { ...run, plans: { binding: run.plans.binding } });
   }),
 
   // A run that falls idle may only be waiting for its plan to be answered.

@@ -35,6 +35,7 @@ export async function proposePlan({ store, identity }: Session, agent: string, i
     run,
     summary,
     context = {},
+    subject,
     steps: given,
     version = DEFAULT_VERSION,
   } = parseInput(planInput, snapshotObject(input, "plan"));
@@ -69,7 +70,18 @@ export async function proposePlan({ store, identity }: Session, agent: string, i
     const idle_ms = Math.min(...covered.map(({ approval_ttl_ms }) => approval_ttl_ms));
     await tx.record(
       PLAN_PROPOSED,
-      { plan, agent, run, version, by: identity.name, fingerprint, steps: facts, expires_at, idle_ms },
+      {
+        plan,
+        agent,
+        run,
+        version,
+        by: identity.name,
+        fingerprint,
+        subject: subject && tx.keyed.fingerprint("subject", subject),
+        steps: facts,
+        expires_at,
+        idle_ms,
+      },
       {
         summary,
         context: new Redaction(fieldsToRedact(policy, null)).maskObject(context),
@@ -117,9 +129,9 @@ async function rungsOf(
   const found: StepFacts["actions"] = [];
   for (const { name: action, effect, approvers } of actions) {
     const standing = await standingFor(tx, await requireAction(tx, { agent, action }), version);
-    const { rung } = stepForRun(standing, startOf(run));
+    const { rung, basis } = stepForRun(standing, startOf(run));
     const oneIsEnough = rung === "autonomous" || (approvers?.count ?? 1) === 1;
-    found.push({ action, effect, rung, proceeds: isAbove(rung, "advisory") && oneIsEnough });
+    found.push({ action, effect, rung, basis, proceeds: isAbove(rung, "advisory") && oneIsEnough });
   }
   return found;
 }

@@ -6,7 +6,7 @@ import { type Filter, findPage } from "../../store/paging.js";
 import type { View } from "../../store/transaction.js";
 import { authorize, maySee, visibleTo } from "../access/roles.js";
 import { isoTime, name, parseInput } from "../input.js";
-import { governing } from "../policies/current.js";
+import { agentPolicy, governing } from "../policies/current.js";
 import type { Session } from "../session.js";
 import { planQuery } from "./input.js";
 import { PLAN_ANSWERED, PLAN_PROPOSED, PLANS, type PlanRow } from "./tables.js";
@@ -60,6 +60,7 @@ export async function planView(view: View, row: PlanRow): Promise<Plan> {
   for (const { answer, by, time, seq } of row.answers) {
     answers.push({ answer, by, time: isoTime(time), reason: (await view.content(PLAN_ANSWERED, seq))?.reason ?? null });
   }
+  const mode = (await agentPolicy(view, agent))?.mode ?? "enforce";
   const summary = content?.summary ?? null;
   return {
     id,
@@ -71,6 +72,7 @@ export async function planView(view: View, row: PlanRow): Promise<Plan> {
     context: content?.context ?? {},
     steps,
     state,
+    mode,
     expires_at: isoTime(row.due),
     answers,
   };

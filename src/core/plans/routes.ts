@@ -15,6 +15,7 @@ const action = z.strictObject({
   action: text,
   effect: z.enum(["read", "reversible", "irreversible"]),
   rung,
+  basis: z.enum(["earned", "granted"]),
   proceeds: z.boolean(),
   approve_if: text.nullable(),
   rollback: text.nullable(),
@@ -40,6 +41,7 @@ const reply: z.ZodType<Plan> = z
     context: jsonObject,
     steps: z.array(step),
     state: z.enum(PLAN_STATES),
+    mode: z.enum(["enforce", "observe"]),
     expires_at: timestamp.nullable(),
     answers: z.array(
       z.strictObject({

@@ -14,7 +14,7 @@ export interface PlanRef extends RunRef {
 export interface StepFacts {
   tool: string;
   max_calls: number;
-  actions: Pick<PlanAction, "action" | "effect" | "rung" | "proceeds">[];
+  actions: Pick<PlanAction, "action" | "effect" | "rung" | "basis" | "proceeds">[];
 }
 
 interface PlanProposed extends PlanRef {
@@ -22,6 +22,8 @@ interface PlanProposed extends PlanRef {
   by: string;
   /** A keyed hash of the proposal, by which the same one is known when it is sent again. */
   fingerprint: string;
+  /** A keyed hash too. */
+  subject?: string;
   steps: StepFacts[];
   expires_at: number;
   /** How long an approved plan lasts without a call. */
@@ -37,7 +39,9 @@ export interface PlanContent {
 export type Answer = "approve" | "reject" | "revoke";
 
 export const PLAN_PROPOSED = eventType<PlanProposed, PlanContent>("plan.proposed");
-export const PLAN_ANSWERED = eventType<PlanRef & { answer: Answer; by: string }, Reason>("plan.answered");
+export const PLAN_ANSWERED = eventType<PlanRef & { answer: Answer; by: string; review_ms?: number }, Reason>(
+  "plan.answered",
+);
 export const PLAN_EXPIRED = eventType<PlanRef>("plan.expired");
 
 export interface PlanRow extends Omit<PlanProposed, "steps" | "expires_at"> {
@@ -46,6 +50,8 @@ export interface PlanRow extends Omit<PlanProposed, "steps" | "expires_at"> {
   steps: (StepFacts & StepUse)[];
   state: PlanState;
   due: number | null;
+  /** When it was turned down, or expired. */
+  closed_at?: number;
   answers: { answer: Answer; by: string; time: number; seq: number }[];
 }
 
@@ -53,18 +59,15 @@ export const PLANS = documentTable<PlanRow>("plans", (row) => row.plan, {
   agent: (row) => row.agent,
   run: (row) => joinKey(row.agent, row.run),
   state: (row) => row.state,
+  subject: (row) => row.subject ?? null,
   due: (row) => row.due,
 });
 
 export const PLANS_MIGRATIONS = [
   createDocumentTables("plans-1", {
     plans: {
-      columns: { agent: "text", run: "text", state: "text", due: "integer" },
-      indexes: [
-        ["run", "key"],
-        ["state", "key"],
-        ["due", "key"],
-      ],
+      columns: { agent: "text", run: "text", state: "text", subject: "text", due: "integer" },
+      indexes: [["run", "key"], ["state", "key"], ["subject"], ["due", "key"]],
     },
   }),
 ];

@@ -38,6 +38,6 @@ export async function flagOn(rows: RowReader, name: string): Promise<Flag | null
 
 export function describeFlag({ reviewer, cause, count, of }: ReviewerFlagged): string {
   return cause === "canary"
-    ? `${reviewer} approved a canary, a call known to be bad, and had then passed ${count} of ${of} in 30 days.`
+    ? `${reviewer} approved a canary, a call known to be bad. They had then let ${count} of ${of} through in 30 days.`
     : `${reviewer} approved ${count} of their last ${of} calls too quickly to have read them.`;
 }

@@ -8,15 +8,16 @@ import type { Session } from "../session.js";
 import { amongAgents, reviewerView } from "./figures.js";
 import { personOf, REVIEWERS } from "./tables.js";
 
-export const reviewerQuery = z.strictObject({ agent: name.optional(), ...paging });
+export const reviewerQuery = z.strictObject({ agent: name.optional(), name: name.optional(), ...paging });
 
 /** By name. A reviewer sees only their own figures. */
 export async function listReviewers({ store, identity }: Session, input: ReviewerQuery = {}): Promise<Page<Reviewer>> {
-  const { agent, ...page } = parseInput(reviewerQuery, input);
+  const { agent, name: person, ...page } = parseInput(reviewerQuery, input);
   authorize(identity, "read reviewers' figures", agent);
   const agents = agent === undefined ? identity.agents : [agent];
   const [among, ...names] = amongAgents(agents);
   const filters: Filter[] = [
+    ["key = ?", person && personOf(person)],
     identity.role === "reviewer" ? ["key = ?", personOf(identity.name)] : undefined,
     agents && [`EXISTS (SELECT 1 FROM answers WHERE person = reviewers.key AND ${among})`, ...names],
   ];

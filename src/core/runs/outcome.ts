@@ -1,21 +1,19 @@
 import * as z from "zod";
 import { RungsError } from "../../api/errors.js";
 import type { Run, RunOutcomeInput } from "../../api/runs.js";
-import { DECISION_MADE, RUN_JUDGED, type RunRef } from "../../gate/events.js";
+import { RUN_JUDGED, type RunRef } from "../../gate/events.js";
 import { DEFAULT_VERSION } from "../../ladder/events.js";
-import { stepForRun } from "../../ladder/standing.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
 import { findCanaryRun, revealedOfRun } from "../canaries/runs.js";
 import { judgeCalls } from "../decisions/judging.js";
-import { DECISIONS, type DecisionRow, decisionsOfRun, isPicked } from "../decisions/tables.js";
+import { type DecisionRow, decisionsOfRun, isPicked } from "../decisions/tables.js";
 import { amount, name, parseInput, prose, runName, withReason } from "../input.js";
 import { type Governed, requireAction, requireAgent } from "../policies/current.js";
 import type { Session } from "../session.js";
 import { versionsOf } from "../standings/lookup.js";
-import { standingFor } from "../standings/opening.js";
-import { placeCall } from "../standings/placement.js";
 import { requireRun, runView } from "./read.js";
+import { recordStandIn } from "./stand-in.js";
 import { findRun } from "./table.js";
 
 export const runOutcomeInput = z.strictObject({
@@ -72,32 +70,19 @@ function bearsOnRun(row: DecisionRow): boolean {
   return row.action !== null && row.state !== "missed" && (row.effect !== "read" || isPicked(row));
 }
 
-/** Stands in for the call that was never made, so that it is picked, or is an incident, as that call would have been. */
 async function recordMissedCall(tx: Transaction, governed: Governed, ref: RunRef, by: string): Promise<DecisionRow> {
-  const { agent, action, policy_version } = governed;
+  const { agent, action } = governed;
   const run = await requireRun(tx, ref);
   const [latest] = (await versionsOf(tx, { agent: agent.name, action: action.name })).sort(
     (a, b) => b.used_at - a.used_at,
   );
   const version = run.version ?? latest?.version ?? DEFAULT_VERSION;
-  const standing = await standingFor(tx, governed, version);
-  const step = stepForRun(standing, run.calls ? run.started_seq : Infinity);
-  const id = tx.newId("dec");
-  const unit = await placeCall(tx, action, standing, {
-    id,
-    run: { serial: run.serial, use: run.uses },
-    cycle: null,
-    step,
+  const reason = `${action.name} was owed in this run, and never called.`;
+  return recordStandIn(tx, governed, run, {
+    version,
+    use: run.uses,
+    since: run.calls ? run.started_seq : Infinity,
+    by,
+    reason,
   });
-  const { rung, basis, receipt } = step;
-  await tx.record(
-    DECISION_MADE,
-    {
-      ...{ id, ...ref, action: action.name, version, tool: "", effect: action.effect, by, unit },
-      ...{ verdict: "deny", rule: "missed", key: null, fingerprint: "", earlier: null, hold: null, release: null },
-      authority: { mode: agent.mode, would: null, rung, basis, receipt, policy_version, checks: [] },
-    },
-    { args: {}, context: {}, reason: `${action.name} was owed in this run, and never called.` },
-  );
-  return tx.rows.require(DECISIONS, id);
 }

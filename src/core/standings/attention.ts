@@ -2,6 +2,7 @@ import type { Attention } from "../../api/standings.js";
 import { DAY_MS } from "../../ladder/cycles.js";
 import { mayPass } from "../../ladder/promotion.js";
 import { auditShare, isAbove } from "../../ladder/rungs.js";
+import { inForce } from "../../ladder/signatures.js";
 import { unjudgedUnits } from "../../ladder/standing.js";
 import { counted, describeCause } from "../../ladder/wording.js";
 import type { ActionPolicy } from "../../policy/policy.js";
@@ -12,7 +13,7 @@ import { evalsOf } from "./evals.js";
 import { receiptView } from "./receipts.js";
 import { RECEIPTS, type StandingRow } from "./tables.js";
 
-const DEMOTION_SHOWN_MS = 7 * DAY_MS;
+const DEMOTION_SHOWN_MS = 14 * DAY_MS;
 
 export function isStale({ step, rung_since, stint }: StandingRow, now: number): boolean {
   return step.rung === "assisted" && now - rung_since >= stint.bar.stale_ms;
@@ -50,8 +51,13 @@ async function climb(view: View, action: ActionPolicy, row: StandingRow): Promis
   const { attempt } = row;
   if (attempt.target === null) return null;
   const blocked = (message: string): Attention => ({ code: "blocked", message });
-  if (await earnedEvidence(view, row))
-    return { code: "ready", message: `It has met the bar for ${attempt.target}, and waits for a signature.` };
+  if (await earnedEvidence(view, row)) {
+    const signed = inForce(row.signatures ?? [], view.now)
+      .filter(({ grant }) => !grant)
+      .map(({ by }) => by);
+    const waits = signed.length === 0 ? "waits for a signature" : `has so far been signed by ${signed.join(", ")}`;
+    return { code: "ready", message: `It has met the bar for ${attempt.target}, and ${waits}.` };
+  }
   const fault = mayPass(row) && (await evalsOf(view, row))?.fault;
   if (fault) return blocked(`Enough reviews for ${attempt.target}, but ${fault}.`);
 

@@ -1,6 +1,6 @@
 import { dayOf, placeAt } from "../../ladder/cycles.js";
 import type { CallFacts } from "../../ladder/events.js";
-import { auditShare, personMustAnswer } from "../../ladder/rungs.js";
+import { auditShare, isAnsweredInFull } from "../../ladder/rungs.js";
 import type { Step } from "../../ladder/standing.js";
 import { joinKey } from "../../ledger/events.js";
 import type { ActionPolicy } from "../../policy/policy.js";
@@ -15,7 +15,7 @@ interface PlacedCall {
   cycle: string | null;
   /** The rung that it was decided on. */
   step: Step;
-  /** It proceeds on a plan, so nobody answers it. */
+  /** A person has answered a plan for its run. */
   planned?: boolean;
 }
 
@@ -35,7 +35,7 @@ export async function placeCall(
   // A run that began before a promotion goes on at the old rung. It can count against the new one, but never for it.
   const share = call.step === standing.step ? auditShare(action, rung, call.planned) : 0;
   const isPicked = share >= 1 || (share > 0 && tx.keyed.draw("audit", unitKey({ stint, name })) < share);
-  const isAudit = isPicked && rung !== "shadow" && (call.planned || !personMustAnswer(action, rung));
+  const isAudit = isPicked && rung !== "shadow" && !isAnsweredInFull(action, rung, call.planned);
   // A caller that names a cycle which is already closed must not get an ended cycle for nothing.
   const closed = call.cycle !== null && (await tx.rows.get(CLOSED_CYCLES, joinKey(standing.agent, call.cycle)));
   const { cycle, day } = placeAt(standing.stint, tx.now, closed ? null : call.cycle);

@@ -1,6 +1,7 @@
 import { forgetSecrets } from "../../core/decisions/secrets.js";
 import { DECISIONS, type DecisionRow, refOfDecision } from "../../core/decisions/tables.js";
 import { isoTime } from "../../core/input.js";
+import { PLAN_EXPIRED, PLANS, refOfPlan } from "../../core/plans/tables.js";
 import { STOPPED, stopsInForce } from "../../core/stops/table.js";
 import { DECISION_EXPIRED } from "../../gate/events.js";
 import { eventType } from "../../ledger/events.js";
@@ -15,7 +16,7 @@ export const LEDGER_RESTORED = eventType<{ events: number; by: string }>("ledger
 
 /** Calls that may have moved on after the snapshot, by id. */
 export interface Doubts {
-  /** Approved, or due to proceed on silence. They may have run, so they are now denied. */
+  /** Approved, or due to proceed on silence. They may have run, so they are now denied. Open flight plans are here too. */
   withdrawn: string[];
   /** They may have been answered, and may have run. They wait for a person. */
   held: string[];
@@ -43,7 +44,12 @@ export async function stopAfterRestore(store: StoreAccess, snapshot: Head, by: s
       after = rows[BATCH - 1]?.id;
     }
   }
-  return doubts;
+  const plans = await store.write(async (tx) => {
+    const rows = await tx.rows.find(PLANS, "state IN ('approved', 'proposed') ORDER BY key");
+    for (const row of rows) await tx.record(PLAN_EXPIRED, refOfPlan(row));
+    return rows;
+  });
+  return { ...doubts, withdrawn: [...doubts.withdrawn, ...plans.map(({ plan }) => plan)] };
 }
 
 function needsNobody({ state, proceeds_at }: DecisionRow): boolean {
