@@ -92,7 +92,7 @@ function asJson(value: unknown): unknown {
   }
 }
 
-function storableText(text: string): string {
+export function storableText(text: string): string {
   const kept = text.length > MAX_OUTPUT_CHARACTERS ? `${text.slice(0, MAX_OUTPUT_CHARACTERS)} [cut short]` : text;
   return kept.toWellFormed().replaceAll("\0", "\uFFFD");
 }

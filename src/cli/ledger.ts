@@ -4,7 +4,8 @@ import type { Rungs } from "../api/rungs.js";
 import { hasCode, usageError } from "./failure.js";
 import { type GlobalOptions, refuseOptions } from "./options.js";
 
-type LedgerOptions = GlobalOptions & { create?: boolean };
+/** `applying` is a policy file to apply at start-up, which only the ledger itself can take. */
+type LedgerOptions = GlobalOptions & { create?: boolean; applying?: string };
 
 /** Gives a command its handle, on a server or on the ledger itself. */
 export async function withRungs<Result>(
@@ -30,16 +31,17 @@ function serverOf({ url, db }: GlobalOptions): string | undefined {
   return RUNGS_URL || undefined;
 }
 
-async function connectTo(url: string, options: GlobalOptions): Promise<Rungs> {
+async function connectTo(url: string, options: LedgerOptions): Promise<Rungs> {
+  if (options.applying !== undefined) throw usageError("--policy does not go with a server, which has its own.");
   refuseOptions(options, ["by"], "does not go with a server, which records the name of your token");
   const token = process.env.RUNGS_TOKEN;
   if (!token) throw usageError("Set RUNGS_TOKEN to your token for this server.");
   return (await import("../api/client/connect.js")).connect({ url, token });
 }
 
-async function openLedger({ db, by, create = false }: LedgerOptions): Promise<Rungs> {
+async function openLedger({ db, by, applying, create = applying !== undefined }: LedgerOptions): Promise<Rungs> {
   const { open } = await import("../app/open.js");
-  return open({ db, create, identity: identityOf({ by }) }).catch((error: unknown) => {
+  return open({ db, create, policy: applying, identity: identityOf({ by }) }).catch((error: unknown) => {
     if (!hasCode(error, "not_found")) throw error;
     throw new RungsError("not_found", `${error.message} Run \`rungs apply\`, or name another ledger with --db.`, {
       cause: error,

@@ -15,6 +15,7 @@ import { failures } from "./commands/failures.js";
 import { handoffs } from "./commands/handoffs.js";
 import { init } from "./commands/init.js";
 import { keygen } from "./commands/keygen.js";
+import { mcp } from "./commands/mcp.js";
 import { notify } from "./commands/notify.js";
 import { outcome } from "./commands/outcome.js";
 import { policy } from "./commands/policy.js";
@@ -45,6 +46,7 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Write a policy:": [init, check, replay, apply, policy],
   "Evaluate before launch:": [trials, board],
   "Keep evaluations honest:": [results, evaluator, traces, failures],
+  "Put the gate in front of an agent:": [mcp],
   "See what is happening:": [status, decisions, handoffs, receipt, events],
   "Answer and judge calls:": [review, outcome, settle, cycle, reviewers],
   "Change what an agent may do:": [promote, demote, stop, resume, version],

@@ -1,0 +1,81 @@
+import { type Command, InvalidArgumentError } from "commander";
+import type { Target } from "../../adapters/mcp/upstream.js";
+import { nameFault } from "../../api/json.js";
+import { usageError } from "../failure.js";
+import { withRungs } from "../ledger.js";
+import { type GlobalOptions, repeated } from "../options.js";
+import { print } from "../terminal/print.js";
+import { stopSignal } from "./serve.js";
+
+/** The official clients give up after 60. */
+const DEFAULT_WAIT_SECONDS = 45;
+
+interface Options extends GlobalOptions {
+  agent: string;
+  version?: string;
+  policy?: string;
+  upstream?: string;
+  headerEnv?: string[];
+  wait: number;
+  run?: string;
+  source: string;
+}
+
+export function mcp(program: Command): void {
+  program
+    .command("mcp")
+    .description("put the gate in front of an MCP server")
+    .usage("--agent <name> [options] -- <command...>")
+    .argument("[command...]", "starts the MCP server, which speaks on stdio")
+    .requiredOption("--agent <name>", "whose calls these are", name)
+    .option("--version <name>", "the agent's version (default: default)", name)
+    .option("--policy <file>", "apply this policy first (default: the recorded one holds)")
+    .option("--upstream <url>", "a streamable HTTP server, in place of a command")
+    .option("--header-env <header=variable>", "send it this header, from the environment", repeated)
+    .option("--wait <seconds>", "how long a held call waits for its answer", seconds, DEFAULT_WAIT_SECONDS)
+    .option("--run <name>", "the run of every call (default: one for each session)", name)
+    .option("--source <name>", "tells apart servers whose tools share names", name, "mcp")
+    .action(run);
+}
+
+async function run(command: string[], options: Options): Promise<void> {
+  const target = await targetOf(command, options);
+  // A client that goes away closes these pipes, and the calls under way must still be recorded.
+  for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners("error").on("error", () => {});
+  const stopped = Promise.race([stopSignal(), new Promise((resolve) => process.on("SIGHUP", resolve))]);
+  const log = (text: string): void => print([`rungs: ${text}`], process.stderr);
+  await withRungs({ ...options, applying: options.policy }, async (rungs) => {
+    const { wait, run, source, version } = options;
+    const settings = { agent: rungs.agent(options.agent, { version }), wait, run, source, log };
+    const { Handover } = await import("../../adapters/mcp/handover.js");
+    const { proxyStdio } = await import("../../adapters/mcp/stdio.js");
+    const ledger = options.url ?? options.db ?? (process.env.RUNGS_URL || process.env.RUNGS_DB);
+    const handover = new Handover([process.cwd(), ledger, options.agent, version, options.upstream ?? command], log);
+    await proxyStdio(settings, target, { input: process.stdin, output: process.stdout, stopped, handover });
+  });
+}
+
+async function targetOf(command: string[], options: Options): Promise<Target> {
+  const { upstream, headerEnv = [] } = options;
+  if ((upstream === undefined) === (command.length === 0)) {
+    throw usageError("Name one MCP server: its command after --, or its URL with --upstream.");
+  }
+  if (upstream === undefined && headerEnv.length > 0) throw usageError("--header-env needs --upstream.");
+  const { checkTarget, headersFromEnv } = await import("../../adapters/mcp/open-upstream.js");
+  const target =
+    upstream === undefined ? { command } : { url: upstream, headers: headersFromEnv(headerEnv, process.env) };
+  checkTarget(target);
+  return target;
+}
+
+function name(text: string): string {
+  const fault = nameFault(text);
+  if (fault !== null) throw new InvalidArgumentError(`It ${fault}.`);
+  return text;
+}
+
+function seconds(text: string): number {
+  const value = Number(/^(\d+(?:\.\d+)?)s?$/.exec(text)?.[1]);
+  if (!(value <= 300)) throw new InvalidArgumentError("Give a number of seconds from 0 to 300.");
+  return value;
+}

@@ -1,0 +1,70 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { Client as ClientV2 } from "@modelcontextprotocol/client";
+import { StdioClientTransport as StdioV2 } from "@modelcontextprotocol/client/stdio";
+import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport as StdioV1 } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { expect, onTestFinished, test } from "vitest";
+import { listTools } from "../../src/adapters/mcp/list-tools.js";
+import { server } from "../support/server.js";
+import { desk, FILESYSTEM, textOf } from "./helpers.js";
+
+test.each([
+  { name: "v1 client, embedded", Client: ClientV1, Stdio: StdioV1, remote: false },
+  { name: "v2 client, against a server", Client: ClientV2, Stdio: StdioV2, remote: true },
+])("server-filesystem writes only with leave: $name", async ({ Client, Stdio, remote }) => {
+  const { rungs, db, files, launch, decisions } = await desk();
+  const door = remote ? ["--url", (await server({ db })).url] : [];
+  const { token } = await rungs.createToken({ role: "agent", name: "proxy", agents: ["coder"] });
+  const proxy = launch(...door, "--wait", "0", "--", process.execPath, FILESYSTEM, files);
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(new Stdio({ ...proxy, env: { ...proxy.env, RUNGS_TOKEN: token }, stderr: "ignore" }));
+  onTestFinished(() => client.close());
+  // The client now checks each result against its tool's output schema.
+  expect((await client.listTools()).tools.map(({ name }) => name)).toContain("write_file");
+  const path = join(files, "note.txt");
+  const write = (content) => client.callTool({ name: "write_file", arguments: { path, content } });
+  const edit = { agent: "coder", action: "edit", reason: "test" };
+
+  const shadowed = await write("one");
+  expect(shadowed).toMatchObject({ isError: true, _meta: { "rungs/decision": { verdict: "shadow" } } });
+  expect(textOf(shadowed)).toContain("did NOT run");
+  expect(existsSync(path)).toBe(false);
+
+  await rungs.promote({ ...edit, grant: true, to: "advisory" });
+  await client.close();
+  await client.connect(new Stdio({ ...proxy, env: { ...proxy.env, RUNGS_TOKEN: token }, stderr: "ignore" }));
+  const { id, verdict } = (await write("two"))._meta["rungs/decision"];
+  expect([verdict, existsSync(path)]).toEqual(["hold", false]);
+  await rungs.review(id, { answer: "approve" });
+  expect((await write("two")).isError).toBeUndefined();
+  expect(readFileSync(path, "utf8")).toBe("two");
+  rmSync(path);
+  expect((await write("two"))._meta["rungs/decision"].verdict).toBe("hold");
+  expect(existsSync(path)).toBe(false);
+
+  await rungs.promote({ ...edit, grant: true, to: "autonomous" });
+  const later = (content) =>
+    client.callTool({ name: "write_file", arguments: { path, content }, _meta: { "rungs/run": "later" } });
+  await later("three");
+  await rungs.demote({ ...edit, to: "shadow" });
+  expect((await later("four")).isError).toBe(true);
+  expect(textOf(await client.callTool({ name: "read_text_file", arguments: { path } }))).toBe("three");
+  expect((await decisions({ action: "edit" })).map(({ state }) => state)).toEqual([
+    "shadowed",
+    "succeeded",
+    "held",
+    "succeeded",
+    "shadowed",
+  ]);
+});
+
+test("lists a server's tools for a draft, and says why it cannot", async () => {
+  const { files } = await desk();
+  expect(await listTools({ command: [process.execPath, FILESYSTEM, files] })).toContainEqual({
+    name: "write_file",
+    description: expect.stringContaining("overwrite"),
+  });
+  await expect(listTools({ command: [join(files, "absent")] })).rejects.toThrow(/could not be started/);
+  await expect(listTools({ url: "file:///tmp" })).rejects.toThrow(/must be http/);
+});
