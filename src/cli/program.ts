@@ -12,6 +12,8 @@ import { evaluator } from "./commands/evaluator.js";
 import { events } from "./commands/events.js";
 import { exportLedger } from "./commands/export.js";
 import { failures } from "./commands/failures.js";
+import { flightPlans } from "./commands/flight-plans.js";
+import { gateway } from "./commands/gateway.js";
 import { handoffs } from "./commands/handoffs.js";
 import { init } from "./commands/init.js";
 import { keygen } from "./commands/keygen.js";
@@ -48,9 +50,9 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Keep evaluations honest:": [results, evaluator, traces, failures],
   "Put the gate in front of an agent:": [mcp],
   "See what is happening:": [status, decisions, handoffs, receipt, events],
-  "Answer and judge calls:": [review, outcome, settle, cycle, reviewers],
+  "Answer and judge calls:": [review, flightPlans, outcome, settle, cycle, reviewers],
   "Change what an agent may do:": [promote, demote, stop, resume, version],
-  "Run a server:": [serve, token, notify],
+  "Run a server:": [serve, gateway, token, notify],
   "Audit the ledger:": [verify, exportLedger, signCheckpoint, keygen],
   "Look after the ledger:": [erase, backup, restore, copy, rebuild],
 };

@@ -1,11 +1,10 @@
-import { once, setMaxListeners } from "node:events";
+import { setMaxListeners } from "node:events";
 import { createServer, type Server } from "node:http";
-import type { AddressInfo, Socket } from "node:net";
+import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { type DestinationStream, pino } from "pino";
 import type { OpenOptions } from "../api/embedded.js";
-import { messageOf, RungsError } from "../api/errors.js";
 import type { NewToken } from "../api/tokens.js";
 import { openLedger } from "../app/ledger.js";
 import { CHORES } from "../app/routes.js";
@@ -17,6 +16,7 @@ import { KeyedHash } from "../ledger/keyed.js";
 import { Api } from "./app.js";
 import { ConsoleFiles } from "./browser/console-files.js";
 import type { BrowserSettings } from "./browser/settings.js";
+import { listen } from "./listen.js";
 import { failureLogger } from "./problems.js";
 
 /** Under the 30 seconds that Kubernetes allows before it kills a process. */
@@ -109,17 +109,6 @@ export async function startServer(given: ServerOptions): Promise<RunningServer> 
     await ledger.close();
     throw error;
   }
-}
-
-async function listen(server: Server, host: string, port: number): Promise<string> {
-  await once(server.listen({ host, port, backlog: 4096 }), "listening").catch((cause: unknown) => {
-    const advice = "Choose another with --port or --host.";
-    throw new RungsError("invalid_input", `Cannot listen on ${host}:${port} (${messageOf(cause)}). ${advice}`, {
-      cause,
-    });
-  });
-  const { address, family, port: taken } = server.address() as AddressInfo;
-  return `http://${family === "IPv6" ? `[${address}]` : address}:${taken}`;
 }
 
 async function drain(server: Server, sockets: ReadonlySet<Socket>): Promise<void> {

@@ -18,7 +18,7 @@ export interface Request {
 export type Sender = Pick<Transport, "json" | "lines">;
 
 /** Failures that come before a byte of the request has left. */
-const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
+export const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
 
 /** Sends requests, and sends them again only where nothing can happen twice. */
 export class Transport {
@@ -100,7 +100,7 @@ export class Transport {
   }
 }
 
-function rootCause(error: unknown): { code: string; message: string } {
+export function rootCause(error: unknown): { code: string; message: string } {
   const cause = error instanceof Error ? (error.cause ?? error) : error;
   const code = cause instanceof Error && "code" in cause ? String(cause.code) : "";
   return { code, message: messageOf(cause) || code };
