@@ -9,7 +9,8 @@ export const HOW_TO_GET_CHROMIUM =
   "Chromium was not found. Install it (Debian: `apt-get install chromium`) so that it is on the PATH, or set " +
   "RUNGS_TEST_CHROMIUM to the program of Chromium or Chrome.";
 
-const NAMES = ["chromium", "google-chrome", "chromium-browser"];
+/** The headless shell is the same engine without the browser's own interface, and opens a page in half the time. */
+const NAMES = ["chromium-headless-shell", "chromium", "google-chrome", "chromium-browser"];
 const ON_MACOS = ["Chromium", "Google Chrome"].map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`);
 
 export function findChromium(): string | undefined {
@@ -19,6 +20,8 @@ export function findChromium(): string | undefined {
 }
 
 export function findOrInstallChromium(): string | undefined {
+  if (!findChromium()) installFromDebian("chromium-headless-shell");
+  // Older releases of Debian have no such package.
   if (!findChromium()) installFromDebian("chromium");
   return findChromium();
 }
