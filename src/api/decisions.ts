@@ -35,6 +35,7 @@ export const RULES = [
   "edited_before",
   "no_policy",
   "unmatched",
+  "unresolved",
   "condition_error",
   "stopped",
   "version_retired",

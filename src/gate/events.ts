@@ -40,6 +40,8 @@ export interface Release {
   charges: Charge[];
   /** Whether an identical call may follow while the outcome of this one is unknown. */
   repeatable: boolean;
+  /** For a shell line, the action of each of its commands. */
+  actions?: string[];
   /** Set for a call inside an approved plan, whoever released it. */
   planned?: PlanCharge & { plan: string };
 }

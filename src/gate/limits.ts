@@ -14,6 +14,8 @@ export interface Charge {
   meter: string;
   per: "run" | "window";
   amount: string;
+  /** Whose limit it is, for a shell line. Otherwise it is the decision's action. */
+  action?: string;
 }
 
 /** Rounds up, so that no positive amount is free. */

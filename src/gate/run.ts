@@ -1,10 +1,9 @@
 import type { HandoffCause } from "../api/runs.js";
-import type { AgentPolicy } from "../policy/policy.js";
+import { type AgentPolicy, DENIALS_IN_A_ROW } from "../policy/policy.js";
 import type { Lowering } from "./events.js";
 
 export const RUN_IDLE_MS = 3_600_000;
 const FAILED_CHECKS = 2;
-const DENIALS_IN_A_ROW = 3;
 const DENIALS_IN_ALL = 20;
 
 /** What has happened in a run that can narrow the rest of it. Lists hold decision ids. */
@@ -47,7 +46,8 @@ export function loweringOf(run: RunConduct, agent: AgentPolicy | undefined): Low
   const lowering = (cause: HandoffCause, ids: string[]): Lowering => ({ cause, evidence: [...new Set(ids)] });
   if (run.unknown !== null) return lowering("unknown_outcome", [run.unknown]);
   if (run.failed_checks.length >= FAILED_CHECKS) return lowering("failed_checks", run.failed_checks);
-  if (run.in_a_row >= DENIALS_IN_A_ROW) return lowering("denials_in_a_row", run.denied.slice(-DENIALS_IN_A_ROW));
+  const inARow = agent?.denials_in_a_row ?? DENIALS_IN_A_ROW;
+  if (run.in_a_row >= inARow) return lowering("denials_in_a_row", run.denied.slice(-inARow));
   if (run.denials >= DENIALS_IN_ALL) return lowering("denials", run.denied);
   const blanket = agent?.ratchet.filter(({ deny, hold }) => deny.length + hold.length === 0) ?? [];
   const trigger = run.ran.find(({ action }) => blanket.some(({ after }) => after === action));
@@ -70,7 +70,7 @@ export function ratchetOn(
 export function describeLowering(cause: HandoffCause): string {
   const causes: Record<HandoffCause, string> = {
     failed_checks: "calls have repeatedly failed their checks",
-    denials_in_a_row: `${DENIALS_IN_A_ROW} calls in a row were denied`,
+    denials_in_a_row: "too many calls in a row were denied",
     denials: `${DENIALS_IN_ALL} calls were denied`,
     unknown_outcome: "nobody knows whether an earlier call took effect",
     ratchet: "an action has run that narrows what may follow",

@@ -16,6 +16,8 @@ export interface Situation {
   matched: { action: ActionPolicy; rung: Rung } | null;
   /** Why matching could not be finished. */
   match_error: string | null;
+  /** Why a shell line cannot be read in full. */
+  unresolved: string | null;
   /** These three are sentences, or null. */
   stop: string | null;
   rejection: string | null;
@@ -66,7 +68,8 @@ export function refusalOf(situation: Situation): Ruling | null {
     return denial("unknown_outcome", reason);
   }
   if (!matched) {
-    return agent.unmatched === "hold" ? null : denial("unmatched", `No action covers this call of ${variables.tool}.`);
+    const held = agent.unmatched === "hold" || situation.unresolved !== null;
+    return held ? null : denial("unmatched", `No action covers this call of ${variables.tool}.`);
   }
 
   const { name } = matched.action;
@@ -92,7 +95,9 @@ function describeNoPolicy({ agent_name, has_policy }: Situation): string {
 
 /** Autonomy: what the action's rung makes of a permitted call. */
 export function rulingOf(situation: Situation, checks: readonly CheckResult[]): Ruling {
-  const { agent, matched, variables, plan } = situation;
+  const { agent, matched, variables, plan, unresolved } = situation;
+  if (unresolved !== null)
+    return ruling("hold", "unresolved", `A person decides, because the line cannot be resolved: ${unresolved}.`);
   if (!agent || !matched)
     return ruling("hold", "unmatched", `No action covers this call of ${variables.tool}, so a person decides.`);
   const { action, rung } = matched;

@@ -15,15 +15,13 @@ export interface DraftAgent {
   tools: DraftTool[];
 }
 
-const SCHEMA_COMMENT = "# yaml-language-server: $schema=./node_modules/rungs/schema/rungs.schema.json";
+export const SCHEMA_COMMENT = "# yaml-language-server: $schema=./node_modules/rungs/schema/rungs.schema.json";
 const NAME_RULE = `a name has 1 to ${MAX_NAME_LENGTH} characters and no control characters`;
 
 /** A valid, commented rungs.yaml with one action for each tool. */
 export function draftPolicy(agents: DraftAgent[]): string {
   const tools = new Map<string, DraftTool[]>();
   for (const agent of agents) {
-    if (!isName(agent.name))
-      throw new RungsError("invalid_input", `${quoted(agent.name)} cannot name an agent: ${NAME_RULE}.`);
     tools.set(agent.name, (tools.get(agent.name) ?? []).concat(agent.tools));
   }
   return `${SCHEMA_COMMENT}
@@ -54,7 +52,7 @@ function agentLines(name: string, tools: DraftTool[]): string[] {
     }
   }
   return [
-    `  ${scalar(name)}:`,
+    `  ${agentKey(name)}:`,
     "    # owner: who answers for this agent",
     "    # mode: observe  # records each verdict but enforces only a stop, for an agent that is already at work",
     ...notes,
@@ -82,6 +80,11 @@ function actionLines(action: string, tools: DraftTool[]): string[] {
   ];
 }
 
+export function agentKey(name: string): string {
+  if (!isName(name)) throw new RungsError("invalid_input", `${quoted(name)} cannot name an agent: ${NAME_RULE}.`);
+  return scalar(name);
+}
+
 function scalar(text: string): string {
   const isPlain = /^[a-z_][\w.-]*$/i.test(text) && !/^(true|false|null|yes|no|on|off|y|n)$/i.test(text);
   return isPlain ? text : doubleQuoted(text);
@@ -106,7 +109,7 @@ bars:
     settle: 24h # how long a mistake takes to surface
 
 agents:
-  ${scalar(agent)}:
+  ${agentKey(agent)}:
     # owner: who answers for this agent
     # mode: observe  # records each verdict but enforces only a stop, for an agent that is already at work
     actions: # the first that matches a call wins, and a call that matches none is denied

@@ -4,7 +4,16 @@ import type { ActionPolicy, AgentPolicy, Policy } from "./policy.js";
 import { ToolIndex } from "./tool-index.js";
 
 /** With no action, `error` is set if a `when` could not be evaluated, and null if nothing matched. */
-export type Match = { action: ActionPolicy } | { action: null; error: string | null };
+export type Match = ({ action: ActionPolicy } | { action: null; error: string | null }) & { parts?: LineParts };
+
+/** How the commands of a shell line fell. Its match has an `action`, the first of these, only if all of them have one. */
+export interface LineParts {
+  /** In the file's order. */
+  actions: ActionPolicy[];
+  unmatched: boolean;
+  /** Why the line may do more than these actions cover. */
+  unresolved: string | null;
+}
 
 const agentsByName = remembered((policy: Policy) => new Map(policy.agents.map((agent) => [agent.name, agent])));
 
@@ -27,17 +36,27 @@ export function findAction(agent: AgentPolicy, name: string): ActionPolicy | und
   return position === undefined ? undefined : agent.actions[position];
 }
 
-/** The first action in the file that covers the call. A broken `when` must not let it fall to a laxer action. */
-export function matchAction(agent: AgentPolicy, variables: Variables): Match {
+/** The first action in the file that covers the call, leaving `commands` aside. */
+export function matchTool(agent: AgentPolicy, variables: Variables): Match {
   for (const { position } of toolsOf(agent).matching(variables.tool)) {
     const action = agent.actions[position] as ActionPolicy;
-    if (action.when === null) return { action };
-    const applies = evaluateCondition(action.when, variables);
-    if (!applies.ok)
-      return { action: null, error: `The when of ${action.name} could not be evaluated: ${applies.error}` };
-    if (applies.value) return { action };
+    const applying = applies(action, variables);
+    if (typeof applying === "string") return { action: null, error: applying };
+    if (applying) return { action };
   }
   return { action: null, error: null };
+}
+
+/** Text is an error. A broken `when` must not let a call fall to a laxer action. */
+export function applies({ name, when }: ActionPolicy, variables: Variables): boolean | string {
+  if (when === null) return true;
+  const result = evaluateCondition(when, variables);
+  return result.ok ? result.value : `The when of ${name} could not be evaluated: ${result.error}`;
+}
+
+/** Every action that the call, or a command of it, belongs to. */
+export function actionsOf({ action, parts }: Match): ActionPolicy[] {
+  return parts?.actions ?? (action ? [action] : []);
 }
 
 /** The actions that a call of this tool could fall to, whatever its arguments. */
@@ -48,7 +67,7 @@ export function candidateActions(agent: AgentPolicy, tool: string): ActionPolicy
       .map(({ position }) => position),
   );
   const actions = [...positions].map((position) => agent.actions[position] as ActionPolicy);
-  const last = actions.findIndex(({ when }) => when === null);
+  const last = actions.findIndex(({ when, commands }) => when === null && !commands);
   return last === -1 ? actions : actions.slice(0, last + 1);
 }
 
@@ -61,20 +80,26 @@ export function coverageOf(agent: AgentPolicy, action: ActionPolicy): Json {
   const earlier = new Map<string, Json>();
   for (const { text, position } of action.tools.flatMap((tool) => toolsOf(agent).overlapping(tool))) {
     if (position >= own) continue;
-    const rival = { tool: text, when: agent.actions[position]?.when ?? null };
+    const other = agent.actions[position] as ActionPolicy;
+    const rival = { tool: text, when: other.when, ...commandsOf(other) };
     earlier.set(JSON.stringify(rival), rival);
   }
   return {
     tools: [...new Set(action.tools)].sort(),
     when: action.when,
+    ...commandsOf(action),
     scope: action.scope,
     effect: action.effect,
     earlier: [...earlier.keys()].sort().map((key) => earlier.get(key) ?? null),
   };
 }
 
+function commandsOf({ commands }: ActionPolicy): { commands?: string[] } {
+  return commands ? { commands: [...commands].sort() } : {};
+}
+
 /** Policies never change once loaded, so an index lasts as long as its object. */
-function remembered<Key extends object, Value>(build: (key: Key) => Value): (key: Key) => Value {
+export function remembered<Key extends object, Value>(build: (key: Key) => Value): (key: Key) => Value {
   const built = new WeakMap<Key, Value>();
   return (key) => {
     if (!built.has(key)) built.set(key, build(key));

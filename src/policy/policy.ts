@@ -34,6 +34,8 @@ export interface AgentPolicy {
   depends_on: string[];
   ratchet: Ratchet[];
   inferred_reviews?: true;
+  /** Absent for the default. */
+  denials_in_a_row?: number;
   /** In the file's order: the first that matches wins. */
   actions: ActionPolicy[];
 }
@@ -50,6 +52,8 @@ export interface ActionPolicy {
   /** Tool names, in which `*` stands for any text. */
   tools: string[];
   when: string | null;
+  /** Patterns for the commands of a shell line. One that starts with `!` is an exception. */
+  commands?: string[];
   effect: Effect;
   start: Rung;
   floor: Rung;
@@ -118,6 +122,9 @@ export interface SlackChannel {
 
 /** An action's defaults. They also serve a call that is held with no action to take them from. */
 export const DEFAULT_TIMES = { expires_ms: 86_400_000, approval_ttl_ms: 3_600_000, result_timeout_ms: 900_000 };
+
+/** The denials in a row that lower a run, unless its agent says otherwise. */
+export const DENIALS_IN_A_ROW = 3;
 
 /** The trials of each task that the board asks for, unless it is told otherwise. */
 export const DEFAULT_K = 8;

@@ -5,6 +5,7 @@ import type { ActionPolicy, Check, Limit } from "./policy.js";
 import { readCanaries } from "./read-canaries.js";
 import { type Fields, type Layout, layout } from "./schema.js";
 import { Section } from "./section.js";
+import { parsePattern, patternFault } from "./shell/pattern-syntax.js";
 import { quoted } from "./wording.js";
 
 export type ActionSection = Section<Layout["action"]>;
@@ -22,6 +23,7 @@ export function readAction(name: string, action: ActionSection, bars: Map<string
     name,
     tools: action.values("tools"),
     when: readExpression(action, "when"),
+    ...readCommands(action),
     effect,
     ...readRungs(action, effect),
     bar: readBar(action, bars),
@@ -44,6 +46,21 @@ export function readAction(name: string, action: ActionSection, bars: Map<string
     ...(action.has("depends_on") && { depends_on: action.values("depends_on") }),
     ...readCanaries(action, redact),
   };
+}
+
+function readCommands(action: ActionSection): Pick<ActionPolicy, "commands"> {
+  if (!action.has("commands")) return {};
+  const patterns = action.list("commands");
+  for (const { value, offset } of patterns) {
+    const fault = patternFault(value);
+    if (fault) action.problems.add(offset, fault);
+  }
+  if (
+    patterns.length === action.items("commands").length &&
+    patterns.every(({ value }) => parsePattern(value).exception)
+  )
+    action.report("commands", { message: "commands names no command", fix: 'List one, such as "npm test *".' });
+  return { commands: [...new Set(patterns.map(({ value }) => value.trim().replace(/\s+/g, " ")))] };
 }
 
 function readQuorum(action: ActionSection, key: "approvers" | "signers"): Pick<ActionPolicy, "approvers" | "signers"> {

@@ -1,5 +1,5 @@
 import type { Bar } from "../api/standings.js";
-import type { ActionPolicy, AgentPolicy, Ratchet } from "./policy.js";
+import { type ActionPolicy, type AgentPolicy, DENIALS_IN_A_ROW, type Ratchet } from "./policy.js";
 import type { Problems } from "./problems.js";
 import { readAction } from "./read-action.js";
 import { type Layout, layout } from "./schema.js";
@@ -14,6 +14,7 @@ export function readAgent(entry: Entry, bars: Map<string, Bar>, problems: Proble
   const agent = new Section(layout().agent, entry, `agent ${quoted(entry.key)}`, problems);
   const actions = readActions(agent, bars);
   const names = new Set(actions.map(({ name }) => name));
+  const denials_in_a_row = agent.get("denials_in_a_row");
   return {
     name: entry.key,
     owner: agent.get("owner")?.trim() || null,
@@ -23,6 +24,7 @@ export function readAgent(entry: Entry, bars: Map<string, Bar>, problems: Proble
     ratchet: agent.sections("ratchet", layout().ratchet, "a ratchet").map((ratchet) => readRatchet(ratchet, names)),
     actions,
     ...(agent.get("inferred_reviews") && { inferred_reviews: true }),
+    ...(denials_in_a_row !== DENIALS_IN_A_ROW && { denials_in_a_row }),
   };
 }
 
@@ -41,7 +43,7 @@ function readActions(agent: AgentSection, bars: Map<string, Bar>): ActionPolicy[
         message: `Action ${quoted(action.name)} can never match: all its calls go first to ${names}`,
         fix: "Move it higher, or give the earlier action a when.",
       });
-    } else if (section.lacks("when")) {
+    } else if (section.lacks("when") && section.lacks("commands")) {
       for (const tool of action.tools) unconditional.add(tool, position);
     }
     return action;

@@ -1,7 +1,7 @@
 import { RUNGS } from "../api/common.js";
 import { NOTIFY_EVENTS } from "../api/notifications.js";
 import { formatDuration } from "./duration.js";
-import { DEFAULT_K, DEFAULT_TIMES } from "./policy.js";
+import { DEFAULT_K, DEFAULT_TIMES, DENIALS_IN_A_ROW } from "./policy.js";
 import { notifyVariable, slackChannel } from "./schema-notify.js";
 import {
   amount,
@@ -165,6 +165,11 @@ function buildLayout() {
         fallback: false,
         description: "Whether answers at the agent's own prompt, which its hook reports, count as evidence.",
       },
+      denials_in_a_row: {
+        value: count(1, 20),
+        fallback: DENIALS_IN_A_ROW,
+        description: "After this many denials in a row, the rest of a run's writes go to a person.",
+      },
       depends_on: {
         value: label,
         list: true,
@@ -192,6 +197,12 @@ function buildLayout() {
       when: {
         value: expression,
         description: "CEL over tool, args and context. The action covers a call only if this is true.",
+      },
+      commands: {
+        value: expression,
+        list: true,
+        description:
+          "Patterns for each command of the shell line in args.command. One that starts with ! is an exception.",
       },
       effect: {
         value: word(["read", "reversible", "irreversible"]),

@@ -12,7 +12,7 @@ export interface Placed<Item> {
   offset: number;
 }
 
-const UNSUPPORTED = new Set(["commands", "scores", "judges"]);
+const UNSUPPORTED = new Set(["scores", "judges"]);
 
 const fallbacks = new WeakMap<Field, unknown>();
 let nameValue: Value<string> | undefined;

@@ -109,7 +109,7 @@ function endOf({ parts }: Pick<ToolPattern, "parts">): string {
 }
 
 /** Taking each middle part at its first occurrence is always right, so nothing backtracks. */
-function matchesGlob(parts: string[], name: string): boolean {
+export function matchesGlob(parts: string[], name: string): boolean {
   const [start, end] = [startOf({ parts }), endOf({ parts })];
   if (!name.startsWith(start) || !name.endsWith(end)) return false;
   let offset = start.length;

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { type DraftTool, draftPolicy, starterPolicy } from "../../src/policy/draft.js";
-import { matchAction } from "../../src/policy/match.js";
+import { matchAction } from "../../src/policy/match-action.js";
 import { agentOf } from "./helpers.js";
 
 const draft = (...tools: DraftTool[]) => draftPolicy([{ name: "support", tools }]);

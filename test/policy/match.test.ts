@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { JsonObject } from "../../src/api/common.js";
-import { coverageOf, findAction, matchAction } from "../../src/policy/match.js";
+import { coverageOf, findAction } from "../../src/policy/match.js";
+import { matchAction } from "../../src/policy/match-action.js";
 import type { ActionPolicy } from "../../src/policy/policy.js";
 import { agentOf, withActions, withKeys } from "./helpers.js";
 

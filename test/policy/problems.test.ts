@@ -31,7 +31,7 @@ test("faults of YAML, schema, reference and CEL come together, in the file's ord
 });
 
 test.each([
-  ["commands: [ls]", 'This release does not support the key "commands"', "Remove it"],
+  ["judges: [ls]", 'This release does not support the key "judges"', "Remove it"],
   ["approveIf: args.a", 'Unknown key "approveIf"', '"approve_if"'],
   ["constructor: 1", 'Unknown key "constructor"', "The keys here are"],
   ["__proto__: { veto: 1m }", 'Unknown key "__proto__"', "The keys here are"],

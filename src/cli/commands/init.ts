@@ -1,5 +1,5 @@
 import { writeFile } from "node:fs/promises";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { messageOf, RungsError } from "../../api/errors.js";
 import { usageError } from "../failure.js";
 import { type GlobalOptions, POLICY_FILE } from "../options.js";
@@ -8,6 +8,7 @@ import { shellWord } from "../terminal/words.js";
 
 interface Options extends GlobalOptions {
   from?: string;
+  preset?: string;
   agent?: string;
   output: string;
   force?: boolean;
@@ -18,6 +19,7 @@ export function init(program: Command): void {
     .command("init")
     .description("write a first policy")
     .option("--from <file>", "draft it from a list of tools or a history of calls")
+    .addOption(new Option("--preset <name>", "for a coding agent: claude-code, codex or gemini").conflicts("from"))
     .option("--agent <name>", "the agent's name")
     .option("--output <file>", "where to write it", POLICY_FILE)
     .option("--force", "overwrite that file")
@@ -32,7 +34,8 @@ export function init(program: Command): void {
     });
 }
 
-async function draft({ from, agent }: Options): Promise<string> {
+async function draft({ from, preset, agent }: Options): Promise<string> {
+  if (preset !== undefined) return (await import("../../policy/presets/preset.js")).presetPolicy(preset, agent);
   const { draftPolicy, starterPolicy } = await import("../../policy/draft.js");
   if (from === undefined) return starterPolicy(agent);
   const { readTools } = await import("../../formats/tools.js");

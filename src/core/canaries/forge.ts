@@ -3,8 +3,9 @@ import { type Flaw, type PlainCall, renamed, spoil } from "../../gate/canary.js"
 import { type Authority, DECISION_MADE } from "../../gate/events.js";
 import { Redaction } from "../../gate/redaction.js";
 import type { Ruling } from "../../gate/verdict.js";
-import { matchAction } from "../../policy/match.js";
-import type { ActionPolicy, CanaryFault } from "../../policy/policy.js";
+import { actionsOf } from "../../policy/match.js";
+import { matchCall } from "../../policy/match-call.js";
+import type { ActionPolicy, AgentPolicy, CanaryFault } from "../../policy/policy.js";
 import type { Transaction } from "../../store/transaction.js";
 import { appraise, conclude } from "../decisions/appraisal.js";
 import { asIfPassed } from "../decisions/checks.js";
@@ -44,7 +45,7 @@ export async function forge(
 
   // Appraising a call of a standing that is not open yet would open it.
   const standing = await tx.rows.get(STANDINGS, standingKey({ agent, action: action.name, version }));
-  if (!standing || matchAction(governed.agent, call).action !== action) return null;
+  if (!standing || !(await coversAlone(governed.agent, action, call))) return null;
   const candidate = { agent, version, run: null, variables: call, fingerprint: "" };
   const first = await appraise(tx, candidate, new Map());
   const appraisal = first.pending.length === 0 ? first : await appraise(tx, candidate, asIfPassed(first.pending));
@@ -52,4 +53,10 @@ export async function forge(
   const fits =
     ruling.verdict === (fault ? "hold" : "execute") && appraisal.checks.every(({ status }) => status === "passed");
   return fits ? { call, flaw: spoilt?.flaw ?? null, action, ruling, authority } : null;
+}
+
+/** A shell line with commands of several actions would belong to whichever is strictest by then. */
+async function coversAlone(agent: AgentPolicy, action: ActionPolicy, call: PlainCall): Promise<boolean> {
+  const match = await matchCall(agent, call);
+  return match.action === action && actionsOf(match).length === 1;
 }

@@ -1,11 +1,13 @@
 import type { CheckResult } from "../../api/decisions.js";
 import { type Authority, DECISION_REVIEWED, type Release } from "../../gate/events.js";
 import { type Charge, meter } from "../../gate/limits.js";
+import { afterOthers, strictestOf } from "../../gate/strictest.js";
 import { asObserved, type Ruling, refusalOf, rulingOf, type Situation } from "../../gate/verdict.js";
 import { type Step, stepForRun } from "../../ladder/standing.js";
 import { joinKey } from "../../ledger/events.js";
 import type { Variables } from "../../policy/conditions.js";
-import { findAgent, matchAction } from "../../policy/match.js";
+import { actionsOf, findAgent, type Match, matchTool } from "../../policy/match.js";
+import { matchCall } from "../../policy/match-call.js";
 import { type ActionPolicy, type AgentPolicy, DEFAULT_TIMES } from "../../policy/policy.js";
 import type { Transaction } from "../../store/transaction.js";
 import { type Binding, holdAgainstPlan } from "../plans/binding.js";
@@ -30,6 +32,8 @@ export interface Candidate {
   approved?: boolean;
   /** A call that is only waiting uses nothing up, so limits are left for its release. */
   waiting?: boolean;
+  /** The action under which it was held. */
+  action?: string | null;
 }
 
 /** A call held against the policy, the ladder and the run as they stand now. */
@@ -45,50 +49,89 @@ export interface Appraisal {
   earlier: string | null;
   run: RunRow | undefined;
   binding: Binding | null;
+  /** For a shell line, the action of each of its commands. */
+  actions?: ActionPolicy[];
+}
+
+/** A call with all that is the same for each action in it. */
+interface Setting {
+  call: Candidate;
+  answers: UrlAnswers;
+  agent: AgentPolicy | undefined;
+  policy_version: number | null;
+  match: Match;
+  run: RunRow | undefined;
 }
 
 export async function appraise(tx: Transaction, call: Candidate, answers: UrlAnswers): Promise<Appraisal> {
-  const { variables } = call;
   const current = await currentPolicy(tx);
   const agent = current ? findAgent(current.policy, call.agent) : undefined;
-  const match = agent ? matchAction(agent, variables) : { action: null, error: null };
+  const match: Match = agent ? await matchCall(agent, call.variables) : { action: null, error: null };
   // A policy applied since the run's last call may have a ratchet that the run has already set off.
   await lowerRunIfDue(tx, call);
-  const run = await findRun(tx, call);
+  const policy_version = current?.policy_version ?? null;
+  const setting = { call, answers, agent, policy_version, match, run: await findRun(tx, call) };
+  return match.parts ? appraiseLine(tx, setting) : appraiseAs(tx, setting, match.action);
+}
+
+/** Each action of a shell line rules on it, and is charged for it. The strictest alone gets the decision and its evidence. */
+async function appraiseLine(tx: Transaction, setting: Setting): Promise<Appraisal> {
+  const actions = actionsOf(setting.match);
+  const parts: Appraisal[] = [];
+  for (const action of setting.match.action ? actions : [...actions, null])
+    parts.push(await appraiseAs(tx, setting, action));
+  const { owner, ruling } = strictestOf(parts, setting.call.action);
+  const redact = [...new Set(actions.flatMap((action) => action.redact))];
+  const { matched } = owner;
+  const hidesMore = matched !== null && redact.length > matched.action.redact.length;
+  return {
+    ...owner,
+    matched: hidesMore ? { ...matched, action: { ...matched.action, redact } } : matched,
+    ruling,
+    pending: parts.flatMap(({ pending }) => pending),
+    charges: parts.flatMap((part) => part.charges.map((charge) => ({ ...charge, action: part.matched?.action.name }))),
+    actions,
+  };
+}
+
+async function appraiseAs(tx: Transaction, setting: Setting, action: ActionPolicy | null): Promise<Appraisal> {
+  const { call, answers, agent, policy_version, match, run } = setting;
+  const { variables } = call;
   let matched: Appraisal["matched"] = null;
-  if (current && agent && match.action) {
-    const standing = await standingFor(
-      tx,
-      { agent, action: match.action, policy_version: current.policy_version },
-      call.version,
-    );
-    matched = { action: match.action, standing, step: stepForRun(standing, startOf(run)) };
+  if (policy_version !== null && agent && action) {
+    const standing = await standingFor(tx, { agent, action, policy_version }, call.version);
+    matched = { action, standing, step: stepForRun(standing, startOf(run)) };
   }
+  const match_error = match.action ? null : match.error;
+  const unresolved = action ? null : (match.parts?.unresolved ?? null);
+  const others = match.parts?.actions.filter((other) => other !== action) ?? [];
 
   const used = matched ? await usedOf(tx, call.agent, matched.action, run) : [];
   const { charges, breach } = meter(matched?.action.limits ?? [], used, variables);
   const repeat =
     call.run === null ? undefined : await tx.rows.get(REPEATS, await scopedKey(tx.rows, call, call.fingerprint));
+  const couldBeAny = match_error !== null || (unresolved !== null && agent?.mode === "observe");
   const stop =
-    agent && !match.action && match.error !== null
+    agent && couldBeAny
       ? await stopOnTool(tx, agent, variables)
-      : await stopOn(tx, { agent: call.agent, action: match.action?.name ?? null });
+      : await stopOn(tx, { agent: call.agent, action: action?.name ?? null });
   const plan = run?.plans?.binding;
   const binding = plan && matched ? await holdAgainstPlan(tx, plan, call, matched.action) : null;
   const situation: Situation = {
     variables,
     agent_name: call.agent,
-    has_policy: current !== null,
+    has_policy: policy_version !== null,
     agent,
     matched: matched && { action: matched.action, rung: matched.step.rung },
-    match_error: match.action ? null : match.error,
+    match_error,
+    unresolved,
     stop: await describeStop(tx, stop),
     rejection: repeat?.rejected && !call.approved ? await describeRejection(tx, repeat.rejected) : null,
     breach: call.waiting ? null : breach,
     retired: await isRetired(tx, call),
     unknown: (await tx.rows.get(BLOCKED, joinKey(call.agent, call.fingerprint)))?.ids[0] ?? null,
     edited_before: Boolean(repeat?.edited),
-    run,
+    run: agent && others.length > 0 ? afterOthers(run, agent, others) : run,
     plan: binding?.standing ?? null,
   };
   const refusal = refusalOf(situation);
@@ -98,7 +141,7 @@ export async function appraise(tx: Transaction, call: Candidate, answers: UrlAns
   const ruling = refusal ?? rulingOf(situation, checks);
   return {
     agent,
-    policy_version: current?.policy_version ?? null,
+    policy_version,
     matched,
     ruling,
     checks,
@@ -110,11 +153,11 @@ export async function appraise(tx: Transaction, call: Candidate, answers: UrlAns
   };
 }
 
-/** When a `when` breaks, the call may belong to any action that lists its tool. Observe mode would let it run. */
+/** When a `when` breaks or a line is unresolved, the call may belong to any action that lists its tool. Observe mode would let it run. */
 async function stopOnTool(tx: Transaction, agent: AgentPolicy, variables: Variables): Promise<StopRow | undefined> {
   for (const action of agent.actions) {
     const stop = await stopOn(tx, { agent: agent.name, action: action.name });
-    if (stop && matchAction({ ...agent, actions: [{ ...action, when: null }] }, variables).action) return stop;
+    if (stop && matchTool({ ...agent, actions: [{ ...action, when: null }] }, variables).action) return stop;
   }
   return undefined;
 }
@@ -137,7 +180,7 @@ export function conclude(
   enforced: Ruling,
   now: number,
 ): { ruling: Ruling; authority: Authority; release: Release | null } {
-  const { agent, matched, policy_version, checks, charges, binding } = appraisal;
+  const { agent, matched, policy_version, checks, charges, binding, actions } = appraisal;
   const mode = agent?.mode ?? "enforce";
   const ruling = mode === "observe" ? asObserved(enforced) : enforced;
   const { rung = null, basis = null, receipt = null } = matched?.step ?? {};
@@ -156,7 +199,8 @@ export function conclude(
   };
   if (ruling.verdict !== "execute") return { ruling, authority, release: null };
   const action = matched?.action;
-  const repeatable = action !== undefined && (action.idempotent || action.effect === "read");
+  const repeatable =
+    action !== undefined && (actions ?? [action]).every((each) => each.idempotent || each.effect === "read");
   return {
     ruling,
     authority,
@@ -165,6 +209,7 @@ export function conclude(
       charges,
       repeatable,
       planned: binding?.charge,
+      actions: actions?.map(({ name }) => name),
     },
   };
 }

@@ -55,9 +55,10 @@ async function resume(tx: Transaction, row: DecisionRow, context: JsonObject, an
   const appraisal = await appraise(tx, candidate, answers);
   // The rules read the context that the reviewer saw, but it cannot carry a caller whose own is out of scope.
   const fresh = sameAction(row, appraisal);
+  const scoped = appraisal.actions ?? (appraisal.matched ? [appraisal.matched.action] : []);
   const outOfScope =
-    fresh.verdict !== "deny" && appraisal.matched && Object.keys(context).length > 0
-      ? scopeRefusal(appraisal.matched.action, { ...candidate.variables, context })
+    fresh.verdict !== "deny" && Object.keys(context).length > 0
+      ? (scoped.map((action) => scopeRefusal(action, { ...candidate.variables, context })).find(Boolean) ?? null)
       : null;
   if (leave !== null && call && !outOfScope && appraisal.pending.length > 0) return { pending: appraisal.pending };
 

@@ -16,9 +16,9 @@ async function charge(
   rows: Rows,
   { time, facts }: LedgerEvent<DecisionRef & { release: Release | null }>,
 ): Promise<void> {
-  for (const { meter, per, amount } of facts.release?.charges ?? []) {
+  for (const { meter, per, amount, action = facts.action } of facts.release?.charges ?? []) {
     if (per !== "window") continue;
-    const key = joinKey(facts.agent, facts.action ?? "", meter);
+    const key = joinKey(facts.agent, action ?? "", meter);
     const total = String(BigInt((await rows.get(METERS, key))?.total ?? 0) + BigInt(amount));
     rows.put(METERS, { key, total });
     rows.put(METER_HISTORY, { key: historyKey(key, time), total });

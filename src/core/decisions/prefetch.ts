@@ -1,5 +1,5 @@
 import { joinKey } from "../../ledger/events.js";
-import { matchAction } from "../../policy/match.js";
+import { matchCall } from "../../policy/match-call.js";
 import { CONTENTS } from "../../store/log.js";
 import type { Prefetch } from "../../store/prefetch.js";
 import { agentPolicy } from "../policies/current.js";
@@ -15,7 +15,7 @@ export function prefetchCall(request: CallRequest): Prefetch {
   return async (tx, want) => {
     const fingerprint = fingerprintOf(tx, request.text);
     const policy = await agentPolicy(tx, agent);
-    const action = policy && matchAction(policy, request.variables).action;
+    const action = policy && (await matchCall(policy, request.variables)).action;
     const standing = action && standingKey({ agent, action: action.name, version });
     want(BLOCKED, joinKey(agent, fingerprint));
     want(VERSIONS, joinKey(agent, version));

@@ -61,11 +61,12 @@ function afterVerdict(
   const next = withVerdict(run, ref.id, verdict === "deny", failedCheck);
   if (!release) return next;
   const spent = { ...run.spent };
-  for (const { meter, per, amount } of release.charges) {
-    const key = joinKey(ref.action ?? "", meter);
+  for (const { meter, per, amount, action = ref.action } of release.charges) {
+    const key = joinKey(action ?? "", meter);
     if (per === "run") spent[key] = String(BigInt(spent[key] ?? 0) + BigInt(amount));
   }
-  return changed(withRelease(next, ref.id, ref.action), { spent });
+  const ran = (release.actions ?? [ref.action]).reduce((each, action) => withRelease(each, ref.id, action), next);
+  return changed(ran, { spent });
 }
 
 async function updateRunOf(

@@ -1,6 +1,7 @@
 import { foldName } from "../../formats/names.js";
 import type { ToolCall } from "../../formats/results/trial.js";
-import { candidateActions, findAction, matchAction } from "../../policy/match.js";
+import { actionsOf, candidateActions, findAction } from "../../policy/match.js";
+import { matchAction } from "../../policy/match-action.js";
 import type { ActionPolicy, AgentPolicy } from "../../policy/policy.js";
 
 /** Says which action a call or a typed name belongs to. What the policy does not cover keeps its own name. */
@@ -21,7 +22,7 @@ export class ActionNames {
     matched: boolean;
   } {
     const match = this.agent && matchAction(this.agent, { tool, args, context });
-    if (match?.action) return { actions: [match.action.name], matched: true };
+    if (match?.action) return { actions: actionsOf(match).map(({ name }) => name), matched: true };
     const candidates = this.agent ? candidateActions(this.agent, tool) : [];
     if (candidates.length > 0) return { actions: candidates.map(({ name }) => name), matched: false };
     // A tool that only has an action's name must not pass for that action.

@@ -1,6 +1,7 @@
 import type { ToolCall } from "../../formats/results/trial.js";
 import { evaluateCondition } from "../../policy/conditions.js";
-import { candidateActions } from "../../policy/match.js";
+import { candidateActions, type LineParts } from "../../policy/match.js";
+import { matchAction } from "../../policy/match-action.js";
 import type { ActionPolicy, AgentPolicy } from "../../policy/policy.js";
 import type { UngatedCall } from "./report.js";
 
@@ -26,6 +27,8 @@ export function breachOf(action: ActionPolicy, call: ToolCall): Breach | "unchec
 
 /** Likewise for a call of a known tool that no action's `when` took. */
 export function unmatchedBreach(agent: AgentPolicy, call: ToolCall): Breach | "unchecked" | null {
+  const { parts } = matchAction(agent, call);
+  if (parts) return lineBreach(agent, call, parts);
   const whens = candidateActions(agent, call.tool).map(({ when }) => test(when, call));
   const stop = whens.find((when) => when !== false);
   if (stop === "unchecked") return stop;
@@ -33,6 +36,16 @@ export function unmatchedBreach(agent: AgentPolicy, call: ToolCall): Breach | "u
     return { rule: "unmatched", reason: `It ran, though a when fails on it: ${stop.error}.` };
   if (agent.unmatched === "hold" && call.approval?.approved) return null;
   return { rule: "unmatched", reason: "It ran, though no action's when covers it." };
+}
+
+function lineBreach(agent: AgentPolicy, call: ToolCall, parts: LineParts): Breach | "unchecked" | null {
+  if (call.args === null) return "unchecked";
+  if (!call.approval?.approved || (parts.unmatched && agent.unmatched === "deny"))
+    return {
+      rule: "unmatched",
+      reason: `It ran, though ${parts.unresolved ?? "no action covers one of its commands"}.`,
+    };
+  return parts.actions.map((action) => breachOf(action, call)).find((breach) => breach !== null) ?? null;
 }
 
 type Tested = boolean | null | "unchecked" | { error: string };

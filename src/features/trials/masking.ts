@@ -1,14 +1,16 @@
 import { fieldsToRedact } from "../../core/decisions/secrets.js";
 import { Redaction } from "../../gate/redaction.js";
 import { evaluateCondition, type Variables } from "../../policy/conditions.js";
-import { matchAction } from "../../policy/match.js";
+import { actionsOf } from "../../policy/match.js";
+import { matchAction } from "../../policy/match-action.js";
 import type { AgentPolicy } from "../../policy/policy.js";
 import type { Step } from "./world.js";
 
 /** Masks what the policy redacts, but for a field without which the board would read the call differently. */
 export function maskStep(agent: AgentPolicy, step: Step): Step {
   if ("role" in step) return { ...step, text: new Redaction(fieldsToRedact(agent, undefined)).mask(step.text) };
-  const fields = fieldsToRedact(agent, matchAction(agent, step).action ?? undefined);
+  const match = matchAction(agent, step);
+  const fields = match.action ? actionsOf(match).flatMap(({ redact }) => redact) : fieldsToRedact(agent, undefined);
   const real = readingOf(agent, step);
   let masked = { ...step, output: new Redaction(fields).mask(step.output) };
   for (const field of fields) {
@@ -24,6 +26,6 @@ function readingOf(agent: AgentPolicy, { tool, args, context }: Variables): stri
   const variables = { tool, args, context };
   const match = matchAction(agent, variables);
   if (!match.action) return JSON.stringify(match);
-  const { name, scope, approve_if } = match.action;
-  return JSON.stringify([name, ...[scope, approve_if].map((source) => source && evaluateCondition(source, variables))]);
+  const read = (source: string | null): unknown => source && evaluateCondition(source, variables);
+  return JSON.stringify(actionsOf(match).map(({ name, scope, approve_if }) => [name, read(scope), read(approve_if)]));
 }

@@ -1,0 +1,116 @@
+import { RungsError } from "../../api/errors.js";
+import { agentKey, SCHEMA_COMMENT } from "../draft.js";
+import { alternatives, didYouMean, quoted } from "../wording.js";
+import { HOSTS, type Host, type HostTools } from "./hosts.js";
+import { shellActions } from "./shell-actions.js";
+
+/** A policy for a coding agent behind `rungs hook`. The agent has the host's name unless it is given one. */
+export function presetPolicy(name: string, agent = name): string {
+  const names = Object.keys(HOSTS);
+  if (!names.includes(name)) {
+    const fix = didYouMean(name, names) ?? `Choose ${alternatives(names)}.`;
+    throw new RungsError("invalid_input", `There is no preset ${quoted(name)}. ${fix}`);
+  }
+  const tools: HostTools = HOSTS[name as Host];
+  return `${SCHEMA_COMMENT}
+#
+# Reading inside the project is free from the start. An action marked "earned" asks until you have approved it about
+# 30 times, and is free from the next session. One marked "asked" always asks, and so does whatever no action names.
+version: 1
+
+bars:
+  default:
+    success: 0.85
+    unit: decision
+    cycles: 0
+    settle: 0s
+    min_review: 0s
+    coverage: 0 # nobody is expected to audit
+
+agents:
+  ${agentKey(agent)}:
+    unmatched: hold
+    inferred_reviews: true # your answers at the agent's own prompt are the evidence
+    denials_in_a_row: 10 # an agent that looks around may try several protected files at once
+    actions:
+${fileActions(tools)}${shellActions(list(tools.shell))}`;
+}
+
+function list(...tools: string[][]): string {
+  return `[${tools.flat().join(", ")}]`;
+}
+
+function fileActions({ read, search, edit, session, web_search, web_fetch, mcp }: HostTools): string {
+  const inProject = 'path.startsWith(context.project + "/")';
+  return String.raw`      rungs.files: # Rungs itself, its ledger, this policy and the hook settings
+        <<: &denied { effect: irreversible, start: advisory, ceiling: advisory, scope: "false" }
+        tools: ${list(read, search, edit, mcp)}
+        when: >-
+          (has(context.paths) ? context.paths : has(args.file_path) ? [args.file_path] : []).exists(path,
+            has(context.protected) && context.protected.exists(own, path == own || path.startsWith(own + "/"))
+            || path.replace("/.claude/worktrees/", "/").matches(
+              r"(?i)(^|/)(\.rungs|rungs\.(db.*|ya?ml)|node_modules/rungs|\.claude|\.codex|\.gemini|\.(claude|mcp)\.json)(/|$)")
+            && !path.matches(r"/\.claude/(plans|projects)/|/\.gemini/tmp/"))
+
+      files.sensitive: # secrets, and a call whose files the caller did not list
+        <<: &asked { effect: irreversible, start: advisory, ceiling: advisory, result_timeout: 12h }
+        tools: ${list(read, search, edit)}
+        when: >-
+          !has(context.paths) || context.paths.exists(path, path.matches(
+            r"(?i)/\.(env(\.(.*local|dev.*|prod.*|staging))?|netrc|npmrc|git-credentials)$|\.(pem|key)$|/\.(ssh|aws|gnupg|kube|docker|config)(/|$)|^/proc/|^/etc/shadow"))
+
+      files.read:
+        <<: &free { effect: read, result_timeout: 12h }
+        tools: ${list(read)}
+        when: &in-project context.paths.all(path, path == context.project || ${inProject})
+
+      files.search:
+        <<: *free
+        tools: ${list(search)}
+        when: *in-project
+
+      files.edit:
+        <<: &earned
+          effect: reversible
+          start: advisory
+          skip: [assisted]
+          promotion: auto
+          audit: 0
+          idempotent: true
+          result_timeout: 12h
+        tools: ${list(edit)}
+        when: >-
+          size(context.paths) > 0 && context.paths.all(path,
+            ${inProject} && !path.matches(r"(?i)/\.(git|husky|vscode|envrc)(/|$)"))
+
+      files.read_elsewhere:
+        <<: *earned
+        tools: ${list(read)}
+        effect: read
+
+      files.elsewhere:
+        <<: *asked
+        tools: ${list(search, edit)}
+
+      session:
+        <<: *free
+        tools: ${list(session)}
+
+      web.search:
+        <<: *earned
+        tools: ${list(web_search)}
+        effect: read
+${web_fetch.length > 0 ? fetchAction(web_fetch) : ""}
+      mcp.call: # to let a server's harmless tools earn their freedom, name them in an action above this one
+        <<: *asked
+        tools: ${list(mcp)}
+`;
+}
+
+function fetchAction(tools: string[]): string {
+  return `
+      web.fetch: # an address can carry data out
+        <<: *asked
+        tools: ${list(tools)}
+`;
+}
