@@ -75,6 +75,27 @@ async function bundleCommand() {
   return { files: [...caches, ...chunks, [command, launcher]], inputs: Object.keys(result.metafile.inputs) };
 }
 
+/** One ASCII file, which loads faster than chunks do. The hook keeps its own cache, since a package carries none. */
+async function bundleHook() {
+  const result = await build({
+    ...shared,
+    format: "cjs",
+    entryPoints: { hook: "src/adapters/hook/process.ts" },
+    outdir: dist,
+    outExtension: { ".js": ".cjs" },
+    external: ["@photostructure/sqlite", "pg-native"],
+    supported: { "dynamic-import": false },
+    metafile: true,
+    minify: true,
+    legalComments: "none",
+    lineLimit: 500,
+  });
+  // esbuild leaves regular expressions as they are written.
+  const escaped = (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const files = filesOf(result).map(([path, text]) => [path, text.replace(/[\u0080-\uffff]/g, escaped)]);
+  return { files, inputs: Object.keys(result.metafile.inputs) };
+}
+
 async function bundleConsole() {
   // Vitest sets it to "test", with which React would be bundled in its slow form.
   process.env.NODE_ENV = "production";
@@ -171,7 +192,7 @@ function prune(kept, olderThan) {
   }
 }
 
-const bundles = await Promise.all([bundleCommand(), bundleConsole()]);
+const bundles = await Promise.all([bundleCommand(), bundleHook(), bundleConsole()]);
 const files = new Map([
   ...bundles.flatMap((bundle) => bundle.files),
   [join(dist, "THIRD-PARTY-NOTICES.txt"), notices(bundles.flatMap(({ inputs }) => inputs))],

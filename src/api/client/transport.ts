@@ -17,6 +17,14 @@ export interface Request {
 
 export type Sender = Pick<Transport, "json" | "lines">;
 
+type Answer = Pick<Response, "ok" | "status" | "json" | "body"> & { headers: Pick<Headers, "get"> };
+
+/** As much of `fetch` as a transport needs. */
+export type Fetch = (
+  url: string,
+  init: { method: string; headers: Record<string, string>; body?: string; redirect: "manual"; signal: AbortSignal },
+) => Promise<Answer>;
+
 /** Failures that come before a byte of the request has left. */
 export const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/;
 
@@ -26,8 +34,9 @@ export class Transport {
   readonly #token: string;
   readonly #timeout: number;
   readonly #retries: number;
+  readonly #fetch: Fetch;
 
-  constructor({ url, token, timeout = 30, retries = 5 }: ConnectOptions) {
+  constructor({ url, token, timeout = 30, retries = 5 }: ConnectOptions, send: Fetch = (to, init) => fetch(to, init)) {
     const refuse = (message: string): never => {
       throw new RungsError("invalid_input", message);
     };
@@ -43,6 +52,7 @@ export class Transport {
     this.#token = token.trim();
     this.#timeout = timeout;
     this.#retries = retries;
+    this.#fetch = send;
   }
 
   json<Reply>(request: Request): Promise<Reply> {
@@ -55,7 +65,7 @@ export class Transport {
     return linesOf(body, (error) => (request.signal?.aborted ? error : this.#unreachable(error)));
   }
 
-  async #send<Reply>(request: Request, read: (response: Response) => Promise<Reply>): Promise<Reply> {
+  async #send<Reply>(request: Request, read: (response: Answer) => Promise<Reply>): Promise<Reply> {
     const repeatable = request.repeatable ?? request.method === "GET";
     for (let retry = 0; ; retry++) {
       try {
@@ -72,13 +82,13 @@ export class Transport {
     }
   }
 
-  async #attempt<Reply>(request: Request, read: (response: Response) => Promise<Reply>): Promise<Reply> {
+  async #attempt<Reply>(request: Request, read: (response: Answer) => Promise<Reply>): Promise<Reply> {
     const { method, body, accept = "application/json", wait = 0, signal } = request;
     const seconds = this.#timeout + wait;
     const late = new AbortController();
     const timer = setTimeout(() => late.abort(new Error(`no reply in ${seconds} seconds`)), seconds * 1000);
     try {
-      const response = await fetch(`${this.#base}${request.path}${queryText(request.query)}`, {
+      const response = await this.#fetch(`${this.#base}${request.path}${queryText(request.query)}`, {
         method,
         headers: { authorization: `Bearer ${this.#token}`, accept, "content-type": "application/json" },
         body: method === "GET" ? undefined : JSON.stringify(body ?? {}),

@@ -1,0 +1,68 @@
+import { randomUUID } from "node:crypto";
+import type { AnswerInput } from "../../api/decisions.js";
+import { RungsError } from "../../api/errors.js";
+import { report, statusIfCutShort } from "./after.js";
+import type { Boundary, Moment } from "./hosts/host.js";
+import type { OpenCall, SessionMemory } from "./memory.js";
+import type { Visit } from "./visit.js";
+
+/**
+ * No host reports a refusal. Left unjudged, such a call would count as bad all the same, but would stay in the inbox
+ * and could never raise the alarm that starts a new attempt.
+ */
+const NOT_APPROVED: AnswerInput = {
+  answer: "reject",
+  reason: "The turn ended with no approval at the agent's own prompt: it was refused, interrupted or left open.",
+};
+const NO_RESULT = "The turn ended with no result from the host: the call was refused there, or interrupted.";
+
+type Covers = (item: { turn?: string; subagent?: string }) => boolean;
+
+export async function atBoundary(visit: Visit, event: Boundary): Promise<void> {
+  const { session, memory } = visit;
+  if (event.kind === "session_end") {
+    await close(visit, session, () => true);
+    session.forget();
+    return;
+  }
+  if (event.kind === "turn_start") {
+    const turn = event.turn ?? randomUUID();
+    session.turns.put("current", turn);
+    return closeEarlierTurns(visit, { ...event, turn });
+  }
+  // A subagent can work on in the background, after the turn that started it.
+  await close(visit, session, ({ subagent }) => subagent === event.subagent);
+  for (const abandoned of memory.abandoned()) {
+    await close(visit, abandoned, () => true);
+    abandoned.forget();
+  }
+  memory.dropOldHolds();
+}
+
+/** A turn that the user interrupts has no event for its end. */
+export async function closeEarlierTurns(visit: Visit, now: Moment): Promise<void> {
+  if (now.subagent !== undefined) return;
+  await close(visit, visit.session, ({ turn, subagent }) => subagent === undefined && turn !== now.turn);
+}
+
+async function close({ agent }: Visit, session: SessionMemory, covers: Covers): Promise<void> {
+  const calls = session.calls.all().filter(covers);
+  for (const call of calls.sort((one, other) => one.since - other.since)) {
+    const { heard = unheard(call) } = call;
+    await report(await agent(), call.decision, heard, call.heard ? undefined : NO_RESULT).catch(unlessSettled);
+    session.calls.drop(call.decision);
+  }
+  for (const { run } of session.runs.all().filter(covers)) {
+    await (await agent()).endRun(run).catch(unlessSettled);
+    session.runs.drop(run);
+  }
+}
+
+function unheard(call: OpenCall): NonNullable<OpenCall["heard"]> {
+  return { answer: call.prompted ? NOT_APPROVED : undefined, status: statusIfCutShort(call) };
+}
+
+/** Someone else has answered it, it has expired, or the policy or the ledger is no longer the one that held it. */
+function unlessSettled(error: unknown): void {
+  if (!(error instanceof RungsError && ["conflict", "not_found", "forbidden"].includes(error.code))) throw error;
+}
