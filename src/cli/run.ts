@@ -18,7 +18,8 @@ export async function runCommand(): Promise<void> {
     if (process.argv.includes("hook") && !program.commands.some((command) => command.name() === "hook")) {
       hook(program);
       const globals = program.options.filter(({ long }) => long !== "--version");
-      for (const command of program.commands.at(-1)?.commands ?? []) for (const each of globals) command.addOption(each);
+      for (const command of program.commands.at(-1)?.commands ?? [])
+        for (const each of globals) command.addOption(each);
     }
     await program.parseAsync();
   } catch (error) {

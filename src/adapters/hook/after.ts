@@ -9,7 +9,10 @@ import type { HookAgent, Visit } from "./visit.js";
 /** Enough for a judge and for `failed_if`, without copying every file that is read into the ledger. */
 const MAX_TEXT = 2000;
 
-const CHANGED: AnswerInput = { answer: "reject", reason: "It was changed at the agent's own prompt, and ran as changed." };
+const CHANGED: AnswerInput = {
+  answer: "reject",
+  reason: "It was changed at the agent's own prompt, and ran as changed.",
+};
 
 /** The tool has run, so if the user was asked, they said yes. */
 export async function afterTool({ session, agent }: Visit, event: AfterTool): Promise<void> {

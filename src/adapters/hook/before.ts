@@ -95,7 +95,12 @@ async function release(visit: Visit, event: BeforeTool, decision: Decision, name
   return decision.mode === "observe" ? { kind: "abstain" } : { kind: "allow", message: `Rungs: ${decision.reason}` };
 }
 
-async function faultOfApproval(visit: Visit, event: BeforeTool, name: string, edit?: JsonObject): Promise<string | null> {
+async function faultOfApproval(
+  visit: Visit,
+  event: BeforeTool,
+  name: string,
+  edit?: JsonObject,
+): Promise<string | null> {
   if (nameOfCall(visit, event, await contextOf(visit.setting, event)) !== name) {
     return "A script or link that it names changed while it waited, so the approval no longer applies.";
   }

@@ -95,7 +95,9 @@ function endingOf(host: Host | undefined, given: Reply): Ending {
   const reply = given.kind === "abstain" ? given : { ...given, message: printable(given.message) };
   const output = host?.write(reply);
   const stdout = output ? `${JSON.stringify(output)}\n` : "";
-  return reply.kind === "deny" ? { code: BLOCK, stdout, stderr: `${reply.message}\n` } : { code: 0, stdout, stderr: "" };
+  return reply.kind === "deny"
+    ? { code: BLOCK, stdout, stderr: `${reply.message}\n` }
+    : { code: 0, stdout, stderr: "" };
 }
 
 function failure(error: unknown, { host, kind = "before" }: Progress): Ending {
@@ -104,7 +106,10 @@ function failure(error: unknown, { host, kind = "before" }: Progress): Ending {
     return endingOf(host, { kind: "deny", message: `Rungs could not decide, so the tool did NOT run. ${why}` });
   }
   // At the end of a turn, a block would send the agent back to work, and fail again, without end.
-  const [code, what] = kind === "after" ? [BLOCK, "The tool ran, but Rungs could not record it"] : [WARN, "Rungs could not close the turn"];
+  const [code, what] =
+    kind === "after"
+      ? [BLOCK, "The tool ran, but Rungs could not record it"]
+      : [WARN, "Rungs could not close the turn"];
   return { code, stdout: "", stderr: `${what}. ${printable(why)}\n` };
 }
 

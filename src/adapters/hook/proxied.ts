@@ -37,7 +37,11 @@ function nameOf({ db, url }: Place): string | undefined {
   return db !== undefined && isPath(db) ? followLinks(db) : (db ?? url);
 }
 
-function programOf({ command, args }: Launch, folder: string, env: NodeJS.ProcessEnv): { file?: string; args: string[] } {
+function programOf(
+  { command, args }: Launch,
+  folder: string,
+  env: NodeJS.ProcessEnv,
+): { file?: string; args: string[] } {
   const file = findCommand(command, folder, env.PATH);
   const isGenuine = (name: string): boolean => {
     const known = [findCommand(name, folder, process.env.PATH), name === "node" ? process.execPath : undefined];

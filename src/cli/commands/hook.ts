@@ -24,7 +24,10 @@ export function hook(program: Command): void {
     );
     const { db } = placeOf(given, process.env, process.cwd());
     const missing = db !== undefined && isPath(db) && !existsSync(db);
-    warn(given, missing ? `There is no ledger at ${db}, so every call is blocked until you run \`rungs apply\`.` : null);
+    warn(
+      given,
+      missing ? `There is no ledger at ${db}, so every call is blocked until you run \`rungs apply\`.` : null,
+    );
   });
 
   withHostAndScope(command.command("uninstall").description("take the hook out of the settings again")).action(

@@ -46,7 +46,8 @@ export const claudeCode: Host = {
   },
   write(reply) {
     if (reply.kind === "abstain") return undefined;
-    const edit = reply.kind === "allow" && reply.input && { updatedInput: reply.input, additionalContext: reply.message };
+    const edit = reply.kind === "allow" &&
+      reply.input && { updatedInput: reply.input, additionalContext: reply.message };
     const decision = { permissionDecision: reply.kind, permissionDecisionReason: reply.message };
     return { hookSpecificOutput: { hookEventName: "PreToolUse", ...decision, ...edit } };
   },

@@ -34,7 +34,8 @@ export const codex: Host = {
     if (reply.kind !== "allow") return answer({ permissionDecision: "deny", permissionDecisionReason: reply.message });
     // Codex takes `allow` only with an edit.
     return (
-      reply.input && answer({ permissionDecision: "allow", updatedInput: reply.input, additionalContext: reply.message })
+      reply.input &&
+      answer({ permissionDecision: "allow", updatedInput: reply.input, additionalContext: reply.message })
     );
   },
   mergesEdits: false,

@@ -28,7 +28,8 @@ export const gemini: Host = {
   write(reply) {
     if (reply.kind === "abstain") return undefined;
     const { kind: decision, message } = reply;
-    if (reply.kind !== "allow") return { decision, reason: message, ...(decision === "ask" && { systemMessage: message }) };
+    if (reply.kind !== "allow")
+      return { decision, reason: message, ...(decision === "ask" && { systemMessage: message }) };
     const edit = reply.input && {
       systemMessage: message,
       hookSpecificOutput: { hookEventName: "BeforeTool", tool_input: reply.input },
@@ -41,7 +42,10 @@ export const gemini: Host = {
     const name = textOf(objectOf(payload.mcp_context).server_name) ?? serverInName(payload);
     return name === undefined ? undefined : { name, launch: () => launchOf(payload.mcp_context) };
   },
-  settings: (project) => ({ project: join(project, ".gemini/settings.json"), user: join(userFolder(), "settings.json") }),
+  settings: (project) => ({
+    project: join(project, ".gemini/settings.json"),
+    user: join(userFolder(), "settings.json"),
+  }),
   configuration: () => [join(userFolder(), "trustedFolders.json"), join(userFolder(), "trusted_hooks.json")],
   installs: ["BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent", "SessionEnd"],
   handler: (seconds) => ({ name: "rungs", timeout: seconds * 1000 }),

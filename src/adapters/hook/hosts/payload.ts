@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "../../../api/common.js";
 import { RungsError } from "../../../api/errors.js";
 import { isJsonObject } from "../../../api/json.js";
-import type { Host, HookEvent, Launch, Moment, ToolCall } from "./host.js";
+import type { HookEvent, Host, Launch, Moment, ToolCall } from "./host.js";
 
 export function textOf(value: Json | undefined): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
@@ -22,7 +22,10 @@ export function kindOf({ events, title }: Host, payload: JsonObject): HookEvent[
   const kind = Object.hasOwn(events, event) && events[event];
   if (kind) return kind;
   const known = Object.keys(events).join(", ");
-  throw new RungsError("invalid_input", `The hook does not know ${event.slice(0, 60)}. From ${title} it takes ${known}.`);
+  throw new RungsError(
+    "invalid_input",
+    `The hook does not know ${event.slice(0, 60)}. From ${title} it takes ${known}.`,
+  );
 }
 
 export function momentOf(payload: JsonObject, turn?: Json): Moment {

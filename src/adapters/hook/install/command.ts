@@ -19,8 +19,17 @@ export function commandLine(host: Host, options: HookOptions, program: string): 
     ...proxied.map((name) => ["--proxied", name]),
     ["--wait", wait > 0 ? String(wait) : undefined],
     ["--timeout", timeout === DEFAULT_TIMEOUT_SECONDS ? undefined : String(timeout)],
-  ].flatMap(([flag, value]) => (value === undefined ? [] : `${flag}${value.startsWith("-") ? "=" : " "}${quoted(value)}`));
-  return [quoted(process.execPath), quoted(program), "hook", host.name, ...flags, ...(prompt ? [] : ["--no-prompt"])].join(" ");
+  ].flatMap(([flag, value]) =>
+    value === undefined ? [] : `${flag}${value.startsWith("-") ? "=" : " "}${quoted(value)}`,
+  );
+  return [
+    quoted(process.execPath),
+    quoted(program),
+    "hook",
+    host.name,
+    ...flags,
+    ...(prompt ? [] : ["--no-prompt"]),
+  ].join(" ");
 }
 
 function placeFlag(options: HookOptions): string[][] {
