@@ -43,7 +43,8 @@ describe("a verdict", () => {
     const dev = await session("codex");
     mkdirSync(join(dev.dir, "src"));
     symlinkSync("../.rungs/new.db", join(dev.dir, "src/link"));
-    const command = "*** Begin Patch\n*** Update File: a.ts\n*** Move to: link\n@@\n+x\n*** Delete File: ../b\r\n*** End Patch";
+    const command =
+      "*** Begin Patch\n*** Update File: a.ts\n*** Move to: link\n@@\n+x\n*** Delete File: ../b\r\n*** End Patch";
     await dev.call("apply_patch", { command }, { cwd: join(dev.dir, "src") });
     await dev.shell("ls");
     const [patch, shell] = await dev.decisions();
@@ -71,7 +72,9 @@ describe("the host's own prompt", () => {
       { state: "rejected", review: { inferred: true }, evidence: { good: false } },
       { state: "succeeded", rule: "own_prompt", review: { inferred: true }, evidence: { good: true } },
     ]);
-    expect((await dev.rungs.listRuns()).items.map(({ ended_at }) => ended_at)).toEqual(Array(2).fill(expect.any(String)));
+    expect((await dev.rungs.listRuns()).items.map(({ ended_at }) => ended_at)).toEqual(
+      Array(2).fill(expect.any(String)),
+    );
   });
 
   it("does not count the tool's own time as time spent reading", async () => {

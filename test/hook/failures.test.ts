@@ -20,7 +20,9 @@ it.each([
   expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(why) });
   const reason = stderr.trim();
   const claudes = { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: reason };
-  expect(JSON.parse(stdout)).toEqual(host === "gemini" ? { decision: "deny", reason } : { hookSpecificOutput: claudes });
+  expect(JSON.parse(stdout)).toEqual(
+    host === "gemini" ? { decision: "deny", reason } : { hookSpecificOutput: claudes },
+  );
   expect(await dev.decisions()).toEqual([]);
 });
 
@@ -29,7 +31,10 @@ it("blocks on a mistake in its options, on arguments past the limit and without 
   expect(await dev.shell("ls", {}, ["--wiat", "3"])).toMatchObject(blocked(/--wiat/));
   expect(await dev.shell("ls", {}, ["--db", "none.db"])).toMatchObject(blocked(/no ledger/));
   expect(await dev.shell("x".repeat(2 ** 20))).toMatchObject(blocked(/1 MiB/));
-  expect(await dev.run(["hook", "cursor", "--agent", "dev"])).toMatchObject({ code: 2, stderr: expect.stringContaining("Name the host") });
+  expect(await dev.run(["hook", "cursor", "--agent", "dev"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Name the host"),
+  });
 });
 
 it("only warns at the end of a turn, where a block would set the agent going again", async () => {

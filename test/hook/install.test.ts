@@ -15,22 +15,26 @@ it.each([
   ["claude-code", ".claude/settings.json", "PreToolUse", "Bash", { timeout: 30, onFailure: "block" }],
   ["codex", ".codex/hooks.json", "PreToolUse", "Bash", { timeout: 30 }],
   ["gemini", ".gemini/settings.json", "BeforeTool", "run_shell_command", { timeout: 30_000 }],
-])("installs for %s a line that a shell runs from anywhere, and leaves no trace", async (host, name, event, tool, fields) => {
-  const dev = await session(host);
-  const version = "it's $HOME; `x`";
-  expect((await dev.run(["hook", "install", host, "--agent", "dev", "--version", version])).code).toBe(0);
-  const [handler] = JSON.parse(read(join(dev.dir, name))).hooks[event][0].hooks;
-  expect(handler).toMatchObject({ type: "command", ...fields });
+])(
+  "installs for %s a line that a shell runs from anywhere, and leaves no trace",
+  async (host, name, event, tool, fields) => {
+    const dev = await session(host);
+    const version = "it's $HOME; `x`";
+    expect((await dev.run(["hook", "install", host, "--agent", "dev", "--version", version])).code).toBe(0);
+    const [handler] = JSON.parse(read(join(dev.dir, name))).hooks[event][0].hooks;
+    expect(handler).toMatchObject({ type: "command", ...fields });
 
-  const input = JSON.stringify(dev.payload(event, { tool_name: tool, tool_input: { command: "ls" } }));
-  const shell = (line) => spawnSync("/bin/sh", ["-c", line], { cwd: dev.home, env: { HOME: dev.home }, input }).status;
-  expect(shell(handler.command)).toBe(0);
-  expect(await dev.decisions()).toMatchObject([{ version, verdict: "execute" }]);
-  expect(shell(handler.command.replace(process.execPath, join(dev.dir, "no-node")))).toBe(2);
+    const input = JSON.stringify(dev.payload(event, { tool_name: tool, tool_input: { command: "ls" } }));
+    const shell = (line) =>
+      spawnSync("/bin/sh", ["-c", line], { cwd: dev.home, env: { HOME: dev.home }, input }).status;
+    expect(shell(handler.command)).toBe(0);
+    expect(await dev.decisions()).toMatchObject([{ version, verdict: "execute" }]);
+    expect(shell(handler.command.replace(process.execPath, join(dev.dir, "no-node")))).toBe(2);
 
-  await dev.run(["hook", "uninstall", host]);
-  expect(fs.existsSync(dirname(join(dev.dir, name)))).toBe(false);
-});
+    await dev.run(["hook", "uninstall", host]);
+    expect(fs.existsSync(dirname(join(dev.dir, name)))).toBe(false);
+  },
+);
 
 const THEIRS = '\ufeff{\r\n\t"model": "x",  "hooks": {"Stop": [], "PreToolUse": [{"hooks": [{"command": "lint"}]}]}}';
 
@@ -48,7 +52,10 @@ it("merges into linked settings once, and undoes that to the byte", async () => 
   expect(JSON.parse((await install("--agent", "dev")).stdout)).toEqual({ file, changed: false });
   expect(read(file)).toBe(installed);
   const ours = { hooks: [{ command: expect.stringContaining("--agent 'dev'") }] };
-  expect(JSON.parse(installed)).toMatchObject({ model: "x", hooks: { PreToolUse: [{ hooks: [{ command: "lint" }] }, ours] } });
+  expect(JSON.parse(installed)).toMatchObject({
+    model: "x",
+    hooks: { PreToolUse: [{ hooks: [{ command: "lint" }] }, ours] },
+  });
 
   await run(["hook", "uninstall", "claude-code", "--scope", "user"]);
   expect(read(file)).toBe(THEIRS);

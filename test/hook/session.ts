@@ -65,7 +65,8 @@ export async function session(host = "claude-code", { policy = POLICY, flags = [
   }
   async function call(tool_name, tool_input, fields = {}, more = []) {
     const own = { tool_name, tool_input, ...(host !== "gemini" && { tool_use_id: `use-${++calls}` }), ...fields };
-    const ran = (after = {}, event = names.after) => send(event, { ...own, tool_response: { llmContent: "ok" }, ...after });
+    const ran = (after = {}, event = names.after) =>
+      send(event, { ...own, tool_response: { llmContent: "ok" }, ...after });
     return { ...(await send(names.before, own, more)), ran };
   }
   return {
