@@ -14,7 +14,7 @@ import type { SessionRun } from "./session-run.js";
 import type { Round, Unfinished } from "./unfinished.js";
 import { ask, type Exchange, type Head, type Log, type Upstream, UpstreamFailure } from "./upstream.js";
 
-export const RUN_HEADER = "rungs-run";
+const RUN_HEADER = "rungs-run";
 
 export interface ProxySettings {
   agent: Agent;
@@ -146,7 +146,7 @@ async function run(scope: CallScope, call: ToolCall, leave: Round, exchange: Cal
 }
 
 /** The client's request, with the arguments that the gate released and the state that the upstream gave. */
-function released({ frame, state: resumed }: ToolCall, { decision, state }: Round): Frame {
+function released({ frame }: ToolCall, { decision, state }: Round): Frame {
   const { params } = frame.message;
   let { text } = frame;
   const set = (name: string, value: unknown): void => {
@@ -156,7 +156,5 @@ function released({ frame, state: resumed }: ToolCall, { decision, state }: Roun
   if (field(params, "arguments") !== undefined || Object.keys(decision.args).length > 0)
     set("arguments", decision.args);
   set("requestState", state);
-  // Answers to questions that the tool has not asked are input that no policy or reviewer saw.
-  if (resumed === undefined) set("inputResponses", undefined);
   return { text, message: JSON.parse(text) };
 }

@@ -12,7 +12,7 @@ import { type Target, within } from "./upstream.js";
 
 /** How long running tools have to finish, after the input ends and after a signal. Clients kill soon after a signal. */
 const AFTER_INPUT_MS = 30_000;
-export const AFTER_SIGNAL_MS = 500;
+const AFTER_SIGNAL_MS = 500;
 
 export interface StdioOptions {
   input: Readable;

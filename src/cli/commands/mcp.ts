@@ -1,14 +1,16 @@
 import { type Command, InvalidArgumentError } from "commander";
+import type { ProxySettings } from "../../adapters/mcp/gated-call.js";
 import type { Target } from "../../adapters/mcp/upstream.js";
 import { nameFault } from "../../api/json.js";
 import { usageError } from "../failure.js";
 import { withRungs } from "../ledger.js";
-import { type GlobalOptions, repeated } from "../options.js";
+import { type GlobalOptions, positiveInteger, repeated } from "../options.js";
 import { print } from "../terminal/print.js";
-import { stopSignal } from "./serve.js";
+import { portNumber, stopSignal } from "./serve.js";
 
 /** The official clients give up after 60. */
 const DEFAULT_WAIT_SECONDS = 45;
+const DEFAULT_MAX_SESSIONS = 64;
 
 interface Options extends GlobalOptions {
   agent: string;
@@ -19,6 +21,10 @@ interface Options extends GlobalOptions {
   wait: number;
   run?: string;
   source: string;
+  port?: number;
+  host?: string;
+  allowHost?: string[];
+  maxSessions?: number;
 }
 
 export function mcp(program: Command): void {
@@ -35,11 +41,18 @@ export function mcp(program: Command): void {
     .option("--wait <seconds>", "how long a held call waits for its answer", seconds, DEFAULT_WAIT_SECONDS)
     .option("--run <name>", "the run of every call (default: one for each session)", name)
     .option("--source <name>", "tells apart servers whose tools share names", name, "mcp")
+    .option("--port <number>", "listen for streamable HTTP, in place of stdio; 0 takes any", portNumber)
+    .option("--host <address>", "where to listen (default: 127.0.0.1)")
+    .option("--allow-host <name>", "accept this name in Host and Origin", repeated)
+    .option("--max-sessions <number>", `how many to keep (default: ${DEFAULT_MAX_SESSIONS})`, positiveInteger)
     .action(run);
 }
 
 async function run(command: string[], options: Options): Promise<void> {
   const target = await targetOf(command, options);
+  if (options.port === undefined && (options.host ?? options.allowHost ?? options.maxSessions) !== undefined) {
+    throw usageError("--host, --allow-host and --max-sessions need --port.");
+  }
   // A client that goes away closes these pipes, and the calls under way must still be recorded.
   for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners("error").on("error", () => {});
   const stopped = Promise.race([stopSignal(), new Promise((resolve) => process.on("SIGHUP", resolve))]);
@@ -47,12 +60,27 @@ async function run(command: string[], options: Options): Promise<void> {
   await withRungs({ ...options, applying: options.policy }, async (rungs) => {
     const { wait, run, source, version } = options;
     const settings = { agent: rungs.agent(options.agent, { version }), wait, run, source, log };
-    const { Handover } = await import("../../adapters/mcp/handover.js");
-    const { proxyStdio } = await import("../../adapters/mcp/stdio.js");
-    const ledger = options.url ?? options.db ?? (process.env.RUNGS_URL || process.env.RUNGS_DB);
-    const handover = new Handover([process.cwd(), ledger, options.agent, version, options.upstream ?? command], log);
-    await proxyStdio(settings, target, { input: process.stdin, output: process.stdout, stopped, handover });
+    await (options.port === undefined ? onStdio : onHttp)(settings, target, options, stopped);
   });
+}
+
+async function onStdio(settings: ProxySettings, target: Target, options: Options, stopped: Promise<unknown>) {
+  const { Handover } = await import("../../adapters/mcp/handover.js");
+  const { proxyStdio } = await import("../../adapters/mcp/stdio.js");
+  const ledger = options.url ?? options.db ?? (process.env.RUNGS_URL || process.env.RUNGS_DB);
+  const setUp = [process.cwd(), ledger, options.agent, options.version, options.upstream ?? target];
+  const handover = new Handover(setUp, settings.log);
+  await proxyStdio(settings, target, { input: process.stdin, output: process.stdout, stopped, handover });
+}
+
+async function onHttp(settings: ProxySettings, target: Target, options: Options, stopped: Promise<unknown>) {
+  const { proxyHttp } = await import("../../adapters/mcp/listener.js");
+  const { port = 0, host = "127.0.0.1", allowHost: hosts = [], maxSessions = DEFAULT_MAX_SESSIONS } = options;
+  const token = process.env.RUNGS_MCP_TOKEN?.trim() || undefined;
+  const { url, close } = await proxyHttp(settings, target, { port, host, hosts, maxSessions, token });
+  print([options.json ? JSON.stringify({ url }) : `The MCP proxy for ${options.agent} is at ${url}`]);
+  await stopped;
+  await close();
 }
 
 async function targetOf(command: string[], options: Options): Promise<Target> {
