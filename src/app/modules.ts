@@ -13,6 +13,7 @@ import { stopsModule } from "../core/stops/table.js";
 import { retentionModule } from "../features/audit/retention.js";
 import { boardModule } from "../features/board/ledger/module.js";
 import { notifyModule } from "../features/notify/module.js";
+import { otelModule } from "../features/otel/module.js";
 import type { StoreModule } from "../store/module.js";
 
 export const MODULES: StoreModule[] = [
@@ -32,4 +33,5 @@ export const MODULES: StoreModule[] = [
   retentionModule,
   evalsModule,
   boardModule,
+  otelModule,
 ];

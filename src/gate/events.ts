@@ -60,6 +60,11 @@ export interface DecisionMade extends CallFacts {
   authority: Omit<Authority, "verdict" | "rule">;
   hold: { expires_at: number; proceeds_at: number | null } | null;
   release: Release | null;
+  /**
+   * Set for a call that a trace told of after it had run. One that is `apart` joins no unit and leaves its run's course
+   * alone: the agent is `enforced`, so the call went round the gate, or the call is `earlier` than the bar.
+   */
+  span?: { started_at: number; apart: "enforced" | "earlier" | null };
 }
 export const DECISION_MADE = eventType<DecisionMade, { args: JsonObject; context: JsonObject; reason: string }>(
   CALL_MADE.name,
@@ -101,7 +106,8 @@ export const DECISION_EXPIRED = eventType<DecisionRef & { state: "expired" | "la
 
 export interface DecisionFinished extends DecisionRef {
   status: "succeeded" | "failed" | "unknown";
-  source: "agent" | "timeout" | "settlement";
+  /** `assumed`: the caller had said that it reports no results. */
+  source: "agent" | "timeout" | "settlement" | "span" | "assumed";
   by: string | null;
 }
 export const DECISION_FINISHED = eventType<

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import type { Logger } from "pino";
@@ -11,6 +12,7 @@ import { authorize } from "../core/access/roles.js";
 import { readGauges } from "../core/integrity/gauges.js";
 import type { Backstage, Callback, Route, Subscription } from "../core/route.js";
 import type { Session } from "../core/session.js";
+import type { SpanExporter } from "../features/otel/exporter.js";
 import type { ConsoleFiles } from "./browser/console-files.js";
 import { Oidc, type Provider } from "./browser/oidc.js";
 import { type SessionSettings, Sessions } from "./browser/sessions.js";
@@ -19,6 +21,8 @@ import { HttpRefusal, MAX_BODY_BYTES, parseBody, queryReader, readText, requireD
 import { Metrics } from "./metrics.js";
 import { openApiDocument } from "./openapi.js";
 import { problemResponse, publicProblem } from "./problems.js";
+import { PROTOCOLS } from "./protocols/list.js";
+import type { Protocol, ProtocolRoute } from "./protocols/protocol.js";
 import { countedJson, json } from "./replies.js";
 import { eventStream, progressStream } from "./streams.js";
 
@@ -44,19 +48,30 @@ export class Api {
   readonly #capacity = new Capacity();
   readonly #metrics = new Metrics();
   readonly #methods = new Map<string, string[]>();
+  readonly #exporter: SpanExporter | undefined;
   #sessions: Sessions | undefined;
+  #publicUrl: URL | undefined;
   #readiness: Promise<void> | null = null;
 
-  constructor(backstage: Backstage, log: Logger, logFailure: (error: unknown, during: string) => void) {
+  constructor(
+    backstage: Backstage,
+    log: Logger,
+    logFailure: (error: unknown, during: string) => void,
+    exporter?: SpanExporter,
+  ) {
     const { store, waiting, head } = backstage;
     this.#backstage = backstage;
     this.#log = log;
     this.#logFailure = logFailure;
+    this.#exporter = exporter;
     this.#authenticator = new Authenticator({ store, waiting, head });
 
     for (const route of Object.values(ROUTES).flat())
       this.#mount(route.method, route.path, route.name, this.#routed(route));
     for (const callback of CALLBACKS) this.#mount("POST", callback.path, callback.name, this.#calledBack(callback));
+    for (const protocol of PROTOCOLS)
+      for (const route of protocol.routes)
+        this.#mount(route.method, route.path, route.name, this.#spoken(protocol, route), protocol);
     let document: object | undefined;
     this.#mount("GET", "/openapi.json", "openapi", async () => {
       document ??= openApiDocument();
@@ -76,6 +91,7 @@ export class Api {
   welcomeBrowsers({ files, provider, address, ...settings }: Browsers): void {
     const sessions = new Sessions(this.#backstage, this.#authenticator, { ...settings, oidc: provider !== undefined });
     this.#sessions = sessions;
+    this.#publicUrl = settings.public_url;
     this.#mount("GET", "/v1/session", "getSession", ({ env }) => sessions.describe(env.incoming));
     this.#mount("POST", "/v1/session", "signIn", ({ env }) => sessions.begin(env.incoming));
     this.#mount("POST", "/v1/session/end", "signOut", ({ env }) => sessions.end(env.incoming));
@@ -97,10 +113,10 @@ export class Api {
       this.#mount("GET", path, "console", ({ req }) => files.response(req.path, req.header("accept-encoding")));
   }
 
-  #mount(method: string, path: string, name: string, handler: Handler): void {
+  #mount(method: string, path: string, name: string, handler: Handler, protocol?: Protocol): void {
     const pattern = path.replaceAll(/{(\w+)}/g, ":$1");
     this.#methods.set(path, [...(this.#methods.get(path) ?? []), method]);
-    this.app.on(method, pattern, this.#observed(name, handler));
+    this.app.on(method, pattern, this.#observed(name, handler, protocol));
   }
 
   #noRoute(path: string): RungsError {
@@ -113,12 +129,12 @@ export class Api {
   }
 
   /** Paths and queries are not logged: a run's name or a filter may hold a customer's data. */
-  #observed(operation: string, handler: Handler): Handler {
+  #observed(operation: string, handler: Handler, protocol?: Protocol): Handler {
     return async (context) => {
       const start = performance.now();
       const response = await handler(context).catch((error: unknown) => {
         this.#logFailure(error, operation);
-        return problemResponse(error);
+        return problemResponse(error, protocol && ((problem) => protocol.refusal(problem, context.env.incoming)));
       });
       const { status } = response;
       const ms = performance.now() - start;
@@ -157,13 +173,11 @@ export class Api {
   #routed(route: Route): Handler {
     const readQuery = queryReader(route.method === "GET" ? route.input : undefined);
     const expected = { media_type: "application/json", max_bytes: route.max_bytes ?? MAX_BODY_BYTES };
-    const explain = (error: unknown): ProblemDetails => {
-      this.#logFailure(error, route.name);
-      return publicProblem(error);
-    };
+    const explain = this.#explainer(route.name);
     return (context) =>
       this.#admitted(context, async (session, ticket) => {
         const { req, env } = context;
+        const start = performance.now();
         if (route.permission) authorize(session.identity, route.permission);
         if (route.streams === "progress") ticket.take("long operations", 1);
         // Its reply may be as large as its body, and it cannot be refused once it has been acted on.
@@ -200,9 +214,48 @@ export class Api {
         }
         const reply = await handle();
         if (route.streams === "events") return eventStream(reply as Subscription<{ seq: number }>, explain);
-        if (route.name === "decide") this.#metrics.verdict(reply as Decision);
+        if (route.name === "decide") this.#noteVerdict(reply as Decision, context, start);
         return countedJson(reply, ticket, env.outgoing);
       });
+  }
+
+  #spoken({ echoes }: Protocol, route: ProtocolRoute): Handler {
+    return async (context) => {
+      const start = performance.now();
+      const { incoming, outgoing } = context.env;
+      const echo = echoes && incoming.headers[echoes];
+      if (echo) outgoing.setHeader(echoes, echo);
+      // A client checks that this is the address at which it asked.
+      if (!route.roles)
+        return json(route.describe((this.#publicUrl ?? new URL("/", context.req.url)).href.replace(/\/$/, "")));
+      return this.#admitted(context, async (session, ticket) => {
+        const { role } = session.identity;
+        if (!route.roles.includes(role)) throw new RungsError("forbidden", `The ${role} role may not use this route.`);
+        if (role === "agent") ticket.take("unread replies", 0);
+        let gone: AbortSignal | undefined;
+        return route.answer(session, {
+          incoming,
+          reserve: (bytes) => ticket.take("bytes", bytes),
+          json: (value) => countedJson(value, ticket, outgoing),
+          signal: () => (gone ??= closeSignal(context)),
+          onVerdict: (decision) => this.#noteVerdict(decision, context, start),
+          explain: this.#explainer(route.name),
+        });
+      });
+    };
+  }
+
+  #explainer(operation: string): (error: unknown) => ProblemDetails {
+    return (error) => {
+      this.#logFailure(error, operation);
+      return publicProblem(error);
+    };
+  }
+
+  #noteVerdict(decision: Decision, { env }: Context<Env>, start: number): void {
+    this.#metrics.verdict(decision);
+    const { traceparent, tracestate } = env.incoming.headers;
+    this.#exporter?.add(decision, { took_ms: performance.now() - start, traceparent, tracestate });
   }
 
   #calledBack(callback: Callback): Handler {
@@ -237,6 +290,8 @@ function callerGone(): RungsError {
 
 function closeSignal({ env }: Context<Env>): AbortSignal {
   const gone = new AbortController();
+  // Each call of a batch may be listening.
+  setMaxListeners(0, gone.signal);
   if (env.incoming.socket.destroyed) gone.abort(callerGone());
   else env.outgoing.once("close", () => gone.abort(callerGone()));
   return gone.signal;

@@ -18,33 +18,46 @@ export class HttpRefusal extends RungsError {
 
 const UTF8 = new TextDecoder("utf-8", { fatal: true });
 
-/** `reserve` is told of the bytes as they come, and may throw to refuse them. */
+export function mediaTypeOf({ headers }: IncomingMessage): string {
+  return headers["content-type"]?.split(";", 1)[0]?.trim().toLowerCase() ?? "";
+}
+
+function tooLarge(max_bytes: number): RungsError {
+  const kib = max_bytes / 1024;
+  return new RungsError(
+    "too_large",
+    `The body is over the limit of ${kib < 1024 ? `${kib} KiB` : `${kib / 1024} MiB`}.`,
+  );
+}
+
 export async function readText(
   request: IncomingMessage,
   expected: { media_type: string; max_bytes: number },
   reserve: (bytes: number) => void,
 ): Promise<string> {
-  const { "content-length": length, "content-type": type = "", "content-encoding": encoding } = request.headers;
+  const { "content-length": length, "content-encoding": encoding } = request.headers;
   if (!Number(length) && !request.headers["transfer-encoding"]) return "";
-  const tooLarge = (): RungsError => {
-    const kib = expected.max_bytes / 1024;
-    return new RungsError(
-      "too_large",
-      `The body is over the limit of ${kib < 1024 ? `${kib} KiB` : `${kib / 1024} MiB`}.`,
-    );
-  };
-  if (Number(length) > expected.max_bytes) throw tooLarge();
-  if (type.split(";", 1)[0]?.trim().toLowerCase() !== expected.media_type || (encoding ?? "identity") !== "identity") {
+  if (Number(length) > expected.max_bytes) throw tooLarge(expected.max_bytes);
+  if (mediaTypeOf(request) !== expected.media_type || (encoding ?? "identity") !== "identity") {
     throw new HttpRefusal(415, `Send the body uncompressed, with Content-Type: ${expected.media_type}.`);
   }
+  return decodeText(await readBytes(request, expected.max_bytes, reserve));
+}
 
+/** `reserve` is told of the bytes as they come, and may throw to refuse them. */
+export async function readBytes(
+  request: IncomingMessage,
+  max_bytes: number,
+  reserve: (bytes: number) => void,
+): Promise<Buffer> {
+  if (Number(request.headers["content-length"]) > max_bytes) throw tooLarge(max_bytes);
   const chunks: Buffer[] = [];
   let size = 0;
   await new Promise<void>((resolve, reject) => {
     const take = (chunk: Buffer): void => {
       try {
         size += chunk.length;
-        if (size > expected.max_bytes) throw tooLarge();
+        if (size > max_bytes) throw tooLarge(max_bytes);
         reserve(chunk.length);
         chunks.push(chunk);
       } catch (error) {
@@ -56,16 +69,20 @@ export async function readText(
     if (request.destroyed) cutShort();
     request.on("data", take).on("end", resolve).on("error", cutShort);
   });
+  return Buffer.concat(chunks, size);
+}
+
+export function decodeText(bytes: Uint8Array): string {
   try {
-    return UTF8.decode(Buffer.concat(chunks, size));
+    return UTF8.decode(bytes);
   } catch {
     throw new RungsError("invalid_input", "The body is not UTF-8 text.");
   }
 }
 
-/** No body at all is an empty object. */
-export function parseBody(text: string): object {
-  if (text.length > SURVEYED_ABOVE || /\d{16}/.test(text)) survey(text);
+/** No body at all is an empty object. `rounds` is for one that is only a record, where a long number may be a time. */
+export function parseBody(text: string, { rounds = false } = {}): object {
+  if (rounds || text.length > SURVEYED_ABOVE || /\d{16}/.test(text)) survey(text, rounds);
   let body: unknown;
   try {
     body = JSON.parse(text || "{}");
@@ -87,7 +104,7 @@ const MAX_BODY_PARTS = 400_000;
  * Refuses what would be costly to parse, and whole numbers that parsing would round: the gate hands the arguments
  * back to be run, and an id that is off by one names someone else's order.
  */
-function survey(text: string): void {
+function survey(text: string, rounds: boolean): void {
   // Written as \d{16,}, it overflows the engine's stack on megabytes of digits.
   const tokens = /["[\]{}]|(?<![\d.])\d{16}\d*(?![\d.eE])/g;
   let depth = 0;
@@ -99,7 +116,7 @@ function survey(text: string): void {
     else if (token === "[" || token === "{") {
       if (++depth > MAX_BODY_DEPTH) throw new RungsError("too_large", "The body is nested deeper than 64 levels.");
       if (++parts > MAX_BODY_PARTS) throw new RungsError("too_large", "The body has over 400,000 objects and lists.");
-    } else if (String(Number(token)) !== token) {
+    } else if (!rounds && String(Number(token)) !== token) {
       throw new RungsError("invalid_input", "The body has a whole number too long to keep exactly. Send it as text.");
     }
   }

@@ -5,6 +5,7 @@ import { CALLBACKS, ROUTES } from "../app/routes.js";
 import { rolesFor } from "../core/access/roles.js";
 import type { Route } from "../core/route.js";
 import { signInInput, signInReply } from "./browser/sessions.js";
+import { PROTOCOLS } from "./protocols/list.js";
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
@@ -58,6 +59,26 @@ export function openApiDocument(): object {
         responses: {
           200: { description: "Done.", content: contentOf(route, convert(route.reply, "output")) },
           ...failure,
+        },
+      });
+    }
+  }
+  for (const { name: tag, routes, refusal_types } of PROTOCOLS) {
+    const content = Object.fromEntries(refusal_types.map((type) => [type, {}]));
+    for (const { name, method, path, summary, roles, media_type, input, reply } of routes) {
+      const forms = (schema: Schema): object => ({
+        "application/json": { schema },
+        ...(media_type && { [media_type]: {} }),
+      });
+      add(path, method, {
+        operationId: name,
+        tags: [tag],
+        summary,
+        ...(roles ? { description: `Roles: ${roles.join(", ")}.`, "x-roles": roles } : { security: [] }),
+        requestBody: input && { required: true, content: forms(convert(input, "input")) },
+        responses: {
+          200: { description: "Done.", content: forms(convert(reply, "output")) },
+          default: { description: `An error, as ${tag} words it.`, content },
         },
       });
     }

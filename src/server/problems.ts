@@ -14,15 +14,21 @@ export function publicProblem(error: unknown): ProblemDetails {
   return problemOf(new RungsError(error.code, `The ledger's database ${state}. Nothing may run.`));
 }
 
-export function problemResponse(error: unknown): Response {
+/** Writes a problem in some protocol's form. */
+export type Wording = (problem: ProblemDetails) => { type: string; body: string | Uint8Array<ArrayBuffer> };
+
+const asProblem: Wording = (problem) => ({ type: "application/problem+json", body: JSON.stringify(problem) });
+
+export function problemResponse(error: unknown, wording = asProblem): Response {
   const problem = publicProblem(error);
+  const { type, body } = wording(problem);
   const headers: Record<string, string> = {
-    "content-type": "application/problem+json",
+    "content-type": type,
     ...(problem.status === 401 && { "www-authenticate": "Bearer" }),
     ...((problem.status === 429 || problem.status === 503) && { "retry-after": "1" }),
     ...(error instanceof HttpRefusal && error.headers),
   };
-  return new Response(JSON.stringify(problem), { status: problem.status, headers });
+  return new Response(body, { status: problem.status, headers });
 }
 
 const QUIET_MS = 5000;

@@ -5,13 +5,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { type DestinationStream, pino } from "pino";
 import type { OpenOptions } from "../api/embedded.js";
+import { RungsError } from "../api/errors.js";
 import type { NewToken } from "../api/tokens.js";
 import { openLedger } from "../app/ledger.js";
 import { CHORES } from "../app/routes.js";
 import { createFirstToken } from "../core/access/tokens.js";
 import { currentPolicyRow } from "../core/policies/current.js";
-import type { Backstage } from "../core/route.js";
+import type { Backstage, Log } from "../core/route.js";
 import { requireUsableKey } from "../features/audit/sign.js";
+import { type Environment, exportSettings } from "../features/otel/export-settings.js";
+import { SpanExporter } from "../features/otel/exporter.js";
 import { KeyedHash } from "../ledger/keyed.js";
 import { Api } from "./app.js";
 import { ConsoleFiles } from "./browser/console-files.js";
@@ -30,6 +33,8 @@ export interface ServerOptions extends OpenOptions, BrowserSettings {
   port: number;
   log: { level: string; to: DestinationStream };
   console_folder?: string;
+  /** Where to look for the OTEL_* variables. Without it, no span is exported. */
+  environment?: Environment;
 }
 
 export interface RunningServer {
@@ -41,7 +46,17 @@ export interface RunningServer {
 }
 
 export async function startServer(given: ServerOptions): Promise<RunningServer> {
-  const { host, port, log: logging, public_url, session_ms = SESSION_MS, oidc, console_folder, ...options } = given;
+  const {
+    host,
+    port,
+    log: logging,
+    public_url,
+    session_ms = SESSION_MS,
+    oidc,
+    console_folder,
+    environment = {},
+    ...options
+  } = given;
   const log = pino(
     { level: logging.level, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
     logging.to,
@@ -59,7 +74,8 @@ export async function startServer(given: ServerOptions): Promise<RunningServer> 
   };
   const backstage: Backstage = { ...ledger.services, log, stopping: stopping.signal, later };
 
-  const api = new Api(backstage, log, logFailure);
+  const exporter = exporterFor(environment, log);
+  const api = new Api(backstage, log, logFailure, exporter);
   // Idle connections outlive a load balancer's usual minute, so that it is never the server that closes one in use.
   const limits = {
     keepAliveTimeout: 75_000,
@@ -78,7 +94,7 @@ export async function startServer(given: ServerOptions): Promise<RunningServer> 
     ledger.dismiss();
     await drain(server, sockets);
     while (tasks.size > 0) await Promise.all(tasks);
-    await ledger.close();
+    await Promise.all([ledger.close(), exporter?.close()]);
     log.info("stopped");
   };
   try {
@@ -106,8 +122,22 @@ export async function startServer(given: ServerOptions): Promise<RunningServer> 
     return { url, first_token, close: () => (closing ??= close()) };
   } catch (error) {
     server.close();
-    await ledger.close();
+    await Promise.all([ledger.close(), exporter?.close()]);
     throw error;
+  }
+}
+
+/** These variables are often set for a whole host, so one that does not suit Rungs must not keep the gate from starting. */
+function exporterFor(environment: Environment, log: Log): SpanExporter | undefined {
+  try {
+    const settings = exportSettings(environment);
+    if (!settings) return undefined;
+    log.info({ to: settings.url.origin }, "exporting a span for each decision");
+    return new SpanExporter(settings, log);
+  } catch (error) {
+    if (!(error instanceof RungsError)) throw error;
+    log.warn({ cause: error.message }, "no span will be exported");
+    return undefined;
   }
 }
 

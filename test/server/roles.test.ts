@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { ROUTES } from "../../src/app/routes.js";
 import { Api } from "../../src/server/app.js";
+import { PROTOCOLS } from "../../src/server/protocols/list.js";
 import { signingKey } from "../audit/helpers.js";
 import { boardResult } from "../support/board-results.js";
 import { credit, expectProblem, POLICY, refund, site } from "./helpers.js";
@@ -8,6 +9,11 @@ import { credit, expectProblem, POLICY, refund, site } from "./helpers.js";
 const REFUND = { agent: "support", action: "refund" };
 const GRANT = { agent: "support", action: "email", grant: true, reason: "pilot" };
 const VERSION = { agent: "support", version: "v2" };
+const ACCESS = {
+  subject: { type: "agent", id: "support" },
+  action: { name: "credit" },
+  resource: { type: "order", id: "812" },
+};
 const READERS = "reviewer evaluator auditor admin";
 const EVERY_ROLE = `agent ${READERS}`;
 const PUBLIC = `nobody ${EVERY_ROLE}`;
@@ -142,6 +148,13 @@ const TABLE = [
   // Only Slack's signature opens this one.
   ["POST /v1/slack/interactions", "", 401, () => "payload={}"],
 
+  // Who may send which span or event is tested in test/otel.
+  ["POST /v1/traces", "agent reviewer evaluator admin", 200, { resourceSpans: [] }],
+  ["POST /v1/logs", "agent reviewer evaluator admin", 200, { resourceLogs: [] }],
+  ["POST /access/v1/evaluation", "agent admin", 403, ACCESS],
+  ["POST /access/v1/evaluations", "agent admin", 403, ACCESS],
+  ["GET /.well-known/authzen-configuration", PUBLIC, 200],
+
   ["GET /metrics", "auditor admin", 403],
   ["GET /healthz", PUBLIC, 200],
   ["GET /readyz", PUBLIC, 200],
@@ -149,7 +162,7 @@ const TABLE = [
 ];
 
 const bare = (route) => route.split("?")[0];
-const routes = Object.values(ROUTES).flat();
+const routes = [...Object.values(ROUTES).flat(), ...PROTOCOLS.flatMap((protocol) => protocol.routes)];
 
 async function firstEvents(response) {
   let text = "";

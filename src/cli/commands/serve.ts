@@ -52,7 +52,16 @@ async function run(options: Options): Promise<void> {
   const { startServer } = await import("../../server/serve.js");
   const log = { level: logLevel, to: process.stderr };
   const identity = identityOf(options);
-  const { url, first_token, close } = await startServer({ db, policy, identity, host, port, log, ...browsers });
+  const { url, first_token, close } = await startServer({
+    db,
+    policy,
+    identity,
+    host,
+    port,
+    log,
+    environment: process.env,
+    ...browsers,
+  });
   const { servingView } = await import("../views/tokens.js");
   print(
     options.json

@@ -17,23 +17,41 @@ import { prefetchCall } from "./prefetch.js";
 import { fingerprintsOf } from "./repeat-folds.js";
 import { type CallRequest, prepareCall } from "./request.js";
 import { DECISIONS, type DecisionRow, isWaiting, KEYS, REPEATS, scopedKey } from "./tables.js";
+import { assumeResult, isApprovedOtherwise, referToEdit } from "./yes-or-no.js";
+
+interface DecideOptions {
+  signal?: AbortSignal;
+  requireCaller?: () => void;
+  resumes?: string;
+  /** For a caller that can only run what it asked for. An edit is then released only to a call that carries it. */
+  verbatim?: boolean;
+  /** For a caller that reports no results. A release is then closed at once, and cannot turn `unknown`. */
+  unreported?: boolean;
+}
 
 export async function decide(
   { store, identity, waiting }: Session,
   agent: string,
   call: Call,
-  { signal, requireCaller, resumes }: { signal?: AbortSignal; requireCaller?: () => void; resumes?: string } = {},
+  { signal, requireCaller, resumes, verbatim, unreported }: DecideOptions = {},
 ): Promise<Decision> {
   authorize(identity, "put calls to the gate", agent);
   const request = prepareCall(agent, identity.name, call);
   signal?.throwIfAborted();
+  const askOnce = async (tx: Transaction, answers: UrlAnswers, id: string | undefined): Promise<Answer> => {
+    const hashes = hashesOf(tx, request);
+    const prior = await priorOf(tx, request, hashes, id);
+    if (verbatim && prior && isApprovedOtherwise(prior, hashes)) return { reply: await referToEdit(tx, prior) };
+    const answer = await (prior ? askAgain(tx, prior, request, answers) : decideNewCall(tx, request, hashes, answers));
+    return unreported && "reply" in answer ? { reply: await assumeResult(tx, answer.reply) } : answer;
+  };
   const first = (): Promise<Decision> =>
     untilAnswered(
       store,
       signal,
       (tx, answers) => {
         requireCaller?.();
-        return resumes === undefined ? answerCall(tx, request, answers) : answerNamed(tx, request, resumes, answers);
+        return askOnce(tx, answers, resumes);
       },
       prefetchCall(request),
     );
@@ -44,9 +62,9 @@ export async function decide(
     let reply = await first();
     while (reply.verdict === "hold" && performance.now() < deadline && (await waiting.wait(reply, deadline, signal))) {
       const hold = reply;
-      reply = await untilAnswered(store, signal, async (tx, answers) =>
-        askAgain(tx, await tx.rows.require(DECISIONS, hold.id), request, answers),
-      ).catch((error: unknown) => (signal?.aborted ? hold : Promise.reject(error)));
+      reply = await untilAnswered(store, signal, (tx, answers) => askOnce(tx, answers, hold.id)).catch(
+        (error: unknown) => (signal?.aborted ? hold : Promise.reject(error)),
+      );
     }
     return reply;
   });
@@ -72,20 +90,26 @@ async function untilAnswered(
   }
 }
 
-async function answerCall(tx: Transaction, request: CallRequest, answers: UrlAnswers): Promise<Answer> {
-  const fingerprint = fingerprintOf(tx, request.text);
-  const key = request.key === null ? null : tx.keyed.fingerprint("key", request.key);
-  const prior =
-    key === null ? await priorByCall(tx, request, fingerprint) : await priorByKey(tx, request, key, fingerprint);
-  return prior ? askAgain(tx, prior, request, answers) : decideNewCall(tx, request, { fingerprint, key }, answers);
+type Hashes = { fingerprint: string; key: string | null };
+
+function hashesOf(tx: Transaction, { text, key }: CallRequest): Hashes {
+  return { fingerprint: fingerprintOf(tx, text), key: key === null ? null : tx.keyed.fingerprint("key", key) };
+}
+
+function priorOf(
+  tx: Transaction,
+  request: CallRequest,
+  { fingerprint, key }: Hashes,
+  id: string | undefined,
+): Promise<DecisionRow | null> {
+  if (id !== undefined) return priorById(tx, request, id, fingerprint);
+  return key === null ? priorByCall(tx, request, fingerprint) : priorByKey(tx, request, key, fingerprint);
 }
 
 /** The caller must still know the call, since the reply may hold what `redact` hides from everyone else. */
-async function answerNamed(tx: Transaction, request: CallRequest, id: string, answers: UrlAnswers): Promise<Answer> {
+async function priorById(tx: Transaction, request: CallRequest, id: string, fingerprint: string): Promise<DecisionRow> {
   const prior = await tx.rows.get(DECISIONS, id);
-  if (prior?.agent === request.agent && fingerprintsOf(prior).includes(fingerprintOf(tx, request.text))) {
-    return askAgain(tx, prior, request, answers);
-  }
+  if (prior?.agent === request.agent && fingerprintsOf(prior).includes(fingerprint)) return prior;
   throw new RungsError("conflict", `resumes: ${id} is not a decision on this call.`);
 }
 

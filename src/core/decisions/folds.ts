@@ -89,6 +89,7 @@ export const DECISION_FOLDS: Fold[] = [
       fingerprint,
       context_fingerprint: facts.context_fingerprint,
       subject: facts.subject,
+      span: facts.span,
       earlier,
       due: hold?.expires_at ?? released.due,
       proceeds_at: hold?.proceeds_at ?? null,

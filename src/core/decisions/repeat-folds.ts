@@ -18,6 +18,8 @@ export function fingerprintsOf({ fingerprint, review }: DecisionRow): string[] {
 /** The indexes by which a call that is asked for again finds what became of it. */
 export const REPEAT_FOLDS: Fold[] = [
   fold(DECISION_MADE, async (rows, { facts }) => {
+    // A call that was never asked for must not take the place of one that is waiting.
+    if (facts.span) return;
     if (facts.key !== null) rows.put(KEYS, { key: await scopedKey(rows, facts, facts.key), id: facts.id });
     const isWriteInRun = facts.verdict !== "deny" && facts.run !== null && facts.effect !== "read";
     if (facts.verdict === "hold" || isWriteInRun) {

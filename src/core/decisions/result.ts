@@ -34,7 +34,8 @@ export async function reportResult({ store, identity }: Session, id: string, inp
       const row = await requireDecision(tx, identity, id);
       if (row.canary) throw new RungsError("conflict", `${id} was released to no agent, so it takes no result.`);
       // A result that comes after its time-out is still news. One that is sent twice is not.
-      if (row.state === "released" || row.result?.source === "timeout") await recordResult(tx, row, status, output);
+      const unreported = row.result?.source === "timeout" || row.result?.source === "assumed";
+      if (row.state === "released" || unreported) await recordResult(tx, row, status, output);
       else if (!repeatsResult(row, status)) {
         throw new RungsError(
           "conflict",
@@ -52,11 +53,12 @@ function repeatsResult({ result, judgments }: DecisionRow, status: ResultInput["
   return result?.status === status || overruledByFailedIf;
 }
 
-async function recordResult(
+export async function recordResult(
   tx: Transaction,
   row: DecisionRow,
   reported: ResultInput["status"],
   output: Json | undefined,
+  source: "agent" | "span" = "agent",
 ): Promise<void> {
   const action = (await governing(tx, row))?.action;
   const failed =
@@ -69,7 +71,7 @@ async function recordResult(
     output: output === undefined ? undefined : redaction.mask(output),
     failed_if_error: failed?.ok === false ? failed.error : undefined,
   };
-  const facts = { ...refOfDecision(row), status: matched ? "failed" : reported, source: "agent", by: null } as const;
+  const facts = { ...refOfDecision(row), status: matched ? "failed" : reported, source, by: null } as const;
   await tx.record(DECISION_FINISHED, facts, output === undefined && !content.failed_if_error ? undefined : content);
   if (matched)
     await judgeCalls(tx, [

@@ -1,7 +1,7 @@
 import type { Effect, JsonObject } from "../../api/common.js";
 import type { DecisionState } from "../../api/decisions.js";
 import type { Canary } from "../../api/oversight.js";
-import type { Authority, DecisionFinished, DecisionRef, RunRef } from "../../gate/events.js";
+import type { Authority, DecisionFinished, DecisionMade, DecisionRef, RunRef } from "../../gate/events.js";
 import type { UnitRef } from "../../ladder/events.js";
 import type { Source } from "../../ladder/judgments.js";
 import { joinKey } from "../../ledger/events.js";
@@ -34,6 +34,7 @@ export interface DecisionRow extends DecisionRef, Authority {
   fingerprint: string;
   context_fingerprint?: string;
   subject?: string;
+  span?: DecisionMade["span"];
   earlier: string | null;
   /** When the present state times out. */
   due: number | null;

@@ -59,13 +59,16 @@ function afterVerdict(
   const { verdict, rule } = authority.would ?? authority;
   const failedCheck = rule === "check" && authority.checks.some((check) => check.status === "failed");
   const next = withVerdict(run, ref.id, verdict === "deny", failedCheck);
-  if (!release) return next;
+  return release ? afterRelease(next, ref, release) : next;
+}
+
+function afterRelease(run: RunRow, ref: DecisionRef, release: Release): RunRow {
   const spent = { ...run.spent };
   for (const { meter, per, amount, action = ref.action } of release.charges) {
     const key = joinKey(action ?? "", meter);
     if (per === "run") spent[key] = String(BigInt(spent[key] ?? 0) + BigInt(amount));
   }
-  const ran = (release.actions ?? [ref.action]).reduce((each, action) => withRelease(each, ref.id, action), next);
+  const ran = (release.actions ?? [ref.action]).reduce((each, action) => withRelease(each, ref.id, action), run);
   return changed(ran, { spent });
 }
 
@@ -83,6 +86,7 @@ export const RUN_FOLDS: Fold[] = [
     const { agent, run, version, verdict, rule, authority, release } = event.facts;
     if (run === null || rule === "missed") return;
     const before = await runOrBlank(rows, { agent, run }, event);
+    if (event.facts.span?.apart && release) return rows.put(RUNS, afterRelease(before, event.facts, release));
     const started_seq = Math.min(startOf(before), event.seq);
     const underWay = changed(before, {
       version,

@@ -49,7 +49,9 @@ export async function recordRunOutcome(
     const calls = (await decisionsOfRun(tx, ref)).filter(
       (row) => (action === null ? bearsOnRun(row) : row.action === action) && !wasJudgedBefore(row, started_seq),
     );
-    if (governed && !good && calls.length === 0) calls.push(await recordMissedCall(tx, governed, ref, by));
+    // A span is the agent's own word, and cannot stand in for a call that it owed the gate.
+    const missed = calls.every(({ span }) => span?.apart === "enforced");
+    if (governed && !good && missed) calls.push(await recordMissedCall(tx, governed, ref, by));
     const source = identity.role === "evaluator" ? "run_judge" : "run_person";
     await judgeCalls(
       tx,

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { JsonObject } from "../../api/common.js";
 import { isJsonObject } from "../../api/json.js";
 import { toolCall } from "./transcript.js";
 import type { ToolCall } from "./trial.js";
@@ -37,7 +38,7 @@ export const PlainSpan = z.object({
     .optional(),
 });
 type PlainSpan = z.output<typeof PlainSpan>;
-type Attributes = Record<string, unknown>;
+export type Attributes = Record<string, unknown>;
 
 const KIND = "openinference.span.kind";
 const ARGUMENTS = [
@@ -59,23 +60,41 @@ export function traceOf(span: PlainSpan): string | null {
   return span.traceId || span.trace_id || span.context?.trace_id || null;
 }
 
+export function idOf(span: PlainSpan): string | null {
+  return span.spanId || span.span_id || span.context?.span_id || null;
+}
+
+export function parentOf(span: PlainSpan): string | null {
+  return span.parentSpanId || span.parent_span_id || span.parent_id || null;
+}
+
+export function attributesOf(attributes: unknown): Attributes {
+  return isJsonObject(attributes) ? attributes : unpackedPairs(attributes);
+}
+
 export function spanOf(span: PlainSpan, trace: string): Span {
-  const attributes: Attributes = Array.isArray(span.attributes)
-    ? unpackedPairs(span.attributes)
-    : (span.attributes ?? {});
+  const attributes = attributesOf(span.attributes);
   const start = span.startTimeUnixNano ?? span.start_time_unix_nano ?? span.startTime ?? span.start_time;
-  const call = callOf(span, attributes);
+  const used = toolUseOf(span, attributes);
+  const call = used && toolCall(used.tool, used.args, noteOf(textOf(used.result)));
   return {
     trace,
-    id: span.spanId || span.span_id || span.context?.span_id || null,
-    parent: span.parentSpanId || span.parent_span_id || span.parent_id || null,
+    id: idOf(span),
+    parent: parentOf(span),
     start: Number(textOf(start)) || (momentOf(textOf(start)) ?? 0),
     isOfAgent: call !== null || KIND in attributes || Object.keys(attributes).some((key) => key.startsWith("gen_ai.")),
     call,
   };
 }
 
-function callOf({ name, span_kind }: PlainSpan, attributes: Attributes): ToolCall | null {
+export interface ToolUse {
+  tool: string;
+  /** Null when they were not recorded. */
+  args: JsonObject | null;
+  result: unknown;
+}
+
+export function toolUseOf({ name, span_kind }: PlainSpan, attributes: Attributes): ToolUse | null {
   const first = (keys: string[]): unknown => keys.map((key) => attributes[key]).find((value) => value !== undefined);
   const named = textOf(first(["gen_ai.tool.name", "tool.name"]));
   const operation = attributes["gen_ai.operation.name"];
@@ -85,11 +104,11 @@ function callOf({ name, span_kind }: PlainSpan, attributes: Attributes): ToolCal
   const tool = named || name?.replace(/^execute_tool /, "") || "(unnamed)";
   // Google's ADK sums up parallel calls in one more span.
   if (tool === "(merged tools)") return null;
-  return toolCall(tool, byName(first(ARGUMENTS)), noteOf(textOf(first(RESULTS))));
+  return { tool, args: byName(first(ARGUMENTS)), result: first(RESULTS) };
 }
 
 /** smolagents records a Python call. Arguments given by position have no names, so they count as not recorded. */
-function byName(value: unknown): unknown {
+function byName(value: unknown): JsonObject | null {
   const args = argsOf(value);
   if (!Array.isArray(args?.args) || !isJsonObject(args.kwargs)) return args;
   return args.args.length === 0 ? args.kwargs : null;
@@ -101,7 +120,7 @@ function unpackedPairs(pairs: unknown): Attributes {
 }
 
 /** OTLP wraps each value in an object whose one key is its type, and may write an integer as text. */
-function unpacked(wrapped: unknown): unknown {
+export function unpacked(wrapped: unknown): unknown {
   if (!isJsonObject(wrapped)) return wrapped;
   const [type = "", value = null] = Object.entries(wrapped)[0] ?? [];
   if (/^(int|double)/.test(type)) return Number(textOf(value));
