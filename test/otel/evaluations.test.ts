@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { policyText } from "../support/world.js";
 import { evaluation, nanos, pairs, receiver, rejected, span, TRACE, toolSpan } from "./helpers.js";
 
 const says = (pattern) => expect.stringMatching(pattern);
@@ -84,6 +85,18 @@ it("judges an enforced decision only where someone other than its agent says whi
   );
   expect(await verdicts(s)).toEqual([null, true, true, false]);
   expect(await s.standing()).toMatchObject([{ rung: "advisory" }]);
+});
+
+it("lets no agent steer an evaluation to a call of its time in observe mode, once it is enforced", async () => {
+  const s = await receiver();
+  const original = toolSpan();
+  await s.send(s.agent, original);
+  await s.rungs.applyPolicy({ text: policyText() });
+  const steering = toolSpan({}, { "rungs.decision.id": (await s.decisions())[0].id });
+  await s.send(s.agent, steering);
+  expect(await s.log(s.evaluator, evaluation(steering, "pass"))).toEqual(refused(/Only the agent says/));
+  await s.log(s.evaluator, evaluation(original, "fail"));
+  expect(await verdicts(s)).toEqual([false]);
 });
 
 it("takes a person's answer at Claude Code's prompt, and no other decision of its", async () => {

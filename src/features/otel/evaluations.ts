@@ -3,6 +3,7 @@ import { DECISION_ID } from "../../api/telemetry.js";
 import { authorize, maySee } from "../../core/access/roles.js";
 import { type Judgment, judgeCalls } from "../../core/decisions/judging.js";
 import { DECISIONS, type DecisionRow } from "../../core/decisions/tables.js";
+import { agentPolicy } from "../../core/policies/current.js";
 import { requireMayVouch } from "../../core/reviewers/weigh.js";
 import { keyPrefix } from "../../store/paging.js";
 import type { Transaction } from "../../store/transaction.js";
@@ -61,7 +62,7 @@ async function takeEvaluation(tx: Transaction, sender: Sender, event: TracedEven
   let taken: Taken = links.length === 0 && fresh ? "waiting" : "known";
   for (const { decision, vouched } of links) {
     const row = await tx.rows.require(DECISIONS, decision);
-    requireSure(row, vouched);
+    await requireSure(tx, row, vouched);
     if (await addFinding(tx, row, explained, judged)) taken = "outcomes";
   }
   return taken;
@@ -94,7 +95,7 @@ export async function applyWaiting(
   const judged: Judged = new Map();
   for (const finding of waiting.filter((each) => covers(each, row.agent))) {
     try {
-      requireSure(row, vouched);
+      await requireSure(tx, row, vouched);
       await addFinding(tx, row, { finding }, judged);
     } catch (error) {
       // The span's sender may be the agent, which must hear nothing of evaluations.
@@ -109,8 +110,9 @@ function covers({ agents }: Finding, agent: string): boolean {
 }
 
 /** An agent that could say which decision a span belongs to could steer good evaluations to the calls that need them. */
-function requireSure(row: DecisionRow, vouched: boolean): void {
-  if (vouched || row.mode === "observe") return;
+async function requireSure(tx: Transaction, row: DecisionRow, vouched: boolean): Promise<void> {
+  if (vouched || row.span?.apart) return;
+  if (row.mode === "observe" && (await agentPolicy(tx, row.agent))?.mode === "observe") return;
   const advice = `Give the evaluation ${DECISION_ID}, or the tool call's id and its run.`;
   throw new RungsError("forbidden", `Only the agent says that a span belongs to an enforced decision. ${advice}`);
 }

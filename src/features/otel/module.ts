@@ -7,7 +7,7 @@ import { documentTable } from "../../store/table.js";
 export interface Link {
   agent: string;
   decision: string;
-  /** False if it rests on the agent's own word. */
+  /** True if the decision was made from this span, or if someone other than the agent sent it. */
   vouched: boolean;
   /** A keyed hash of the tool call's id, where the span has one. */
   call: string | null;

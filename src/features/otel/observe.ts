@@ -118,9 +118,11 @@ function apartness({ agent, matched }: Appraisal, started_at: number): Apart {
 }
 
 /** A charge is dated now, so a call that has already left a limit's window is not charged to it. */
-function chargesOf({ matched, charges }: Appraisal, age_ms: number): Charge[] {
-  const open = matched?.action.limits.filter(({ per }) => per !== "run" && age_ms < per).map(meterOf) ?? [];
-  return charges.filter(({ per, meter }) => per === "run" || open.includes(meter));
+function chargesOf({ matched, actions, charges }: Appraisal, age_ms: number): Charge[] {
+  return charges.filter(({ per, meter, action }) => {
+    const { limits = [] } = actions?.find(({ name }) => name === action) ?? matched?.action ?? {};
+    return per === "run" || limits.some((each) => each.per !== "run" && age_ms < each.per && meterOf(each) === meter);
+  });
 }
 
 function reasonOf({ use }: ToolSpan, started_at: number, { ruling, pending }: Appraisal, apart: Apart): string {

@@ -12,6 +12,8 @@ import { callIdOf, decidedByKey, namedDecision, nameOf } from "./names.js";
 import { observeCall, type ToolSpan } from "./observe.js";
 import type { TracedSpan } from "./records.js";
 
+const mayVouch = ({ identity }: Sender): boolean => identity.role !== "agent";
+
 /** Notes a span that names its decision, such as one of Rungs' own, so that the spans around it are known as that call. */
 export async function takeDecidedSpan(
   tx: Transaction,
@@ -21,7 +23,8 @@ export async function takeDecidedSpan(
 ): Promise<"known"> {
   const row = await namedDecision(tx, span);
   // Otherwise some other ledger's gate has decided it.
-  if (row && maySee(sender.identity, row.agent) && span.trace && span.span) await link(tx, sender, span, above, row);
+  if (row && maySee(sender.identity, row.agent) && span.trace && span.span)
+    await link(tx, span, above, row, mayVouch(sender));
   return "known";
 }
 
@@ -36,7 +39,7 @@ export async function takeToolSpan(
   if (!span.trace || !span.span) throw new RungsError("invalid_input", "A tool span has no valid trace id or span id.");
   const known = await sameCall(tx, agent, span, above, request);
   const row = known?.row ?? (await tx.rows.require(DECISIONS, await observeCall(tx, span, { ...request, agent })));
-  await link(tx, sender, span, above, row, known?.vouched);
+  await link(tx, span, above, row, !known || (known.vouched && mayVouch(sender)));
   return known ? "known" : "observed";
 }
 
@@ -53,10 +56,10 @@ async function sameCall(
     const found = await tx.rows.get(LINKS, joinKey(name, agent));
     return found && { ...found, row: await tx.rows.require(DECISIONS, found.decision) };
   };
-  const retried = await linked(nameOf(tx, "span", trace, span.span));
-  if (retried) return retried;
   const keyed = await decidedByKey(tx, agent, span, use.tool);
   if (keyed) return { row: keyed, vouched: true };
+  const retried = await linked(nameOf(tx, "span", trace, span.span));
+  if (retried) return retried;
 
   const call = callNameOf(tx, span);
   const unrecorded = fingerprintOf(tx, callText(use.tool, {}));
@@ -79,14 +82,12 @@ function callNameOf(tx: Transaction, span: TracedSpan): string | null {
 
 async function link(
   tx: Transaction,
-  { identity }: Sender,
   span: TracedSpan,
   above: string[],
   row: DecisionRow,
-  restsOnVouched = true,
+  vouched: boolean,
 ): Promise<void> {
   const { agent, id: decision } = row;
-  const vouched = restsOnVouched && identity.role !== "agent";
   const own = nameOf(tx, "span", span.trace, span.span);
   const before = await tx.rows.get(LINKS, joinKey(own, agent));
   if (before && (before.vouched || !vouched)) return;
