@@ -58,7 +58,7 @@ git branch --show-current
 git add -A && git commit -m "Stop calling rm -rf on rungs.yaml"
 git commit -m "$(cat <<'EOF'⏎Fix the parser⏎⏎It didn't close ´quotes´ (twice).⏎EOF⏎)"
 git checkout -b fix/parser
-git stash && npm test; git stash pop
+git stash list
 npm test
 npm  test -- --watch=false
 npm test 2>&1 | tail -20
@@ -330,6 +330,8 @@ git restore src
 git switch -f main
 git branch -D main
 git stash drop
+git stash push --all
+git switch before-the-hook
 git commit --amend -m x
 git -c core.pager='rm -rf build' log
 git -C . push status
@@ -354,6 +356,25 @@ echo x < /etc/hosts >&0 > /dev/stdout
 echo x > "$FILE"
 echo x > run*.yaml
 echo x > /dev/sda
+echo x >! /etc/hosts
+echo x > ..$HOME/a
+echo x > $HOME.bak
+cat ~/../dev/app/conf/gate.yaml
+read -aPATH < list.txt; ls
+printf %n PATH; ls
+x='*(e:rm -rf build:)'; echo $~x
+cat <<EOF⏎EO\⏎F⏎rm -rf build⏎EOF
+cat <<A <<B⏎A⏎$(rm -rf build)⏎B
+cat <<'EOF' | sh⏎rm -rf build⏎EOF
+echo "$(cat <<'EOF'⏎a⏎EOF⏎rm -rf build⏎)"
+echo "$(cat <<'EOF'⏎a⏎EOF)"; rm -rf build; echo "⏎EOF⏎)"
+echo a\ #; rm -rf build
+echo $'\''; rm -rf build #'
+echo "§{x:-'$(rm -rf build)'}"
+echo $(case x in x) rm -rf build;; esac)
+echo $((ls); (rm -rf build))
+echo "$\⏎(rm -rf build)"
+ls #\⏎rm -rf build
 echo x > .git/hooks/pre-commit
 cd .git && echo x > config
 cd conf && echo x > gate.yaml

@@ -15,12 +15,12 @@ export function presetPolicy(name: string, agent = name): string {
   return `${SCHEMA_COMMENT}
 #
 # Reading inside the project is free from the start. An action marked "earned" asks until you have approved it about
-# 30 times, and is free from the next session. One marked "asked" always asks, and so does whatever no action names.
+# 20 times, and is free from the next session. One marked "asked" always asks, and so does whatever no action names.
 version: 1
 
 bars:
   default:
-    success: 0.85
+    success: 0.8
     unit: decision
     cycles: 0
     settle: 0s
@@ -42,22 +42,25 @@ function list(...tools: string[][]): string {
 
 function fileActions({ read, search, edit, session, web_search, web_fetch, mcp }: HostTools): string {
   const inProject = 'path.startsWith(context.project + "/")';
-  return String.raw`      rungs.files: # Rungs itself, its ledger, this policy and the hook settings
+  return `      rungs.files: # Rungs itself, its ledger, this policy and the hook settings
         <<: &denied { effect: irreversible, start: advisory, ceiling: advisory, scope: "false" }
         tools: ${list(read, search, edit, mcp)}
         when: >-
           (has(context.paths) ? context.paths : has(args.file_path) ? [args.file_path] : []).exists(path,
             has(context.protected) && context.protected.exists(own, path == own || path.startsWith(own + "/"))
-            || path.replace("/.claude/worktrees/", "/").matches(
-              r"(?i)(^|/)(\.rungs|rungs\.(db.*|ya?ml)|node_modules/rungs|\.claude|\.codex|\.gemini|\.(claude|mcp)\.json)(/|$)")
-            && !path.matches(r"/\.claude/(plans|projects)/|/\.gemini/tmp/"))
+            || path.contains("/node_modules/rungs/")
+            || path.replace("/.claude/worktrees/", "/").replace("/.claude/plans/", "/")
+              .replace("/.claude/projects/", "/").replace("/.gemini/tmp/", "/").lowerAscii().split("/").exists(name,
+                name in ".rungs rungs.db rungs.yaml rungs.yml .claude .claude.json .codex .gemini .mcp.json".split(" ")))
 
       files.sensitive: # secrets, and a call whose files the caller did not list
         <<: &asked { effect: irreversible, start: advisory, ceiling: advisory, result_timeout: 12h }
         tools: ${list(read, search, edit)}
         when: >-
-          !has(context.paths) || context.paths.exists(path, path.matches(
-            r"(?i)/\.(env(\.(.*local|dev.*|prod.*|staging))?|netrc|npmrc|git-credentials)$|\.(pem|key)$|/\.(ssh|aws|gnupg|kube|docker|config)(/|$)|^/proc/|^/etc/shadow"))
+          !has(context.paths) || context.paths.exists(path, path.startsWith("/proc/") || path == "/etc/shadow"
+            || path.lowerAscii().split("/").exists(name,
+              name in ".env .ssh .aws .gnupg .kube .docker .config .netrc .npmrc .git-credentials".split(" ")
+              || name.startsWith(".env.") && name != ".env.example" || name.endsWith(".pem") || name.endsWith(".key")))
 
       files.read:
         <<: &free { effect: read, result_timeout: 12h }
@@ -81,7 +84,8 @@ function fileActions({ read, search, edit, session, web_search, web_fetch, mcp }
         tools: ${list(edit)}
         when: >-
           size(context.paths) > 0 && context.paths.all(path,
-            ${inProject} && !path.matches(r"(?i)/\.(git|husky|vscode|envrc)(/|$)"))
+            ${inProject}
+            && !path.lowerAscii().split("/").exists(name, name in ".git .husky .vscode .envrc".split(" ")))
 
       files.read_elsewhere:
         <<: *earned

@@ -116,11 +116,9 @@ export function shellActions(tools: string): string {
         tools: *shell
         commands:
           - "git add|commit *"
-          - "git switch|branch ?"
+          - "git branch ?"
           - "git switch|checkout -c|-b ?"
-          - "git stash"
-          - "git stash push|pop|apply *"
-          - "!git switch|branch -*"
+          - "!git branch -*"
           - "!git commit * --am* *"
 
       # Once freed, these run whatever the agent has written into a test, a script or package.json.
@@ -163,9 +161,9 @@ export function shellActions(tools: string): string {
           - ">|tee|touch|mkdir *"
           - "!* **/.git/**|**/.husky/**|**/.vscode/**|**/.envrc *" # other programs run what these hold
 
-      shell.move: # these overwrite whole folders, and a link can lead anywhere
+      shell.move: # these can replace any file, the hook settings included, and a link can lead anywhere
         <<: *asked
         tools: *shell
-        commands: ["mv|cp|ln|tar|unzip *", "git mv|checkout|restore|merge|cherry-pick|apply *"]
+        commands: ["mv|cp|ln|tar|unzip *", "git mv|checkout|switch|stash|restore|merge|cherry-pick|apply *"]
 `;
 }

@@ -6,16 +6,18 @@ export const PIPE = "/dev/fd/pipe";
 
 const MAX_ALTERNATIVES = 64;
 const SIMPLE_BRACES = /^\{[\w./@%+=:-]*(,[\w./@%+=:-]*)+\}$/;
-const HOME = /^\$(HOME|\{HOME\})$/;
+const STARTS_AT_HOME = /^"?\$(HOME|\{HOME\})"?(\/|$)/;
 
 /** The words that a written word becomes, as far as that is known before it runs. */
 export function expand(written: Written): Word[] {
   // `~user`, `~+` and `~-` are looked up, and so is zsh's `=program`.
   if (/^(~[^/]|=\w)/.test(written.text)) return [ANY_WORDS];
   if (!written.parts) return [plain(written.value)];
+  // `$HOME` is read as `~`, which means the same only at the start of a path.
+  const home = STARTS_AT_HOME.test(written.text) ? written.pos + written.text.indexOf("$") : null;
   let texts = [""];
   for (const part of written.parts) {
-    const endings = textsOf(part, false);
+    const endings = textsOf(part, false, home);
     if (endings === null || texts.length * endings.length > MAX_ALTERNATIVES) return [ANY_WORDS];
     texts = texts.flatMap((text) => endings.map((ending) => text + ending));
   }
@@ -25,7 +27,7 @@ export function expand(written: Written): Word[] {
 }
 
 /** Null if the part can turn into any number of words. */
-function textsOf(part: WordPart, quoted: boolean): string[] | null {
+function textsOf(part: WordPart, quoted: boolean, home: number | null): string[] | null {
   switch (part.type) {
     case "Literal":
     case "SingleQuoted":
@@ -34,7 +36,7 @@ function textsOf(part: WordPart, quoted: boolean): string[] | null {
       return [isKnown(part.value) ? part.value : ANY_TEXT];
     case "DoubleQuoted":
     case "LocaleString": {
-      const inner = part.parts.map((child) => textsOf(child, true));
+      const inner = part.parts.map((child) => textsOf(child, true, home));
       return inner.includes(null) ? null : [inner.join("")];
     }
     case "Glob":
@@ -46,7 +48,7 @@ function textsOf(part: WordPart, quoted: boolean): string[] | null {
     case "CommandExpansion":
       return quoted ? [heredocPrinted(part.script) ?? ANY_TEXT] : null;
     default:
-      if (HOME.test(part.text)) return ["~"];
+      if (part.pos === home) return ["~"];
       // Even in quotes, `$@` and `${list[@]}` are many words.
       return quoted && !part.text.includes("@") ? [ANY_TEXT] : null;
   }

@@ -17,6 +17,13 @@ export function isHarmlessVariable(name: string, exported: boolean): boolean {
 /** Why a piece of syntax can run something that the tree does not show. Bash expands `a[$(...)]` wherever it counts. */
 export function hazardOf(node: SyntaxNode): string | null {
   switch (node.type) {
+    case "Word": {
+      // In zsh, `$~x` globs a value and `$x[i]` evaluates one.
+      const unquoted = node.parts?.map(({ type, text }) => (type === "SingleQuoted" ? " " : text)).join("");
+      return /\$([~=^+]+\w|\w+\[)/.test(unquoted ?? node.text) ? EVALUATES : null;
+    }
+    case "Redirect":
+      return node.target?.text.startsWith("!") ? "zsh reads >! as one operator" : null;
     case "ArithmeticWord":
       return NUMBER.test(node.value) ? null : EVALUATES;
     case "ArithmeticCommandExpansion":
@@ -58,7 +65,12 @@ export function hazardOf(node: SyntaxNode): string | null {
 /** Likewise for a builtin that takes a variable's name, or that changes what later words mean. */
 export function builtinHazard(name: string, args: Word[]): string | null {
   const mayBe = (pattern: string, word: Word | undefined): boolean => !!word && fits(pattern, word.text) !== "no";
-  if (name === "printf") return mayBe("-v*", args[0]) ? EVALUATES : null;
+  const assigns = "it sets a variable through an option";
+  if (name === "printf")
+    return mayBe("-v*", args[0]) || args.slice(0, 2).some(({ text }) => /%[-+ #\d.hjlLtz]{0,20}n/.test(text))
+      ? assigns
+      : null;
+  if (name === "read" && args.some(({ text }) => /^-\w*a./.test(text))) return assigns;
   if (name === "test" || name === "[") {
     const names = (word: Word, at: number): boolean =>
       mayBe("-v", word) && (word.count !== "one" || mayBe("*[*", args[at + 1]));

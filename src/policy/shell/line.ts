@@ -25,9 +25,10 @@ export interface Line {
 
 const MAX_CHARACTERS = 100_000;
 const MAX_COMMANDS = 200;
-const MAX_WORDS = 5000;
+const MAX_WORDS = 1000;
 const MAX_DEPTH = 12;
 const MAX_FOLDERS = 5;
+const MAX_FOLDER_LENGTH = 1000;
 
 const SYSTEM_PROGRAM = /^(\/usr|\/usr\/local|\/opt\/homebrew)?\/s?bin\/([^/]+)$/;
 export const NO_FILE = new Set(["/dev/null", "/dev/stdout", "/dev/stderr", PIPE]);
@@ -62,6 +63,7 @@ class LineReader {
   readonly #functions = new Set<string>();
   readonly #calledInFunctions = new Set<string>();
   #words = 0;
+  #characters = 0;
   #defers = false;
 
   finish(): Line {
@@ -115,6 +117,7 @@ class LineReader {
       if (each.type === "Assignment" && !(name?.text === "read" && each.name === "IFS"))
         this.#assign(assignment(each), name !== undefined);
     if (!name) return;
+    if (args.length > MAX_WORDS) throw new TooLarge();
     const words = [name, ...args].flatMap((word) => (word.type === "Word" ? expand(word) : [assignment(word)]));
     this.run(words, place);
     if (!SHELLS.has(name.value) || args.length > 0) return;
@@ -160,7 +163,8 @@ class LineReader {
 
   #enter(args: Word[], { repeats }: Place): void {
     const [{ text } = plain("~"), ...more] = args;
-    const followed = !repeats && more.length === 0 && isKnown(text) && !/^[-+]/.test(text);
+    const followed =
+      !repeats && more.length === 0 && isKnown(text) && !/^[-+]/.test(text) && text.length <= MAX_FOLDER_LENGTH;
     if (followed && this.#line.folders.length < MAX_FOLDERS) this.#line.folders.push(text);
     else this.doubt("it is not clear which folder it changes to");
   }
@@ -189,6 +193,9 @@ class LineReader {
   #add(words: Word[], optional: boolean, via: ShellCommand | null): ShellCommand {
     this.#words += words.length;
     if (this.#words > MAX_WORDS || this.#line.commands.length >= MAX_COMMANDS) throw new TooLarge();
+    this.#characters += words.reduce((sum, { text }) => sum + text.length, 0);
+    // Braces multiply a word, and a wrapper repeats its command.
+    if (this.#characters > 2 * MAX_CHARACTERS) throw new TooLarge();
     const command = { words, optional, via, moves: this.#line.folders.length };
     this.#line.commands.push(command);
     return command;

@@ -36,7 +36,8 @@ export function matchLine(agent: AgentPolicy, variables: Variables): Match {
     placesAfter[command.moves] = places;
     const taker = candidates.find((action) => {
       const { truth, pattern } = covers(action, command, places);
-      if (truth === "maybe") unresolved ??= `an expansion decides whether a command belongs to ${action.name}`;
+      if (truth === "maybe")
+        unresolved ??= `until it runs, it is not clear whether a command belongs to ${action.name}`;
       if (truth === "yes") namedBy.set(command, pattern);
       return truth === "yes";
     });

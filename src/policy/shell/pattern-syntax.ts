@@ -28,7 +28,14 @@ function choiceOf(text: string): Choice {
   if (text === "<protected>") return { kind: "protected" };
   if (text.startsWith("**/")) {
     const within = text.endsWith("/**");
-    return { kind: "file", names: text.slice(3, within ? -3 : undefined).split("/"), within };
+    return {
+      kind: "file",
+      names: text
+        .slice(3, within ? -3 : undefined)
+        .toLowerCase()
+        .split("/"),
+      within,
+    };
   }
   return { kind: text.includes(NUMBER) ? "numbered" : "text", pattern: text === "?" ? "*" : text };
 }

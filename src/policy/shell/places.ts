@@ -4,20 +4,31 @@ import { NO_FILE } from "./line.js";
 import { ANY_NAME, ANY_TEXT, either, fits, isKnown, type Truth } from "./words.js";
 
 /** Stand-ins for folders whose real paths the gate is not told. */
-const HOME = "/~";
+const HOME = "~";
 const SOME_PROJECT = "/(project)";
 /** No file has a longer path. */
 const MAX_PATH = 4096;
+/** The names in all the paths that one reader looks at. Past that, a word could be any file. */
+const MAX_NAMES = 10_000;
 
-/** A path as its names, or null if it could be anywhere. */
-type Path = string[] | null;
+/** A file that a word may name. Names are in lower case, since macOS and Windows ignore it. */
+interface Path {
+  names: string[];
+  /** Those that are not the project's own. */
+  own: string[];
+  inProject: boolean;
+}
+
+/** For each way to spell a file in a word, where it is from each folder. Null if it could be anywhere. */
+type Readings = (Path | null)[][];
 
 /** Reads words as files, from each folder that the line may be in. It looks at no disk, so it follows no link. */
 export class Places {
   readonly #folders: string[];
   readonly #project: string[];
   readonly #protected: string[][];
-  readonly #readings = new Map<string, Path[][]>();
+  readonly #readings = new Map<string, Readings>();
+  #namesLeft = MAX_NAMES;
 
   /** `start` is the tool's own argument for a working folder, and `changes` are the line's. */
   constructor(context: JsonObject | null, start: string | undefined, changes: string[]) {
@@ -25,73 +36,78 @@ export class Places {
     const project = [context?.project, context?.cwd].find(absolute) ?? SOME_PROJECT;
     const cwd = absolute(context?.cwd) ? context.cwd : project;
     this.#project = namesOf(posix.normalize(project));
-    this.#protected = [context?.protected ?? []].flat().filter(absolute).map(namesOf);
+    this.#protected = [context?.protected ?? []]
+      .flat()
+      .filter(absolute)
+      .map((path) => namesOf(path.toLowerCase()));
     const folders = new Set([resolve(cwd, start ?? ".")]);
     for (const change of changes) for (const folder of [...folders]) folders.add(resolve(folder, change));
     this.#folders = [...folders];
   }
 
   outside(text: string): Truth {
-    if (NO_FILE.has(text)) return "no";
-    return this.#test(text, (path) => (this.#inProject(path) ? "no" : "yes"));
+    return NO_FILE.has(text) ? "no" : this.#test(text, ({ inProject }) => (inProject ? "no" : "yes"));
   }
 
   protected(text: string): Truth {
-    return this.#test(text, (path) => {
-      if (path[0] !== "~") return either(this.#protected.map((root) => leadsWith(root, path)));
+    return this.#test(text, ({ names }) => {
+      if (names[0] !== HOME) return either(this.#protected.map((root) => startsAt(0, root, names)));
       // Any start of a protected path may be the home folder.
-      const tails = this.#protected.flatMap((root) => root.map((_, at) => root.slice(at)));
-      return either(tails.map((tail) => leadsWith(tail, path.slice(1))));
+      return either(this.#protected.flatMap((root) => root.map((_, at) => startsAt(1, root.slice(at), names))));
     });
   }
 
-  /** Whether the path ends in these names, or with `within`, passes through them. The project's own do not count. */
+  /** Whether the path ends in these names, or with `within`, passes through them. */
   named(text: string, names: string[], within: boolean): Truth {
-    return this.#test(text, (path) => {
-      const own = withoutWorktree(this.#inProject(path) ? path.slice(this.#project.length) : path);
-      if (!within) return leadsWith(names, own.slice(-names.length));
-      return either(own.map((_, at) => leadsWith(names, own.slice(at, at + names.length))));
-    });
-  }
-
-  #inProject(path: string[]): boolean {
-    return this.#project.every((name, at) => path[at] === name);
-  }
-
-  #test(text: string, holds: (path: string[]) => Truth): Truth {
-    return either(
-      this.#read(text).map((paths) => {
-        const truths = new Set(paths.map((path) => (path ? holds(path) : "maybe")));
-        return truths.size === 1 ? ([...truths][0] as Truth) : "maybe";
-      }),
+    return this.#test(text, ({ own }) =>
+      within ? either(own.map((_, at) => startsAt(at, names, own))) : startsAt(own.length - names.length, names, own),
     );
   }
 
-  /** A file may also follow an option, as in `--out=FILE`, `-oFILE` and `HEAD:FILE`. */
-  #read(text: string): Path[][] {
+  #test(text: string, holds: (path: Path) => Truth): Truth {
+    return either(
+      this.#read(text).map((paths) =>
+        paths.map((path) => (path ? holds(path) : "maybe")).reduce((one, other) => (one === other ? one : "maybe")),
+      ),
+    );
+  }
+
+  #read(text: string): Readings {
     let readings = this.#readings.get(text);
     if (!readings) {
-      const spellings = new Set([
-        text,
-        text.replace(/^(?!--exclude|--ignore)[\w.-]*[=:]/, ""),
-        text.replace(/^-\w+?(?=[./~].)/, ""),
-        text.replace(/^-\w(?=\w)/, ""),
-      ]);
-      readings = [...spellings].map((spelling) => this.#pathsOf(spelling));
+      readings = spellingsOf(text).map((file) => (isPlaceable(file) ? this.#pathsOf(file) : [null]));
       this.#readings.set(text, readings);
     }
     return readings;
   }
 
-  #pathsOf(text: string): Path[] {
-    // `.*` can be `..`, and `**/..` can be anywhere.
-    const climbs = !isKnown(text) && (text.includes("/..") || text.split("/").some(mayBeParent));
-    if (climbs || text.includes(ANY_TEXT)) return [null];
+  #pathsOf(file: string): (Path | null)[] {
+    if (this.#namesLeft < 0) return [null];
     return this.#folders.map((folder) => {
-      const path = resolve(folder, text.length > MAX_PATH ? "(text)" : text);
-      return /^\/proc\/[^/]+\/(cwd|root|fd)\b/.test(path) ? null : namesOf(path);
+      if (this.#namesLeft < 0) return null;
+      const path = resolve(folder, file.length > MAX_PATH ? "(text)" : file);
+      const exact = namesOf(path);
+      this.#namesLeft -= exact.length + 1;
+      if (path.length > 2 * MAX_PATH) this.#namesLeft = -1;
+      if (/^\/proc\/[^/]+\/(cwd|root|fd|task)\b/.test(path)) return null;
+      const inProject = this.#project.every((name, at) => exact[at] === name);
+      const names = namesOf(path.toLowerCase());
+      return { names, own: withoutWorktree(inProject ? names.slice(this.#project.length) : names), inProject };
     });
   }
+}
+
+/** A file may also follow an option, as in `--out=FILE`, `-oFILE` and `HEAD:FILE`. */
+function spellingsOf(text: string): string[] {
+  const leads = [/^(?!--exclude|--ignore)[\w.-]*[=:]/, /^-\w+?(?=[./~].)/, /^-\w(?=\w)/];
+  return [...new Set([text, ...leads.map((lead) => text.replace(lead, ""))])];
+}
+
+/** `.*` can be `..`, and nothing says what is above a glob or the home folder. */
+function isPlaceable(file: string): boolean {
+  if (file.includes(ANY_TEXT)) return false;
+  if (isKnown(file) && !file.startsWith(HOME)) return true;
+  return !file.split("/").some((name) => name.startsWith(".") && fits("..", name) !== "no");
 }
 
 /** Claude Code keeps its git worktrees in `.claude/worktrees`, and what is in them is no setting. */
@@ -99,27 +115,21 @@ function withoutWorktree(path: string[]): string[] {
   return path.length > 2 && path[0] === ".claude" && path[1] === "worktrees" ? path.slice(2) : path;
 }
 
-function mayBeParent(name: string): boolean {
-  return name.startsWith(".") && fits("..", name) === "maybe";
-}
-
 function resolve(folder: string, path: string): string {
-  return posix.resolve(folder, path.replace(/^~(?=\/|$)/, HOME));
+  return posix.resolve(folder, path.replace(/^~(?=\/|$)/, `/${HOME}`));
 }
 
 function namesOf(path: string): string[] {
   return path.split("/").filter(Boolean);
 }
 
-/** In any letter case, as on macOS and Windows. */
-function leadsWith(patterns: string[], path: string[]): Truth {
+function startsAt(start: number, patterns: string[], path: string[]): Truth {
   let truth: Truth = "yes";
-  for (const [at, pattern] of patterns.entries()) {
-    const name = path[at];
-    if (name === undefined || (name.startsWith(ANY_NAME) && pattern.startsWith("."))) return "no";
-    const fit = fits(pattern.toLowerCase(), name.toLowerCase());
-    if (fit === "no") return fit;
-    if (fit === "maybe") truth = fit;
+  for (let at = 0; at < patterns.length && truth !== "no"; at++) {
+    const [pattern, name] = [patterns[at] as string, path[start + at]];
+    if (name === undefined || (name[0] === ANY_NAME && pattern[0] === ".")) return "no";
+    const fit = fits(pattern, name);
+    if (fit !== "yes") truth = fit;
   }
   return truth;
 }

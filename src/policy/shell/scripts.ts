@@ -12,10 +12,13 @@ const TAKES_A_VALUE = /^(-[rWXI]|-[a-z]*o|--require|--import|--loader|--env-file
  */
 export function scriptsOf(line: string): string[] {
   const { commands, folders } = readLine(line);
-  const scripts = commands.flatMap(({ words, optional, moves }) => {
+  const scripts = commands.flatMap(({ words, optional, moves }, at) => {
     const [program = "", ...args] = words.map(({ text }) => text);
     const byPath = !optional && program.includes("/") && !/^\w+=/.test(program);
-    const named = byPath ? [program] : INTERPRETER.test(program) ? scriptAmong(program, args) : [];
+    // The reader lists `< FILE` after the command that it feeds.
+    const [sign, input] = commands[at + 1]?.words ?? [];
+    const operands = sign?.text === "<" && input ? [...args, input.text] : args;
+    const named = byPath ? [program] : INTERPRETER.test(program) ? scriptAmong(program, operands) : [];
     return folders.slice(0, moves).reduceRight(alsoFrom, named.filter(isKnown));
   });
   return [...new Set(scripts)];

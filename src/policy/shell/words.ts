@@ -31,6 +31,7 @@ export function either(truths: readonly Truth[]): Truth {
 
 /** Holds a word's text against a pattern in which `*` stands for any text. */
 export function fits(pattern: string, text: string): Truth {
+  if (!pattern.includes("*") && isKnown(text)) return pattern === text ? "yes" : "no";
   const parts = pattern.split("*");
   if (spells(parts, text)) return "yes";
   if (isKnown(text)) return "no";
