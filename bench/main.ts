@@ -6,6 +6,7 @@ import { benchConsole } from "./console.js";
 import type { Finding } from "./finding.js";
 import { benchLadder } from "./ladder.js";
 import { benchLedgerSize } from "./ledger-size.js";
+import { benchMcp } from "./mcp.js";
 import { benchReplay } from "./replay.js";
 import { benchReviewers } from "./reviewers.js";
 import { benchServer, benchServerMemory } from "./server.js";
@@ -18,6 +19,7 @@ const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
   ["board-coverage", benchBoardCoverage],
   ["console", benchConsole],
   ["ledger-size", benchLedgerSize],
+  ["mcp", benchMcp],
   ["server", benchServer],
   ["server-memory", benchServerMemory],
 ]);

@@ -4,10 +4,12 @@ import { Client as ClientV2 } from "@modelcontextprotocol/client";
 import { StdioClientTransport as StdioV2 } from "@modelcontextprotocol/client/stdio";
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as StdioV1 } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { open } from "rungs";
 import { expect, onTestFinished, test } from "vitest";
 import { listTools } from "../../src/adapters/mcp/list-tools.js";
+import { COMMAND } from "../support/cli.js";
 import { server } from "../support/server.js";
-import { desk, FILESYSTEM, textOf } from "./helpers.js";
+import { desk, eventually, FILESYSTEM, textOf } from "./helpers.js";
 
 test.each([
   { name: "v1 client, embedded", Client: ClientV1, Stdio: StdioV1, remote: false },
@@ -67,4 +69,27 @@ test("lists a server's tools for a draft, and says why it cannot", async () => {
   });
   await expect(listTools({ command: [join(files, "absent")] })).rejects.toThrow(/could not be started/);
   await expect(listTools({ url: "file:///tmp" })).rejects.toThrow(/must be http/);
+});
+
+test("the configuration in the docs lets reads run and has writes wait for a review", async () => {
+  const { cli, files, launch } = await desk();
+  const page = readFileSync(new URL("../../docs/integrations/mcp.md", import.meta.url), "utf8");
+  const block = (language) => page.split(`\`\`\`${language}\n`)[1].split("```")[0];
+  cli.write("rungs.yaml", block("yaml"));
+  const args = JSON.parse(block("json")).mcpServers.files.args.map((word) => word.replace(/^\/project/, cli.dir));
+  // The installed copy stands in for the one that npx would fetch.
+  args.splice(args.indexOf("npx"), 3, process.execPath, FILESYSTEM);
+  const client = new ClientV2({ name: "test", version: "1" });
+  await client.connect(new StdioV2({ ...launch(), args: [COMMAND, ...args], stderr: "ignore" }));
+  onTestFinished(() => client.close());
+  const rungs = await open({ db: join(cli.dir, ".rungs/rungs.db") });
+  onTestFinished(() => rungs.close());
+
+  const written = client.callTool({ name: "write_file", arguments: { path: join(files, "a.txt"), content: "a" } });
+  const list = async () => textOf(await client.callTool({ name: "list_directory", arguments: { path: files } }));
+  const id = await eventually(async () => (await rungs.listDecisions({ state: "held" })).items[0].id);
+  expect(await list()).toBe("");
+  await rungs.review(id, { answer: "approve" });
+  await written;
+  expect(await list()).toContain("a.txt");
 });

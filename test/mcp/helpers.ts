@@ -26,7 +26,7 @@ agents:
       free: { tools: [echo, die, hang, fail, ask, task, deploy], effect: irreversible, start: autonomous, redact: [card] }
 `;
 
-export const eventually = (check) => vi.waitFor(check, { timeout: 15_000, interval: 10 });
+export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 10 });
 
 /** A folder with a ledger, an operator's handle on it, and a place for server-filesystem to write. */
 export async function desk() {

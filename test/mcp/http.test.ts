@@ -183,6 +183,7 @@ test("turns away foreign pages, bad bodies and headers that disagree with the bo
     [400, -32020, pay({ "mcp-name": "read_file" })],
     [400, -32020, pay({ "mcp-protocol-version": "2025-11-25" })],
     [400, -32020, pay({ "mcp-param-region": "eu" })],
+    [400, -32020, pay({ "mcp-param-region": "=?base64?dX!M=?=" })],
     [400, -32020, post(url, { id: 1, method: "ping" }, { "mcp-method": "tools/call", "mcp-name": "pay" })],
     [400, -32700, post(url, "{")],
     [400, -32600, post(url, `[${call}]`)],

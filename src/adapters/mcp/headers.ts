@@ -15,9 +15,12 @@ function encode(value: string): string {
   return plain ? value : `=?base64?${Buffer.from(value).toString("base64")}?=`;
 }
 
-function decode(value: string): string {
+/** Null for what is not strictly Base64 of UTF-8, which Node would read by guessing. */
+function decode(value: string): string | null {
   const wrapped = WRAPPED.exec(value)?.[1];
-  return wrapped === undefined ? value : Buffer.from(wrapped, "base64").toString();
+  if (wrapped === undefined) return value;
+  const text = Buffer.from(wrapped, "base64").toString();
+  return Buffer.from(text).toString("base64") === wrapped ? text : null;
 }
 
 function nameOf({ message: { method, params } }: Frame): string | undefined {

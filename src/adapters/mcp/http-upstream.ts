@@ -5,6 +5,7 @@ import { messageOf } from "../../api/errors.js";
 import {
   answers,
   type Frame,
+  type Id,
   MAX_UPSTREAM_BYTES,
   parseFrame,
   requestId,
@@ -21,6 +22,7 @@ const TO_CLIENT = /^(content-type|retry-after|allow)$/;
 
 const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ERR_INVALID_CHAR)$|CERT|SIGNATURE/;
 const EVENTS = "text/event-stream";
+const BRIEF_MS = 100;
 const RETRY_MS = 1000;
 const MAX_RETRY_MS = 30_000;
 const GOODBYE_MS = 1000;
@@ -109,7 +111,7 @@ export class HttpUpstream implements Upstream {
           if (version !== undefined) this.#session[VERSION_HEADER] = version;
           // The server should now end the stream, and must not be able to hold the answer back by not doing so.
           const stream = response;
-          setImmediate(() => stream.complete || stream.destroy());
+          setTimeout(() => stream.complete || stream.destroy(), BRIEF_MS).unref();
         }
         exchange.onFrame(reply);
       },
@@ -118,7 +120,7 @@ export class HttpUpstream implements Upstream {
     while (!answered) {
       const from = place.lastEventId;
       if (stateless || from === undefined) break;
-      await pause(Math.min(place.retryMs, MAX_RETRY_MS), exchange.signal);
+      await pause(Math.min(Math.max(place.retryMs, BRIEF_MS), MAX_RETRY_MS), exchange.signal);
       try {
         response = await this.#resume(place, exchange);
         await this.#read(response, place, { ...watched, onHead: undefined });
@@ -137,7 +139,7 @@ export class HttpUpstream implements Upstream {
     return this.#request("GET", headers, exchange);
   }
 
-  async #read(response: IncomingMessage, place: StreamPlace, exchange: Exchange, id: Frame["message"]["id"] = null) {
+  async #read(response: IncomingMessage, place: StreamPlace, exchange: Exchange, id: Id | null = null) {
     const status = response.statusCode ?? 0;
     const broken = (error: unknown): never => {
       response.destroy();
