@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { generateText, stepCountIs, streamText, ToolLoopAgent, tool } from "ai";
 import { expect, it } from "vitest";
 import * as z from "zod";
@@ -60,6 +61,15 @@ it("decides each call apart when a provider repeats an id, across steps and with
   await b.go({ turns: [[call(8), call(900)]] });
   await b.go({ turns: [[call(901), call(9)]] });
   expect(await b.states()).toEqual(["held", "held", ...Array(5).fill("succeeded")]);
+});
+
+it("still pauses, and runs the call beside it, when onHold throws", async () => {
+  const b = await bench(drivers.generating, adapter, { start: "autonomous", approve_if: "args.amount > 5" });
+  const warned = once(process, "warning");
+  const onHold = () => Promise.reject(new Error("No pager."));
+  const { paused } = await b.go({ turns: [[call(1, "a"), call(9, "b")]], options: { onHold } });
+  expect({ paused, ran: b.ran }).toEqual({ paused: true, ran: [{ amount: 1 }] });
+  expect((await warned)[0].message).toMatch(/onHold failed for dec_.*No pager/);
 });
 
 it("names the decision in the approval request of a ToolLoopAgent", async () => {

@@ -29,6 +29,25 @@ it("pauses again while the hold is open, and reads the run from the context, str
   expect({ run: hold.run, ran: b.ran }).toEqual({ run: "ticket-7", ran: [{ amount: 5 }] });
 });
 
+it("holds a later call in spite of alwaysApprove, and throws if it cannot record a rejection", async () => {
+  const b = await bench(drivers.running, adapter, { start: "advisory" }, { audit: false });
+  const gate = adapter.createGate(b.agent, { run: "ticket-1" });
+  const tools = [gate.tool({ ...definition, execute: (args) => b.ran.push(args) })];
+  const start = (...turns) => {
+    const support = new Agent({ name: "Support", model: drivers.scriptedModel(turns), tools });
+    return run(support, "Refund it.").then(({ state, interruptions }) => ({ support, state, item: interruptions[0] }));
+  };
+  const first = await start([call(5, "a")], [call(6, "b")]);
+  first.state.approve(first.item, { alwaysApprove: true });
+  await run(first.support, first.state);
+  expect({ ran: b.ran, states: await b.states() }).toEqual({ ran: [], states: ["held", "held"] });
+
+  const second = await start([call(7, "c")]);
+  second.state.reject(second.item);
+  await b.rungs.close();
+  await expect(gate.resume(second.state)).rejects.toMatchObject({ code: "closed" });
+});
+
 it("records the rejection of a tool in a namespace", async () => {
   const b = await setUp("advisory");
   const gate = adapter.createGate(b.agent, { run: "ticket-1" });
