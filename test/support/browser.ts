@@ -32,11 +32,11 @@ export function useBrowser() {
 
 /** What axe finds serious or critical in the page as it stands, one line for each element. */
 export async function seriousFindings(page: Page) {
-  // The usual mode opens a second page and loads axe again, which only frames of another origin need.
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .options({ resultTypes: ["violations"] })
-    .analyze();
+  const options = { resultTypes: ["violations"] };
+  // Loading axe costs as much as running it. The builder loads it at each call, and in its usual mode twice.
+  const { violations } =
+    (await page.evaluate((given) => globalThis.axe?.run(given), options)) ??
+    (await new AxeBuilder({ page }).setLegacyMode().options(options).analyze());
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
