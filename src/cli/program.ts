@@ -15,6 +15,8 @@ import { failures } from "./commands/failures.js";
 import { flightPlans } from "./commands/flight-plans.js";
 import { gateway } from "./commands/gateway.js";
 import { handoffs } from "./commands/handoffs.js";
+import { hook } from "./commands/hook.js";
+import { importSpans } from "./commands/import-spans.js";
 import { init } from "./commands/init.js";
 import { keygen } from "./commands/keygen.js";
 import { mcp } from "./commands/mcp.js";
@@ -48,11 +50,11 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Write a policy:": [init, check, replay, apply, policy],
   "Evaluate before launch:": [trials, board],
   "Keep evaluations honest:": [results, evaluator, traces, failures],
-  "Put the gate in front of an agent:": [mcp],
+  "Put the gate in front of an agent:": [hook, mcp, gateway, importSpans],
   "See what is happening:": [status, decisions, handoffs, receipt, events],
   "Answer and judge calls:": [review, flightPlans, outcome, settle, cycle, reviewers],
   "Change what an agent may do:": [promote, demote, stop, resume, version],
-  "Run a server:": [serve, gateway, token, notify],
+  "Run a server:": [serve, token, notify],
   "Audit the ledger:": [verify, exportLedger, signCheckpoint, keygen],
   "Look after the ledger:": [erase, backup, restore, copy, rebuild],
 };

@@ -1,7 +1,7 @@
-import { copyFileSync, readFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { readings } from "../fixtures/format-1/readings.js";
+import { furtherReadings, readings } from "../fixtures/format-1/readings.js";
 import { scratchFolder } from "../support/world.js";
 import { opened, withFile } from "./helpers.js";
 
@@ -16,9 +16,9 @@ const EVENT_TYPES = `
   standing.named stop.lifted stop.ordered token.created token.revoked trace.flagged trace.reviewed
   unit.carried unit.marked version.added version.retired`;
 
-function copyOfFixture() {
+function copyOfFixture(name = "rungs.db") {
   const db = join(scratchFolder(), "rungs.db");
-  copyFileSync(new URL("../fixtures/format-1/rungs.db", import.meta.url), db);
+  copyFileSync(new URL(`../fixtures/format-1/${name}`, import.meta.url), db);
   return db;
 }
 
@@ -59,5 +59,51 @@ describe("the stored ledger of format 1", () => {
     expect((await refund(1, { run: "lowered" })).rule).toBe("run_lowered");
     expect((await agent.decide({ tool: "send_email", args: {} })).rule).toBe("stopped");
     expect((await rungs.verify()).ok).toBe(true);
+  });
+});
+
+describe("the further stored ledger of format 1", () => {
+  const further = JSON.parse(readFileSync(new URL("../fixtures/format-1/further.json", import.meta.url), "utf8"));
+
+  it("has, with the first, every event that the source can record and rows in every table", () => {
+    const source = new URL("../../src/", import.meta.url);
+    const declared = readdirSync(source, { recursive: true })
+      .filter((path) => path.endsWith(".ts"))
+      .flatMap((path) => [
+        ...readFileSync(new URL(path, source), "utf8").matchAll(
+          /= eventType<[^"]*?(?:"[^"]*"[^"]*?)*?>\(\s*"([\w.]+)"/g,
+        ),
+      ]);
+    const [types, filled, tables] = [new Set(), new Set(), new Set()];
+    for (const name of ["rungs.db", "further.db"]) {
+      withFile(copyOfFixture(name), (query) => {
+        for (const { type } of query("SELECT DISTINCT type FROM events")) types.add(type);
+        for (const { name } of query("SELECT name FROM sqlite_schema WHERE type = 'table'")) {
+          tables.add(name);
+          if (query(`SELECT 1 FROM ${name}`).length > 0) filled.add(name);
+        }
+      });
+    }
+    expect(declared.length).toBeGreaterThan(40);
+    expect(declared.map(([, type]) => type).filter((type) => !types.has(type))).toEqual([]);
+    expect([...tables].filter((name) => !filled.has(name))).toEqual([]);
+  });
+
+  it.each(["as stored", "rebuilt"])("verifies, reads the same and carries on, %s", async (how) => {
+    const rungs = await opened(copyOfFixture("further.db"), { clock: () => further.now });
+    if (how === "rebuilt") await rungs.rebuild();
+    expect(further.readings.verification.ok).toBe(true);
+    expect(await furtherReadings(rungs)).toMatchObject(further.readings);
+
+    // Of the plan's sum of 60, the fixture has used 40.
+    const agent = rungs.agent("support");
+    const refund = async (amount, run) => (await agent.decide({ tool: "issue_refund", args: { amount }, run })).rule;
+    expect([await refund(21, "planned"), await refund(20, "planned"), await refund(1, "rejected")]).toEqual([
+      "off_plan",
+      "plan",
+      "off_plan",
+    ]);
+    const tools = [{ name: "issue_refund", definition: { description: "Refunds in full" } }];
+    expect(await agent.describeTools({ tools })).toEqual({ changed: [] });
   });
 });
