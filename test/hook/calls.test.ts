@@ -161,6 +161,26 @@ describe("a hold with no prompt", () => {
     expect(await states(dev)).toEqual(["rejected", "held"]);
   });
 
+  it("loses its approval when the script that it runs has changed", async () => {
+    const dev = await session("codex");
+    dev.write("deploy.sh", "echo staging");
+    await dev.shell("sh deploy.sh");
+    await dev.rungs.review((await dev.decisions())[0].id, { answer: "approve" });
+    dev.write("deploy.sh", "echo production");
+    expect((await dev.shell("sh deploy.sh", { tool_use_id: "use-1" })).said).toBe("deny");
+    expect(await states(dev)).toEqual(["approved", "held"]);
+  });
+
+  it("is not released if the script changes while the hook waits", async () => {
+    const dev = await session("codex");
+    dev.write("deploy.sh", "echo staging");
+    const waiting = dev.shell("sh deploy.sh", {}, ["--wait", "100"]);
+    const [held] = await vi.waitUntil(async () => (await dev.decisions()).length && dev.decisions(), 60_000);
+    dev.write("deploy.sh", "echo production");
+    await dev.rungs.review(held.id, { answer: "approve" });
+    expect(await waiting).toMatchObject({ code: 2, stderr: expect.stringContaining("no longer applies") });
+  });
+
   it("waits for an answer", async () => {
     const dev = await session("codex");
     const waiting = dev.shell("make", {}, ["--wait", "100"]);

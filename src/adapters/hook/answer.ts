@@ -11,11 +11,13 @@ import type { Visit } from "./visit.js";
 
 /** Handles one event of a host. Only an event that comes before a tool gets more than an abstention. */
 export async function answer(setting: Setting, event: HookEvent, payload: JsonObject): Promise<Reply> {
+  const memory = new Memory(setting);
   if (event.kind === "before" && isProxied(setting, payload)) {
+    // A proxy that only observes holds nothing, so the host's own prompt must stay.
+    if (memory.mode === "observe") return { kind: "abstain" };
     return { kind: "allow", message: "Rungs: the MCP proxy decides this call." };
   }
   let reached: Reached | undefined;
-  const memory = new Memory(setting);
   const visit: Visit = {
     setting,
     memory,

@@ -20,10 +20,11 @@ export async function beforeTool(visit: Visit, given: BeforeTool): Promise<Reply
   const event = { ...given, turn, input: snapshotObject(given.input, "tool_input") };
   await closeEarlierTurns(visit, event);
 
-  const context = await contextOf(setting, event);
+  const context = contextOf(setting, event);
   const name = nameOfCall(visit, event, context);
   const prompts = event.prompts && setting.options.prompt;
   const { decision, place } = await decide(visit, event, { context, name, prompts });
+  memory.noteMode(decision.mode);
 
   const asks = decision.verdict === "hold" && prompts && !decision.approvers;
   if (decision.verdict === "hold" && !asks) {
@@ -85,7 +86,7 @@ async function decide(
 
 async function release(visit: Visit, event: BeforeTool, decision: Decision, name: string): Promise<Reply> {
   const edit = decision.review?.edited ? decision.args : undefined;
-  const fault = decision.review && (await faultOfApproval(visit, event, name, edit));
+  const fault = decision.review && faultOfApproval(visit, event, name, edit);
   if (fault) {
     await (await visit.agent()).reportResult(decision.id, { status: "failed", output: `It did not run. ${fault}` });
     return { kind: "deny", message: `Rungs: ${event.tool} did NOT run. ${fault}` };
@@ -95,13 +96,13 @@ async function release(visit: Visit, event: BeforeTool, decision: Decision, name
   return decision.mode === "observe" ? { kind: "abstain" } : { kind: "allow", message: `Rungs: ${decision.reason}` };
 }
 
-async function faultOfApproval(
+function faultOfApproval(
   visit: Visit,
   event: BeforeTool,
   name: string,
   edit?: JsonObject,
-): Promise<string | null> {
-  if (nameOfCall(visit, event, await contextOf(visit.setting, event)) !== name) {
+): string | null {
+  if (nameOfCall(visit, event, contextOf(visit.setting, event)) !== name) {
     return "A script or link that it names changed while it waited, so the approval no longer applies.";
   }
   const { mergesEdits, title } = visit.setting.host;

@@ -1,6 +1,6 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Json } from "../../api/common.js";
+import type { Json, Mode } from "../../api/common.js";
 import type { AnswerInput, ResultInput } from "../../api/decisions.js";
 import { digestOf } from "./digest.js";
 import { readJson, stateFolder, writePrivately } from "./files.js";
@@ -92,6 +92,7 @@ const PARKED_MS = 30 * 24 * 3_600_000;
 export class Memory {
   readonly #sessions: string;
   readonly #parked: string;
+  readonly #modes: Shelf<Mode>;
   readonly parked: Shelf<Parked>;
 
   constructor({ host, options, place }: Setting) {
@@ -99,6 +100,16 @@ export class Memory {
     this.#sessions = join(folder, "sessions");
     this.#parked = join(folder, "parked");
     this.parked = new Shelf(this.#parked, "hold");
+    this.#modes = new Shelf(folder, "mode");
+  }
+
+  /** As of the latest decision, since an agent may not read its policy. */
+  get mode(): Mode {
+    return this.#modes.get("latest") ?? "enforce";
+  }
+
+  noteMode(mode: Mode): void {
+    if (mode !== this.mode) this.#modes.put("latest", mode);
   }
 
   session(id: string): SessionMemory {
