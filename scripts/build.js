@@ -7,6 +7,8 @@ import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { gzipSync } from "node:zlib";
+import { fromBinary } from "@bufbuild/protobuf";
+import { FileDescriptorProtoSchema } from "@bufbuild/protobuf/wkt";
 import { build, transform } from "esbuild";
 import { build as buildPage } from "vite";
 
@@ -75,6 +77,54 @@ async function bundleCommand() {
   return { files: [...caches, ...chunks, [command, launcher]], inputs: Object.keys(result.metafile.inputs) };
 }
 
+/** A decoded message as source text. The fields that it leaves unset are on its prototype, as the decoder has them. */
+function literalOf(value, prototypes) {
+  if (typeof value === "bigint") return `${value}n`;
+  if (typeof value !== "object") return JSON.stringify(value);
+  if (value instanceof Uint8Array) return `new Uint8Array([${value}])`;
+  if (Array.isArray(value)) return `[${value.map((item) => literalOf(item, prototypes))}]`;
+  const fields = Object.entries(value).map(([name, item]) => `${name}:${literalOf(item, prototypes)}`);
+  const prototype = Object.getPrototypeOf(value);
+  if (prototype === Object.prototype) return `{${fields}}`;
+  if (!prototypes.includes(prototype)) prototypes.push(prototype);
+  return `{__proto__:unset[${prototypes.indexOf(prototype)}],${fields}}`;
+}
+
+/** A zod schema takes time to make, and esbuild cannot tell that one which nothing uses may be dropped. */
+const droppableSchemas = {
+  name: "droppable-schemas",
+  setup({ onLoad }) {
+    const schema = /^((?:export )?const \w+ = )((?:z|name)\s*\.[^;]*);$/gm;
+    onLoad({ filter: /src.(core|features).*\.ts$/ }, ({ path }) => ({
+      contents: fs.readFileSync(path, "utf8").replace(schema, "$1/* @__PURE__ */ (() => $2)();"),
+      loader: "ts",
+    }));
+  },
+};
+
+/** CEL spends a quarter of a hook's time decoding its protobuf schemas and parsing conditions. Neither ever changes. */
+const quickCel = {
+  name: "quick-cel",
+  setup({ onLoad, onResolve }) {
+    onResolve({ filter: /^@bufbuild\/cel$/ }, ({ importer }) =>
+      basename(importer) === "cel-syntax.ts" ? { path: join(root, "src/adapters/hook/kept-syntax.ts") } : undefined,
+    );
+    onLoad({ filter: /@bufbuild.*_pb\.js$/ }, ({ path }) => {
+      const prototypes = [];
+      const text = fs.readFileSync(path, "utf8").replace(/(?<=fileDesc\()"([^"]+)"/, (_, base64) => {
+        // In a function, so that a schema which nothing uses is still dropped.
+        return `() => (${literalOf(fromBinary(FileDescriptorProtoSchema, Buffer.from(base64, "base64")), prototypes)})`;
+      });
+      return { contents: `const unset = ${literalOf(prototypes, [])};${text}` };
+    });
+    onLoad({ filter: /@bufbuild.protobuf.*codegenv2.file\.js$/ }, ({ path }) => {
+      const parts = fs.readFileSync(path, "utf8").split("fromBinary(FileDescriptorProtoSchema, base64Decode(b64))");
+      if (parts.length !== 2) throw new Error("@bufbuild/protobuf has changed how it loads a schema.");
+      return { contents: parts.join("b64()") };
+    });
+  },
+};
+
 /** One ASCII file, which loads faster than chunks do. The hook keeps its own cache, since a package carries none. */
 async function bundleHook() {
   const result = await build({
@@ -83,9 +133,10 @@ async function bundleHook() {
     entryPoints: { hook: "src/adapters/hook/process.ts" },
     outdir: dist,
     outExtension: { ".js": ".cjs" },
-    external: ["@photostructure/sqlite", "pg-native"],
+    external: ["@photostructure/sqlite", "pg"],
     supported: { "dynamic-import": false },
     metafile: true,
+    plugins: [quickCel, droppableSchemas],
     minify: true,
     legalComments: "none",
     lineLimit: 500,

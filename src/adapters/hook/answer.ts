@@ -5,9 +5,9 @@ import { atBoundary } from "./boundaries.js";
 import type { HookEvent, Reply } from "./hosts/host.js";
 import { Memory } from "./memory.js";
 import { isProxied } from "./proxied.js";
-import { type Reached, reach } from "./reach.js";
+import { reach } from "./reach.js";
 import type { Setting } from "./setting.js";
-import type { Visit } from "./visit.js";
+import type { Reached, Visit } from "./visit.js";
 
 /** Handles one event of a host. Only an event that comes before a tool gets more than an abstention. */
 export async function answer(setting: Setting, event: HookEvent, payload: JsonObject): Promise<Reply> {

@@ -33,7 +33,7 @@ export async function beforeTool(visit: Visit, given: BeforeTool): Promise<Reply
     return { kind: "deny", message: `Rungs: ${messageFor(decision)} ${how}` };
   }
   if (decision.state === "rejected") memory.parked.put(name, { ...place, refused_in: turn ?? event.session });
-  else memory.parked.drop(name);
+  else if (memory.parked.get(name)) memory.parked.drop(name);
   if (asks) {
     remember(visit, event, decision);
     return { kind: "ask", message: `Rungs: ${decision.reason}` };

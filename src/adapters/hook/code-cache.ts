@@ -7,50 +7,56 @@ import { stateFolder, writePrivately } from "./files.js";
 
 /** A cache holds only the functions that have run, so it is written again for each new path, up to this many. */
 const MAX_PATHS = 64;
+const MAX_NOTES = 200;
+const CHECKSUM_LENGTH = 40;
 
 interface Header {
   source: string;
   paths: string[];
-  checksum: string;
+  notes: [string, string][];
 }
 
-export interface Loaded {
-  exports: unknown;
-  /** Keeps what has been compiled, unless the cache has seen this path through the code. */
+export interface Loaded<Exports> {
+  exports: Exports;
+  /** Keeps what has been compiled and noted, unless the cache has all that this path through the code needs. */
   keep(path: string): void;
 }
 
-/** Loads a CommonJS bundle with V8's code cache.. */
-export function loadCached(file: string): Loaded {
+/** Loads a CommonJS bundle with V8's code cache. */
+export function loadCached<Exports extends { notes: Map<string, string> }>(file: string): Loaded<Exports> {
   const { ino, size, ctimeMs } = statSync(file);
   // V8 itself tells one source from another only by its length.
   const source = [process.version, process.arch, ino, size, ctimeMs].join();
   const store = join(stateFolder(), "code", checksumOf(file));
   const cached = readCache(store, source);
-  const text = `(function(module,require,__filename,__dirname){${readFileSync(file, "latin1")}\n})`;
+  const text = `(function(module,require){${readFileSync(file, "latin1")}\n})`;
   const script = new Script(text, { filename: file, cachedData: cached?.code });
-  const module = { exports: {} };
-  script.runInThisContext()(module, createRequire(file), file, dirname(file));
+  const module = { exports: {} as Exports };
+  script.runInThisContext()(module, createRequire(file));
 
-  const paths = cached && !script.cachedDataRejected ? cached.paths : [];
+  const { paths = [], notes: known = [] } = (!script.cachedDataRejected && cached) || {};
+  const { notes } = module.exports;
+  for (const [name, note] of known) notes.set(name, note);
   const keep = (path: string): void => {
-    if (paths.includes(path) || paths.length >= MAX_PATHS) return;
-    const code = script.createCachedData();
-    const header: Header = { source, paths: [...paths, path], checksum: checksumOf(code) };
-    writePrivately(store, Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), code]));
+    const isNew = !paths.includes(path) && paths.length < MAX_PATHS;
+    if (!isNew && notes.size === known.length) return;
+    const header: Header = { source, paths: isNew ? [...paths, path] : paths, notes: [...notes].slice(-MAX_NOTES) };
+    const body = Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), script.createCachedData()]);
+    writePrivately(store, Buffer.concat([Buffer.from(checksumOf(body)), body]));
   };
   return { exports: module.exports, keep };
 }
 
-/** The cache is code, so it is used only if nobody else can have written it. V8 would crash on a damaged one. */
-function readCache(store: string, source: string): { paths: string[]; code: Buffer } | undefined {
+/** The cache is code, so it is used only if nobody else can have written it. V8 could crash on a damaged one. */
+function readCache(store: string, source: string): (Header & { code: Buffer }) | undefined {
   try {
     if (!isOwn(dirname(store)) || !isOwn(store)) return undefined;
     const bytes = readFileSync(store);
-    const end = bytes.indexOf("\n");
-    const header: Header = JSON.parse(bytes.toString("utf8", 0, end));
-    const code = bytes.subarray(end + 1);
-    return header.source === source && header.checksum === checksumOf(code) ? { paths: header.paths, code } : undefined;
+    const body = bytes.subarray(CHECKSUM_LENGTH);
+    if (bytes.toString("latin1", 0, CHECKSUM_LENGTH) !== checksumOf(body)) return undefined;
+    const end = body.indexOf("\n");
+    const header: Header = JSON.parse(body.toString("utf8", 0, end));
+    return header.source === source ? { ...header, code: body.subarray(end + 1) } : undefined;
   } catch {
     return undefined;
   }

@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, statSync } from "node:fs";
+import { readdirSync, rmSync, statSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import type { Json, Mode } from "../../api/common.js";
 import type { AnswerInput, ResultInput } from "../../api/decisions.js";
@@ -51,7 +51,11 @@ export class Shelf<Item> {
   }
 
   drop(name: string): void {
-    rmSync(this.#pathOf(name), { force: true });
+    try {
+      unlinkSync(this.#pathOf(name));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    }
   }
 
   all(): Item[] {

@@ -1,6 +1,6 @@
 import { lstatSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, parse, resolve, sep } from "node:path";
+import { dirname, isAbsolute, parse, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Json, JsonObject } from "../../api/common.js";
 import { RungsError } from "../../api/errors.js";
@@ -18,14 +18,17 @@ const GLOB_FIELDS = new Map([
 ]);
 
 /** Follows each link as the system would, also one whose target a write has yet to create. */
-export function followLinks(absolute: string): string {
+export function followLinks(absolute: string, seen = new Map<string, boolean>()): string {
   const stepsOf = (path: string): string[] => path.slice(parse(path).root.length).split(sep).reverse();
   const steps = stepsOf(absolute);
   let reached = parse(absolute).root;
   let links = 0;
   for (let step = steps.pop(); step !== undefined; step = steps.pop()) {
-    reached = join(reached, step);
-    if (!isLink(reached)) continue;
+    if (step === "..") reached = dirname(reached);
+    if (step === ".." || step === "." || step === "") continue;
+    reached += reached.endsWith(sep) ? step : sep + step;
+    if (!seen.has(reached)) seen.set(reached, isLink(reached));
+    if (!seen.get(reached)) continue;
     if (++links > MAX_LINKS) throw new RungsError("invalid_input", `${absolute} leads through a loop of links.`);
     const target = readlinkSync(reached);
     reached = parse(target).root || dirname(reached);
@@ -52,7 +55,7 @@ export function filesNamed(name: string, cwd: string): string[] {
   if (name.length > MAX_PATH_LENGTH) throw new RungsError("too_large", "A path is over 4,096 characters.");
   const path = name.startsWith("file:///") ? fileURLToPath(name) : name.replace(/^~(?=\/|$)/, homedir);
   const written = isAbsolute(path) ? path : cwd + sep + path;
-  return [...new Set([...new Set([written, resolve(written)])].map(followLinks))];
+  return [...new Set([...new Set([written, resolve(written)])].map((each) => followLinks(each)))];
 }
 
 /** The files that a tool other than a shell names. */

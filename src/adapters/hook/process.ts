@@ -10,6 +10,8 @@ import { kindOf } from "./hosts/payload.js";
 import { DEFAULT_TIMEOUT_SECONDS, type HookOptions, hostNamedIn, readOptions } from "./options.js";
 import { settingOf } from "./setting.js";
 
+export { notes } from "./notes.js";
+
 const MAX_INPUT_BYTES = 32 * 1024 * 1024;
 const BLOCK = 2;
 const WARN = 1;

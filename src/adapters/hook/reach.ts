@@ -1,22 +1,15 @@
 import { RungsError } from "../../api/errors.js";
 import { readText } from "./files.js";
 import type { Setting } from "./setting.js";
-import type { HookAgent } from "./visit.js";
-
-export interface Reached {
-  agent: HookAgent;
-  close(): Promise<void>;
-}
+import type { Reached } from "./visit.js";
 
 export function reach({ place, options }: Setting): Promise<Reached> {
   return place.url === undefined ? openLedger(place.db, options) : connectTo(place.url, options);
 }
 
-async function openLedger(db: string, { agent, version, by, tokenFile }: Setting["options"]): Promise<Reached> {
-  if (tokenFile !== undefined) throw new RungsError("invalid_input", "--token-file goes with --url.");
-  const { open } = await import("../../app/open.js");
-  const rungs = await open({ db, create: false, identity: by === undefined ? undefined : { name: by, role: "admin" } });
-  return { agent: rungs.agent(agent, { version }), close: () => rungs.close() };
+async function openLedger(db: string, options: Setting["options"]): Promise<Reached> {
+  if (options.tokenFile !== undefined) throw new RungsError("invalid_input", "--token-file goes with --url.");
+  return (await import("./own-ledger.js")).openOwnLedger(db, options);
 }
 
 async function connectTo(url: string, { agent, version, by, tokenFile }: Setting["options"]): Promise<Reached> {

@@ -39,7 +39,8 @@ export function protectedPaths({ host, options, program, project, place }: Setti
     stateFolder(),
     dirname(program),
   ].map((path) => resolve(path));
-  return [...new Set(paths.flatMap((path) => [path, followLinks(path)]))];
+  const seen = new Map<string, boolean>();
+  return [...new Set(paths.flatMap((path) => [path, followLinks(path, seen)]))];
 }
 
 /** A ledger may lie in the project's or the home folder itself, and then only its files can be set apart. */

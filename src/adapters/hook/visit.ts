@@ -4,6 +4,11 @@ import type { Setting } from "./setting.js";
 
 export type HookAgent = Pick<Agent, "decide" | "reportAnswer" | "reportResult" | "endRun">;
 
+export interface Reached {
+  agent: HookAgent;
+  close(): Promise<void>;
+}
+
 /** What the handling of one event has to hand. */
 export interface Visit {
   setting: Setting;
