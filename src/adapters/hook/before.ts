@@ -96,12 +96,7 @@ async function release(visit: Visit, event: BeforeTool, decision: Decision, name
   return decision.mode === "observe" ? { kind: "abstain" } : { kind: "allow", message: `Rungs: ${decision.reason}` };
 }
 
-function faultOfApproval(
-  visit: Visit,
-  event: BeforeTool,
-  name: string,
-  edit?: JsonObject,
-): string | null {
+function faultOfApproval(visit: Visit, event: BeforeTool, name: string, edit?: JsonObject): string | null {
   if (nameOfCall(visit, event, contextOf(visit.setting, event)) !== name) {
     return "A script or link that it names changed while it waited, so the approval no longer applies.";
   }
