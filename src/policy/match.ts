@@ -1,6 +1,8 @@
 import type { Json } from "../api/common.js";
 import { evaluateCondition, type Variables } from "./conditions.js";
 import type { ActionPolicy, AgentPolicy, Policy } from "./policy.js";
+import { namesPath } from "./match-paths.js";
+import { parsePattern } from "./shell/pattern-syntax.js";
 import { ToolIndex } from "./tool-index.js";
 
 /** With no action, `error` is set if a `when` could not be evaluated, and null if nothing matched. */
@@ -27,6 +29,8 @@ const toolsOf = remembered((agent: AgentPolicy) => {
   return index;
 });
 
+const pathPatternsOf = remembered((action: ActionPolicy) => action.paths?.map(parsePattern) ?? []);
+
 export function findAgent(policy: Policy, name: string): AgentPolicy | undefined {
   return agentsByName(policy).get(name);
 }
@@ -48,7 +52,11 @@ export function matchTool(agent: AgentPolicy, variables: Variables): Match {
 }
 
 /** Text is an error. A broken `when` must not let a call fall to a laxer action. */
-export function applies({ name, when }: ActionPolicy, variables: Variables): boolean | string {
+export function applies(action: ActionPolicy, variables: Variables): boolean | string {
+  const { name, when, paths } = action;
+  const named = paths ? namesPath(pathPatternsOf(action), variables) : "yes";
+  if (named === "maybe") return `The paths of ${name} could not be matched: it is not clear which files the call names.`;
+  if (named === "no") return false;
   if (when === null) return true;
   const result = evaluateCondition(when, variables);
   return result.ok ? result.value : `The when of ${name} could not be evaluated: ${result.error}`;
@@ -67,7 +75,7 @@ export function candidateActions(agent: AgentPolicy, tool: string): ActionPolicy
       .map(({ position }) => position),
   );
   const actions = [...positions].map((position) => agent.actions[position] as ActionPolicy);
-  const last = actions.findIndex(({ when, commands }) => when === null && !commands);
+  const last = actions.findIndex(({ when, commands, paths }) => when === null && !commands && !paths);
   return last === -1 ? actions : actions.slice(0, last + 1);
 }
 
@@ -81,21 +89,21 @@ export function coverageOf(agent: AgentPolicy, action: ActionPolicy): Json {
   for (const { text, position } of action.tools.flatMap((tool) => toolsOf(agent).overlapping(tool))) {
     if (position >= own) continue;
     const other = agent.actions[position] as ActionPolicy;
-    const rival = { tool: text, when: other.when, ...commandsOf(other) };
+    const rival = { tool: text, when: other.when, ...patternsOf(other) };
     earlier.set(JSON.stringify(rival), rival);
   }
   return {
     tools: [...new Set(action.tools)].sort(),
     when: action.when,
-    ...commandsOf(action),
+    ...patternsOf(action),
     scope: action.scope,
     effect: action.effect,
     earlier: [...earlier.keys()].sort().map((key) => earlier.get(key) ?? null),
   };
 }
 
-function commandsOf({ commands }: ActionPolicy): { commands?: string[] } {
-  return commands ? { commands: [...commands].sort() } : {};
+function patternsOf({ commands, paths }: ActionPolicy): Pick<ActionPolicy, "commands" | "paths"> {
+  return { ...(commands && { commands: [...commands].sort() }), ...(paths && { paths: [...paths].sort() }) };
 }
 
 /** Policies never change once loaded, so an index lasts as long as its object. */

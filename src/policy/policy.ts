@@ -54,6 +54,8 @@ export interface ActionPolicy {
   when: string | null;
   /** Patterns for the commands of a shell line. One that starts with `!` is an exception. */
   commands?: string[];
+  /** Likewise for the files that a call names. */
+  paths?: string[];
   effect: Effect;
   start: Rung;
   floor: Rung;

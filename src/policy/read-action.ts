@@ -5,7 +5,7 @@ import type { ActionPolicy, Check, Limit } from "./policy.js";
 import { readCanaries } from "./read-canaries.js";
 import { type Fields, type Layout, layout } from "./schema.js";
 import { Section } from "./section.js";
-import { parsePattern, patternFault } from "./shell/pattern-syntax.js";
+import { parsePattern, pathFault, patternFault } from "./shell/pattern-syntax.js";
 import { quoted } from "./wording.js";
 
 export type ActionSection = Section<Layout["action"]>;
@@ -23,7 +23,8 @@ export function readAction(name: string, action: ActionSection, bars: Map<string
     name,
     tools: action.values("tools"),
     when: readExpression(action, "when"),
-    ...readCommands(action),
+    ...readPatterns(action, "commands"),
+    ...readPatterns(action, "paths"),
     effect,
     ...readRungs(action, effect),
     bar: readBar(action, bars),
@@ -48,19 +49,18 @@ export function readAction(name: string, action: ActionSection, bars: Map<string
   };
 }
 
-function readCommands(action: ActionSection): Pick<ActionPolicy, "commands"> {
-  if (!action.has("commands")) return {};
-  const patterns = action.list("commands");
+function readPatterns(action: ActionSection, key: "commands" | "paths"): Pick<ActionPolicy, "commands" | "paths"> {
+  if (!action.has(key)) return {};
+  const patterns = action.list(key);
   for (const { value, offset } of patterns) {
-    const fault = patternFault(value);
+    const fault = (key === "paths" ? pathFault : patternFault)(value);
     if (fault) action.problems.add(offset, fault);
   }
-  if (
-    patterns.length === action.items("commands").length &&
-    patterns.every(({ value }) => parsePattern(value).exception)
-  )
-    action.report("commands", { message: "commands names no command", fix: 'List one, such as "npm test *".' });
-  return { commands: [...new Set(patterns.map(({ value }) => value.trim().replace(/\s+/g, " ")))] };
+  if (patterns.length === action.items(key).length && patterns.every(({ value }) => parsePattern(value).exception)) {
+    const [what, example] = key === "paths" ? ["file", "**/*.md"] : ["command", "npm test *"];
+    action.report(key, { message: `${key} names no ${what}`, fix: `List one, such as "${example}".` });
+  }
+  return { [key]: [...new Set(patterns.map(({ value }) => value.trim().replace(/\s+/g, " ")))] };
 }
 
 function readQuorum(action: ActionSection, key: "approvers" | "signers"): Pick<ActionPolicy, "approvers" | "signers"> {

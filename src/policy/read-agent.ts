@@ -43,7 +43,7 @@ function readActions(agent: AgentSection, bars: Map<string, Bar>): ActionPolicy[
         message: `Action ${quoted(action.name)} can never match: all its calls go first to ${names}`,
         fix: "Move it higher, or give the earlier action a when.",
       });
-    } else if (section.lacks("when") && section.lacks("commands")) {
+    } else if (section.lacks("when") && section.lacks("commands") && section.lacks("paths")) {
       for (const tool of action.tools) unconditional.add(tool, position);
     }
     return action;

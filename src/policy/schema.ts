@@ -204,6 +204,11 @@ function buildLayout() {
         description:
           "Patterns for each command of the shell line in args.command. One that starts with ! is an exception.",
       },
+      paths: {
+        value: expression,
+        list: true,
+        description: "Patterns for files. The action covers a call only if one in context.paths matches.",
+      },
       effect: {
         value: word(["read", "reversible", "irreversible"]),
         required: "irreversible (or reversible, or read)",

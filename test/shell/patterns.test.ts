@@ -119,6 +119,13 @@ test.each([
   expect(() => agentWith({ commands })).toThrow(message);
 });
 
+test("paths are single words, and part of coverage", () => {
+  expect(() => agentWith({ paths: ["a b"] })).toThrow("has a space");
+  expect(() => agentWith({ paths: ["!**/a"] })).toThrow("names no file");
+  const agent = agentWith({ paths: ["**/a"] }, {});
+  expect(coverageOf(agent, agent.actions[1]).earlier).toEqual([{ tool: "Bash", when: null, paths: ["**/a"] }]);
+});
+
 test("coverage follows an action's own commands and earlier ones, and is as it was without them", () => {
   const coverage = (...lists) => {
     const agent = agentWith(...lists.map((commands) => (commands ? { commands } : {})));

@@ -41,38 +41,23 @@ function list(...tools: string[][]): string {
 }
 
 function fileActions({ read, search, edit, session, web_search, web_fetch, mcp }: HostTools): string {
-  const inProject = 'path.startsWith(context.project + "/")';
   return `      rungs.files: # Rungs itself, its ledger, this policy and the hook settings
         <<: &denied { effect: irreversible, start: advisory, ceiling: advisory, scope: "false" }
         tools: ${list(read, search, edit, mcp)}
-        when: >-
-          (has(context.paths) ? context.paths : has(args.file_path) ? [args.file_path] : []).exists(path,
-            has(context.protected) && context.protected.exists(own, path == own || path.startsWith(own + "/"))
-            || path.contains("/node_modules/rungs/")
-            || path.replace("/.claude/worktrees/", "/").replace("/.claude/plans/", "/")
-              .replace("/.claude/projects/", "/").replace("/.gemini/tmp/", "/").lowerAscii().split("/").exists(name,
-                name in ".rungs rungs.db rungs.yaml rungs.yml .claude .claude.json .codex .gemini .mcp.json".split(" ")))
+        paths:
+          - "<protected>|**/.rungs/**|**/rungs.db|**/rungs.yaml|**/rungs.yml|**/node_modules/rungs/**"
+          - "**/.claude/**|**/.claude.json|**/.codex/**|**/.gemini/**|**/.mcp.json"
+          - "!**/.claude/plans/*.md|**/.claude/projects/**|**/.gemini/tmp/**" # the agent's own notes
 
-      files.sensitive: # secrets, and a call whose files the caller did not list
+      files.secrets:
         <<: &asked { effect: irreversible, start: advisory, ceiling: advisory, result_timeout: 12h }
         tools: ${list(read, search, edit)}
-        when: >-
-          !has(context.paths) || context.paths.exists(path, path.startsWith("/proc/") || path == "/etc/shadow"
-            || path.lowerAscii().split("/").exists(name,
-              name in ".env .ssh .aws .gnupg .kube .docker .config .netrc .npmrc .git-credentials".split(" ")
-              || name.startsWith(".env.") && name != ".env.example" || name.endsWith(".pem") || name.endsWith(".key")))
+        paths:
+          - "**/.env|**/.env.*|**/*.pem|**/*.key|**/.netrc|**/.npmrc|**/.git-credentials|/proc/*|/etc/shadow"
+          - "**/.ssh/**|**/.aws/**|**/.gnupg/**|**/.kube/**|**/.docker/**|**/.config/**"
+          - "!**/.env.example"
 
-      files.read:
-        <<: &free { effect: read, result_timeout: 12h }
-        tools: ${list(read)}
-        when: &in-project context.paths.all(path, path == context.project || ${inProject})
-
-      files.search:
-        <<: *free
-        tools: ${list(search)}
-        when: *in-project
-
-      files.edit:
+      files.read_elsewhere:
         <<: &earned
           effect: reversible
           start: advisory
@@ -81,20 +66,28 @@ function fileActions({ read, search, edit, session, web_search, web_fetch, mcp }
           audit: 0
           idempotent: true
           result_timeout: 12h
-        tools: ${list(edit)}
-        when: >-
-          size(context.paths) > 0 && context.paths.all(path,
-            ${inProject}
-            && !path.lowerAscii().split("/").exists(name, name in ".git .husky .vscode .envrc".split(" ")))
-
-      files.read_elsewhere:
-        <<: *earned
         tools: ${list(read)}
+        paths: ["<outside>"]
         effect: read
 
-      files.elsewhere:
+      files.elsewhere: # and files whose content other programs run
         <<: *asked
         tools: ${list(search, edit)}
+        paths: ["<outside>|**/.git/**|**/.husky/**|**/.vscode/**|**/.envrc"]
+
+      files.read:
+        <<: &free { effect: read, result_timeout: 12h }
+        tools: ${list(read)}
+        paths: ["*"] # a call that names no file is held
+
+      files.search:
+        <<: *free
+        tools: ${list(search)}
+
+      files.edit:
+        <<: *earned
+        tools: ${list(edit)}
+        paths: ["*"]
 
       session:
         <<: *free

@@ -1,8 +1,5 @@
 import type { ParsedScript, WordPart, Word as Written } from "unbash";
-import { ANY_NAME, ANY_TEXT, ANY_WORDS, isKnown, plain, type Word } from "./words.js";
-
-/** What a process substitution is replaced by. */
-export const PIPE = "/dev/fd/pipe";
+import { ANY_NAME, ANY_TEXT, ANY_WORDS, isKnown, PIPE, plain, type Word } from "./words.js";
 
 const MAX_ALTERNATIVES = 64;
 const SIMPLE_BRACES = /^\{[\w./@%+=:-]*(,[\w./@%+=:-]*)+\}$/;

@@ -1,7 +1,7 @@
 import { type Assignment, type Command, forEachChild, parse, type Redirect, type SyntaxNode } from "unbash";
-import { expand, PIPE } from "./expansion.js";
+import { expand } from "./expansion.js";
 import { builtinHazard, hazardOf, isHarmlessVariable } from "./hazards.js";
-import { ANY_TEXT, isKnown, plain, type Word } from "./words.js";
+import { ANY_TEXT, isKnown, NO_FILE, plain, type Word } from "./words.js";
 import { SHELLS, unwrap } from "./wrappers.js";
 
 /** A program with its arguments, a redirection as `> FILE` or `< FILE`, or a variable as `NAME=value`. */
@@ -31,7 +31,6 @@ const MAX_FOLDERS = 5;
 const MAX_FOLDER_LENGTH = 1000;
 
 const SYSTEM_PROGRAM = /^(\/usr|\/usr\/local|\/opt\/homebrew)?\/s?bin\/([^/]+)$/;
-export const NO_FILE = new Set(["/dev/null", "/dev/stdout", "/dev/stderr", PIPE]);
 const REPEATS = new Set(["For", "ArithmeticFor", "Select", "While", "Function"]);
 
 /** Where in the line a command stands. */

@@ -40,6 +40,12 @@ function choiceOf(text: string): Choice {
   return { kind: text.includes(NUMBER) ? "numbered" : "text", pattern: text === "?" ? "*" : text };
 }
 
+/** The patterns of `paths` are single words. */
+export function pathFault(source: string): Fault | null {
+  if (wordsOf(source).length === 1) return patternFault(source);
+  return { message: `The pattern ${quoted(source)} has a space`, fix: "Write * in its place, or list two patterns." };
+}
+
 /** A pattern that could never match would leave its commands to a later, laxer action. */
 export function patternFault(source: string): Fault | null {
   const words = wordsOf(source);

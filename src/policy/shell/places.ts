@@ -1,13 +1,12 @@
 import { posix } from "node:path";
 import type { JsonObject } from "../../api/common.js";
-import { NO_FILE } from "./line.js";
-import { ANY_NAME, ANY_TEXT, either, fits, isKnown, type Truth } from "./words.js";
+import { ANY_NAME, ANY_TEXT, either, fits, isKnown, NO_FILE, type Truth } from "./words.js";
 
 /** Stand-ins for folders whose real paths the gate is not told. */
 const HOME = "~";
 const SOME_PROJECT = "/(project)";
 /** No file has a longer path. */
-const MAX_PATH = 4096;
+export const MAX_PATH = 4096;
 /** The names in all the paths that one reader looks at. Past that, a word could be any file. */
 const MAX_NAMES = 10_000;
 

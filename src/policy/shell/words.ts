@@ -5,6 +5,10 @@ export const ANY_TEXT = "\u0000";
 /** Stands for a glob, which crosses no slash and matches no leading dot. */
 export const ANY_NAME = "\u0001";
 
+/** What a process substitution is replaced by. */
+export const PIPE = "/dev/fd/pipe";
+export const NO_FILE = new Set(["/dev/null", "/dev/stdout", "/dev/stderr", PIPE]);
+
 /** An argument with its quoting removed. A glob becomes `some` words that fit `text`, and `$x` becomes `any` at all. */
 export interface Word {
   text: string;
