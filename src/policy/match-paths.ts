@@ -13,7 +13,9 @@ export function namesPath(patterns: Pattern[], { args, context }: Variables): Tr
       if (typeof path !== "string" || path.length > MAX_PATH) return "maybe";
       const among = (exception: boolean): Truth =>
         either(
-          patterns.filter((each) => each.exception === exception).map((each) => matchPattern(each, [plain(path)], places)),
+          patterns
+            .filter((each) => each.exception === exception)
+            .map((each) => matchPattern(each, [plain(path)], places)),
         );
       const [named, excepted] = [among(false), among(true)];
       if (named === "no" || excepted === "yes") return "no";

@@ -1,7 +1,7 @@
 import type { Json } from "../api/common.js";
 import { evaluateCondition, type Variables } from "./conditions.js";
-import type { ActionPolicy, AgentPolicy, Policy } from "./policy.js";
 import { namesPath } from "./match-paths.js";
+import type { ActionPolicy, AgentPolicy, Policy } from "./policy.js";
 import { parsePattern } from "./shell/pattern-syntax.js";
 import { ToolIndex } from "./tool-index.js";
 
@@ -55,7 +55,8 @@ export function matchTool(agent: AgentPolicy, variables: Variables): Match {
 export function applies(action: ActionPolicy, variables: Variables): boolean | string {
   const { name, when, paths } = action;
   const named = paths ? namesPath(pathPatternsOf(action), variables) : "yes";
-  if (named === "maybe") return `The paths of ${name} could not be matched: it is not clear which files the call names.`;
+  if (named === "maybe")
+    return `The paths of ${name} could not be matched: it is not clear which files the call names.`;
   if (named === "no") return false;
   if (when === null) return true;
   const result = evaluateCondition(when, variables);

@@ -157,7 +157,8 @@ async function appraiseAs(tx: Transaction, setting: Setting, action: ActionPolic
 async function stopOnTool(tx: Transaction, agent: AgentPolicy, variables: Variables): Promise<StopRow | undefined> {
   for (const action of agent.actions) {
     const stop = await stopOn(tx, { agent: agent.name, action: action.name });
-    if (stop && matchTool({ ...agent, actions: [{ ...action, when: null, paths: undefined }] }, variables).action) return stop;
+    if (stop && matchTool({ ...agent, actions: [{ ...action, when: null, paths: undefined }] }, variables).action)
+      return stop;
   }
   return undefined;
 }
