@@ -202,6 +202,18 @@ test("HTTP to a command: stateless clients may share ids, and closing the stream
   expect(replies.map(({ id, result }) => [id, textOf(result)])).toEqual([1, 2, 3].map((n) => [1, `{"n":${n}}`]));
   expect((await decisions()).map(({ run }) => run).sort()).toEqual(["run-1", "run-2", "run-3"]);
 
+  const ping = (_meta) =>
+    post(
+      url,
+      { id: 1, method: "ping", params: { _meta } },
+      { "mcp-method": "ping", "mcp-protocol-version": "2099-01-01" },
+    );
+  expect(await ping({})).toMatchObject({ status: 400, error: { code: -32602 } });
+  expect(await ping({ ...STATELESS, "io.modelcontextprotocol/protocolVersion": "2099-01-01" })).toMatchObject({
+    status: 400,
+    error: { code: -32022 },
+  });
+
   const slow = statelessCall(url, "slow_pay", {});
   await rungs.review((await held()).id, { answer: "approve" });
   expect((await slow).body).toMatch(/"progressToken":"p","progress":\d+,"total"/);
@@ -235,6 +247,18 @@ test("keeps no more sessions than it may, ending the quietest, and each is a run
   expect((await fetch(url, { method: "DELETE", headers: { "mcp-session-id": second } })).status).toBe(200);
   expect(textOf((await hanging).result)).toContain("UNKNOWN");
   expect(new Set((await decisions()).map(({ run }) => run)).size).toBe(2);
+});
+
+test("takes no more requests while those under way hold too much, and recovers", async () => {
+  const { url } = await proxied({ command: SCRIPTED });
+  const chunk = Buffer.alloc(10 * 2 ** 20, " ");
+  const uploads = Array.from({ length: 13 }, () =>
+    request(url, { method: "POST", headers: { "content-type": "application/json" } }),
+  );
+  for (const upload of uploads) upload.on("error", () => {}).write(chunk);
+  await eventually(async () => expect((await post(url, "{")).status).toBe(503));
+  for (const upload of uploads) upload.destroy();
+  await eventually(async () => expect((await post(url, "{")).status).toBe(400));
 });
 
 test("an HTTP upstream that breaks off leaves unknown, unless its stream can be resumed or it refused", async () => {

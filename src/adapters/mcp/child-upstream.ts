@@ -2,6 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import type { Json } from "../../api/common.js";
 import { launch } from "../../features/trials/processes.js";
 import { asId, type Frame, field, type Id, MAX_UPSTREAM_BYTES, parseFrame, requestId } from "./frames.js";
+import { EVENTS } from "./http-body.js";
 import { lineSplitter } from "./lines.js";
 import {
   cancelled,
@@ -16,6 +17,7 @@ import {
 /** For each of the two polite ways to end the process. The official clients kill the proxy after four seconds. */
 const EXIT_MS = 700;
 const MAX_BACKLOG = 100;
+const STREAM = { status: 200, headers: { "content-type": EVENTS } };
 
 export const SUBSCRIPTION_KEY = "io.modelcontextprotocol/subscriptionId";
 
@@ -64,6 +66,8 @@ export class ChildUpstream implements Upstream {
     stdin.write(`${frame.text}\n`);
     const id = requestId(frame);
     if (id === null) return;
+    // As a server with sessions would. The status of a stateless reply depends on its error, so that one must wait.
+    if (!this.#shared && exchange.headers?.accept?.includes(EVENTS)) exchange.onHead?.(STREAM);
     return new Promise((resolve, reject) => {
       const onAbort = (): void => finish(cancelled(true));
       const finish = (failure?: UpstreamFailure): void => {
@@ -79,7 +83,7 @@ export class ChildUpstream implements Upstream {
 
   async listen(exchange: Exchange): Promise<void> {
     this.#listener = exchange;
-    exchange.onHead?.({ status: 200, headers: { "content-type": "text/event-stream" } });
+    exchange.onHead?.(STREAM);
     for (const frame of this.#backlog.splice(0)) exchange.onFrame(frame);
     await untilAborted(exchange.signal);
     if (this.#listener === exchange) this.#listener = null;

@@ -11,7 +11,11 @@ export const METHOD_NOT_FOUND = -32601;
 export const INVALID_PARAMS = -32602;
 export const INTERNAL_ERROR = -32603;
 export const HEADER_MISMATCH = -32020;
+export const MISSING_CAPABILITY = -32021;
+export const UNSUPPORTED_VERSION = -32022;
 
+export const STATELESS_VERSION = "2026-07-28";
+export const CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities";
 export const VERSION_KEY = "io.modelcontextprotocol/protocolVersion";
 
 export type Id = string | number;

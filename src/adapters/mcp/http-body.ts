@@ -2,6 +2,8 @@ import type { IncomingMessage } from "node:http";
 import { type Frame, MAX_UPSTREAM_BYTES, parseFrame } from "./frames.js";
 import { lineSplitter } from "./lines.js";
 
+export const EVENTS = "text/event-stream";
+
 /** Where a stream of events got to, and how long its server wants a client to wait before it comes back. */
 export interface StreamPlace {
   lastEventId?: string;

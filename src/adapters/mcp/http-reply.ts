@@ -6,15 +6,15 @@ import {
   INTERNAL_ERROR,
   MAX_UPSTREAM_BYTES,
   METHOD_NOT_FOUND,
+  MISSING_CAPABILITY,
   requestId,
   statelessVersion,
+  UNSUPPORTED_VERSION,
 } from "./frames.js";
-import { mediaType } from "./http-body.js";
+import { EVENTS, mediaType } from "./http-body.js";
 import type { Head } from "./upstream.js";
 
-const EVENTS = "text/event-stream";
-/** A missing capability and an unsupported revision, which the stateless era answers with 400. */
-const BAD_REQUEST_CODES: unknown[] = [HEADER_MISMATCH, -32021, -32022];
+const BAD_REQUEST_CODES: unknown[] = [HEADER_MISMATCH, MISSING_CAPABILITY, UNSUPPORTED_VERSION];
 
 /** The HTTP response to one message: JSON if the answer comes alone, and otherwise a stream of events. */
 export class HttpReply {

@@ -13,7 +13,7 @@ import {
   textField,
 } from "./frames.js";
 import { pickHeaders, routingHeaders, SESSION_HEADER, VERSION_HEADER } from "./headers.js";
-import { mediaType, readBody, readEvents, type StreamPlace } from "./http-body.js";
+import { EVENTS, mediaType, readBody, readEvents, type StreamPlace } from "./http-body.js";
 import { cancelled, type Exchange, type HeaderMap, type Upstream, UpstreamFailure, within } from "./upstream.js";
 
 /** Neither side's credentials or cookies cross the proxy. */
@@ -21,7 +21,6 @@ const FROM_CLIENT = /^(accept|last-event-id|mcp-protocol-version|traceparent|tra
 const TO_CLIENT = /^(content-type|retry-after|allow)$/;
 
 const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ERR_INVALID_CHAR)$|CERT|SIGNATURE/;
-const EVENTS = "text/event-stream";
 const BRIEF_MS = 100;
 const RETRY_MS = 1000;
 const MAX_RETRY_MS = 30_000;

@@ -2,13 +2,12 @@ import manifest from "../../../package.json" with { type: "json" };
 import type { JsonObject } from "../../api/common.js";
 import { RungsError } from "../../api/errors.js";
 import type { Tool } from "../../formats/tool-list.js";
-import { frameOf, textField, VERSION_KEY } from "./frames.js";
+import { CAPABILITIES_KEY, frameOf, STATELESS_VERSION, textField, VERSION_KEY } from "./frames.js";
 import { checkTarget, openUpstream } from "./open-upstream.js";
 import { ownRequest, readToolPages } from "./tool-pages.js";
 import { ask, type Exchange, type Target, type Upstream, UpstreamFailure } from "./upstream.js";
 
 const SESSION_VERSION = "2025-11-25";
-const STATELESS_VERSION = "2026-07-28";
 const CLIENT = { name: "rungs", version: manifest.version };
 /** Long enough for `npx` to fetch the server first. */
 const TIMEOUT_SECONDS = 60;
@@ -49,7 +48,7 @@ async function greet(upstream: Upstream, exchange: Exchange): Promise<JsonObject
     _meta: {
       [VERSION_KEY]: STATELESS_VERSION,
       "io.modelcontextprotocol/clientInfo": CLIENT,
-      "io.modelcontextprotocol/clientCapabilities": {},
+      [CAPABILITIES_KEY]: {},
     },
   };
 }

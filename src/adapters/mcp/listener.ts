@@ -11,7 +11,6 @@ import {
   MAX_CLIENT_BYTES,
   ProtocolFault,
   requestId,
-  statelessVersion,
 } from "./frames.js";
 import type { ProxySettings } from "./gated-call.js";
 import { pickHeaders, routingFault, SESSION_HEADER } from "./headers.js";
@@ -21,10 +20,11 @@ import { HttpUpstream } from "./http-upstream.js";
 import { readFrame, tooLarge } from "./read-frame.js";
 import { Relay } from "./relay.js";
 import { Sessions } from "./sessions.js";
-import { SharedChild } from "./shared-child.js";
+import { envelopeRefusal, SharedChild } from "./shared-child.js";
 import { type Target, within } from "./upstream.js";
 
 const MAX_CONNECTIONS = 1024;
+const MAX_BYTES_UNDER_WAY = 128 * 1024 * 1024;
 const UPLOAD_MS = 30_000;
 /** How long running tools have to finish at shutdown. Docker kills after ten seconds. */
 const GRACE_MS = 5000;
@@ -37,7 +37,6 @@ export interface ListenOptions extends Admission {
 }
 
 interface Endpoint {
-  admission: Admission;
   target: Target;
   sessions: Sessions;
   /** Serves the requests that belong to no session. */
@@ -60,10 +59,26 @@ export async function proxyHttp(
   const upstream =
     "url" in target ? new HttpUpstream(target.url, target.headers) : new SharedChild(target.command, settings.log);
   const stateless = new Relay(settings, upstream, null);
-  const endpoint = { admission: { hosts: [host, ...hosts], token }, target, sessions, stateless };
+  const admission = { hosts: [host, ...hosts], token };
+  const endpoint = { target, sessions, stateless };
   let stopping = false;
+  let bytesUnderWay = 0;
   const server = createServer({ requestTimeout: UPLOAD_MS }, (request, response) => {
     if (stopping) return refuse(response, 503, "The proxy is shutting down.");
+    const refusal = turnAway(request, admission);
+    if (refusal) return refuse(response, ...refusal);
+    if (bytesUnderWay > MAX_BYTES_UNDER_WAY) return refuse(response, 503, "The requests under way hold 128 MiB.");
+    let bytes = 0;
+    request.on("data", ({ length }: Buffer) => {
+      if (bytes > MAX_CLIENT_BYTES || response.closed) return;
+      bytes += length;
+      bytesUnderWay += length;
+      // Uploads that began together have all been let in, and nothing else would stop them.
+      if (bytesUnderWay > 2 * MAX_BYTES_UNDER_WAY) request.destroy();
+    });
+    response.on("close", () => {
+      bytesUnderWay -= bytes;
+    });
     serve(endpoint, request, response).catch((error: unknown) => {
       if (error instanceof ProtocolFault) return refuse(response, 400, error.message, error.id, error.code);
       if (request.complete) settings.log(`A request failed. ${messageOf(error)}`);
@@ -84,9 +99,7 @@ export async function proxyHttp(
 }
 
 async function serve(endpoint: Endpoint, request: IncomingMessage, response: ServerResponse): Promise<void> {
-  const { admission, target, sessions, stateless } = endpoint;
-  const refusal = turnAway(request, admission);
-  if (refusal) return refuse(response, ...refusal);
+  const { target, sessions, stateless } = endpoint;
   const headers = pickHeaders(request.headers, /./);
   const named = headers[SESSION_HEADER];
   if (request.method === "DELETE") {
@@ -123,9 +136,11 @@ async function serve(endpoint: Endpoint, request: IncomingMessage, response: Ser
     response.setHeader(SESSION_HEADER, opened);
     await sessions.use(opened, pass);
     if (!succeeded) await sessions.end(opened);
-  } else if (frame && "command" in target && statelessVersion(frame) === undefined) {
-    refuse(response, 400, `Send initialize first, and then the ${SESSION_HEADER} header.`, id);
-  } else await pass(stateless);
+    return;
+  }
+  const unfit = frame && "command" in target ? envelopeRefusal(frame) : null;
+  if (unfit) response.writeHead(400, { "content-type": "application/json" }).end(unfit.text);
+  else await pass(stateless);
 }
 
 function refuse(

@@ -1,5 +1,18 @@
 import { ChildUpstream, SUBSCRIPTION_KEY } from "./child-upstream.js";
-import { answers, edited, type Frame, field, frameOf, requestId } from "./frames.js";
+import {
+  answers,
+  CAPABILITIES_KEY,
+  edited,
+  errorFrame,
+  type Frame,
+  field,
+  frameOf,
+  INVALID_PARAMS,
+  requestId,
+  STATELESS_VERSION,
+  statelessVersion,
+  UNSUPPORTED_VERSION,
+} from "./frames.js";
 import type { Exchange, Log, Upstream } from "./upstream.js";
 
 const TOKEN = ["params", "_meta", "progressToken"];
@@ -67,4 +80,17 @@ export class SharedChild implements Upstream {
     });
     return child;
   }
+}
+
+/** A server on stdio may settle its revision at the first message, so one client could settle it wrongly for all. */
+export function envelopeRefusal(frame: Frame): Frame | null {
+  const id = requestId(frame);
+  const requested = statelessVersion(frame);
+  if (requested === undefined || (id !== null && !field(frame.message, "params", "_meta", CAPABILITIES_KEY))) {
+    const message = "With no Mcp-Session-Id from initialize, _meta must name a protocol version and capabilities.";
+    return errorFrame({ id, code: INVALID_PARAMS, message });
+  }
+  if (requested === STATELESS_VERSION) return null;
+  const data = { supported: [STATELESS_VERSION], requested };
+  return frameOf({ id, error: { code: UNSUPPORTED_VERSION, message: "Unsupported protocol version", data } });
 }
