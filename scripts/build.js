@@ -90,18 +90,6 @@ function literalOf(value, prototypes) {
   return `{__proto__:unset[${prototypes.indexOf(prototype)}],${fields}}`;
 }
 
-/** A zod schema takes time to make, and esbuild cannot tell that one which nothing uses may be dropped. */
-const droppableSchemas = {
-  name: "droppable-schemas",
-  setup({ onLoad }) {
-    const schema = /^((?:export )?const \w+ = )((?:z|name)\s*\.[^;]*);$/gm;
-    onLoad({ filter: /src.(core|features).*\.ts$/ }, ({ path }) => ({
-      contents: fs.readFileSync(path, "utf8").replace(schema, "$1/* @__PURE__ */ (() => $2)();"),
-      loader: "ts",
-    }));
-  },
-};
-
 /** CEL spends a quarter of a hook's time decoding its protobuf schemas and parsing conditions. Neither ever changes. */
 const quickCel = {
   name: "quick-cel",
@@ -136,7 +124,7 @@ async function bundleHook() {
     external: ["@photostructure/sqlite", "pg"],
     supported: { "dynamic-import": false },
     metafile: true,
-    plugins: [quickCel, droppableSchemas],
+    plugins: [quickCel],
     minify: true,
     legalComments: "none",
     lineLimit: 500,

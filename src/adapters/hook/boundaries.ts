@@ -41,8 +41,10 @@ export async function atBoundary(visit: Visit, event: Boundary): Promise<void> {
 
 /** A turn that the user interrupts has no event for its end. */
 export async function closeEarlierTurns(visit: Visit, now: Moment): Promise<void> {
-  if (now.subagent !== undefined) return;
+  const { turns } = visit.session;
+  if (now.subagent !== undefined || turns.get("cleared") === now.turn) return;
   await close(visit, visit.session, ({ turn, subagent }) => subagent === undefined && turn !== now.turn);
+  if (now.turn !== undefined) turns.put("cleared", now.turn);
 }
 
 async function close({ agent }: Visit, session: SessionMemory, covers: Covers): Promise<void> {

@@ -73,7 +73,7 @@ export class SessionMemory {
   readonly #folder: string;
   readonly calls: Shelf<OpenCall>;
   readonly runs: Shelf<{ run: string; turn?: string }>;
-  /** Under the name `current`, for a host that does not name its turns. */
+  /** `current`, for a host that does not name its turns, and `cleared`, before which nothing is left open. */
   readonly turns: Shelf<string>;
 
   constructor(folder: string) {
