@@ -1,4 +1,3 @@
-import { hook } from "./commands/hook.js";
 import { reportFailure } from "./failure.js";
 import { createProgram } from "./program.js";
 
@@ -14,14 +13,7 @@ export async function runCommand(): Promise<void> {
 
   // Setting the code, not calling `process.exit`, lets output that is still buffered reach a pipe.
   try {
-    const program = createProgram();
-    if (process.argv.includes("hook") && !program.commands.some((command) => command.name() === "hook")) {
-      hook(program);
-      const globals = program.options.filter(({ long }) => long !== "--version");
-      for (const command of program.commands.at(-1)?.commands ?? [])
-        for (const each of globals) command.addOption(each);
-    }
-    await program.parseAsync();
+    await createProgram().parseAsync();
   } catch (error) {
     process.exitCode = await reportFailure(error);
   }

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
+import { newPostgresDb } from "../support/postgres.js";
 import { openOverHttp } from "../support/server.js";
 import { POLICY, session } from "./session.js";
 
@@ -197,6 +198,13 @@ describe("a hold with no prompt", () => {
     await dev.rungs.review((await dev.decisions())[0].id, { answer: "approve", args: { command: "make" } });
     expect(await make()).toMatchObject({ code: 2, stderr: expect.stringContaining("took dir_path out") });
   });
+});
+
+it("works on PostgreSQL", async () => {
+  const db = newPostgresDb();
+  const dev = await session("claude-code", { db, flags: ["--db", db] });
+  await (await dev.shell("make")).ran();
+  expect(await states(dev)).toEqual(["succeeded"]);
 });
 
 it("works against a server, and keeps an approval that it could not report at once", async () => {

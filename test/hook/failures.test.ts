@@ -72,7 +72,7 @@ it("blocks on a crash", async () => {
 });
 
 it("keeps a private code cache, and replaces one that is damaged or that others can write", async () => {
-  const dev = await session();
+  const dev = await session("claude-code", { coldCache: true });
   await dev.shell("ls");
   const folder = join(dev.home, ".local/state/rungs/code");
   const cache = join(folder, readdirSync(folder)[0]);

@@ -46,7 +46,7 @@ it("retires the prompts of a harmless class within 40 approvals, and of no other
     dev.shell("npm test && rm -rf build"),
     dev.shell("rungs promote dev tests --grant"),
     dev.call("Edit", { file_path: join(dev.dir, "rungs.yaml") }),
-    dev.call("Write", { file_path: join(dev.home, ".local/state/rungs/code/x") }),
+    dev.call("Write", { file_path: join(dev.home, ".local/state/rungs/hooks/x") }),
   ]);
   expect(replies.map(({ said }) => said)).toEqual(["allow", "ask", "deny", "deny", "deny"]);
 });

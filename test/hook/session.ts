@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync } from "node:fs";
+import { mkdirSync, realpathSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { open } from "rungs";
 import { onTestFinished } from "vitest";
@@ -41,10 +41,18 @@ export function scratch() {
   return { dir, home, env, run, write: space.write, start: (args) => space.start(args, env) };
 }
 
+/** Filling one for each test would double their time. */
+function shareCodeCache(home) {
+  const [shared, state] = [join(process.env.RUNGS_TEST_SCRATCH, "hook-code"), join(home, ".local/state/rungs")];
+  for (const folder of [shared, state]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  symlinkSync(shared, join(state, "code"));
+}
+
 /** Scripts a host, with the payloads that its documents describe. */
-export async function session(host = "claude-code", { policy = POLICY, flags = [], env = {} } = {}) {
+export async function session(host = "claude-code", { policy = POLICY, flags = [], env = {}, ...own } = {}) {
   const space = scratch();
-  const db = join(space.dir, ".rungs/rungs.db");
+  const db = own.db ?? join(space.dir, ".rungs/rungs.db");
+  if (!own.coldCache) shareCodeCache(space.home);
   const rungs = await open({ db, policy: space.write("rungs.yaml", policy), identity: { name: "ana", role: "admin" } });
   onTestFinished(() => rungs.close());
   const names = NAMES[host];
