@@ -4,6 +4,7 @@ import { toned } from "../src/cli/terminal/text.js";
 import { benchBoard, benchBoardCoverage } from "./board.js";
 import { benchConsole } from "./console.js";
 import type { Finding } from "./finding.js";
+import { benchHook } from "./hook.js";
 import { benchLadder } from "./ladder.js";
 import { benchLedgerSize } from "./ledger-size.js";
 import { benchMcp } from "./mcp.js";
@@ -19,6 +20,7 @@ const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
   ["board-coverage", benchBoardCoverage],
   ["console", benchConsole],
   ["ledger-size", benchLedgerSize],
+  ["hook", benchHook],
   ["mcp", benchMcp],
   ["server", benchServer],
   ["server-memory", benchServerMemory],
