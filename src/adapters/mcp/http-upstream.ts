@@ -89,8 +89,8 @@ export class HttpUpstream implements Upstream {
 
   async #post(frame: Frame, exchange: Exchange): Promise<void> {
     const id = requestId(frame);
-    const opening = frame.message.method === "initialize";
     const stateless = statelessVersion(frame) !== undefined;
+    const opening = !stateless && frame.message.method === "initialize";
     const headers = {
       "content-type": "application/json",
       ...(stateless && routingHeaders(frame)),

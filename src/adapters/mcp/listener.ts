@@ -11,6 +11,7 @@ import {
   MAX_CLIENT_BYTES,
   ProtocolFault,
   requestId,
+  statelessVersion,
 } from "./frames.js";
 import type { ProxySettings } from "./gated-call.js";
 import { pickHeaders, routingFault, SESSION_HEADER } from "./headers.js";
@@ -129,7 +130,7 @@ async function serve(endpoint: Endpoint, request: IncomingMessage, response: Ser
   };
 
   if (named !== undefined) return (await sessions.use(named, pass)) ? undefined : refuse(response, 404, NO_SESSION, id);
-  if (frame?.message.method === "initialize" && id !== null) {
+  if (frame?.message.method === "initialize" && id !== null && statelessVersion(frame) === undefined) {
     // Also where the upstream keeps none, since a cancellation needs a session to say whose request it means.
     const opened = sessions.open();
     if (opened === null) return refuse(response, 503, "The proxy has as many sessions as it may.", id);
