@@ -11,7 +11,11 @@ import { startGateway } from "../../src/adapters/gateway/gateway.js";
 import { workspace } from "../support/cli.js";
 import { world } from "../support/world.js";
 
-const ENV = { BILLING_SECRET: "sk/live+0123456789", GATEWAY_KEY: "the-agents-own-key" };
+const ENV = {
+  BILLING_SECRET: "sk/live+0123456789",
+  GATEWAY_KEY: "the-agents-own-key",
+  LONG_TOKEN: Array.from({ length: 1500 }, (_, n) => n).join(""),
+};
 const REFUNDS = "/billing/orders/812/refunds";
 const ROUTES = [
   { tool: "get_order", method: "get", path: "/orders/{order}" },
@@ -118,6 +122,7 @@ it("normalizes a path before matching, and refuses what an upstream could read a
     "/billing/orders/%00": 400,
     "/billing/orders/%ff": 400,
     "/billing/orders/7?_method=DELETE": 400,
+    "/billing/orders/7?.method=DELETE": 400,
     "/billing/orders/7/refunds": 404,
     "/billing/ORDERS/7": 404,
     "/billing/../other/orders/7": 404,
@@ -127,6 +132,27 @@ it("normalizes a path before matching, and refuses what an upstream could read a
   for (const [path, status] of Object.entries(refused)) expect(await get(path), path).toBe(status);
   expect((await send("/billing/orders/7/x/../refunds")).status).toBe(403);
   expect(seen).toEqual([]);
+});
+
+it("lets no spelling of a fixed path pass as a parameter of another route", async () => {
+  const routes = [...ROUTES, { tool: "export_orders", method: "GET", path: "/orders/export" }];
+  const { send, seen } = await fenced("shadow", { upstream: { routes } });
+  const statuses = [];
+  for (const step of ["export", "EXPORT", "export.csv", "export%20", "exports"])
+    statuses.push((await send(`/billing/orders/${step}`, { method: "GET" })).status);
+  expect([statuses, seen.length]).toEqual([[403, 400, 400, 400, 200], 1]);
+});
+
+it("gives a write no redirect to follow, after which a client would hear that it did not run", async () => {
+  const respond = (_, response) => response.writeHead(303, { location: "/v1/refunds/9" }).end();
+  const { send, rungs } = await fenced("autonomous", { respond });
+  const { headers } = await send(REFUNDS, {
+    body: Buffer.from("{}"),
+    headers: { "rungs-subject": Buffer.from("José").toString("latin1") },
+  });
+  expect([headers.location, headers["rungs-location"]]).toEqual([undefined, "/billing/refunds/9"]);
+  expect((await send("/billing/orders/7", { method: "GET" })).headers.location).toBe("/billing/refunds/9");
+  expect((await rungs.listDecisions({ subject: "José" })).items).toMatchObject([{ state: "succeeded" }]);
 });
 
 it("forwards only what the gate saw, and lets no bad body through", async () => {
@@ -152,6 +178,7 @@ it("forwards only what the gate saw, and lets no bad body through", async () => 
   const statuses = [];
   for (const options of [
     { body: "{" },
+    { body: '{"_method":"DELETE"}' },
     { body: '{"id":12345678901234567891}' },
     { body: `"${"x".repeat(1 << 20)}"` },
     { headers: { "content-type": "multipart/form-data" } },
@@ -159,7 +186,7 @@ it("forwards only what the gate saw, and lets no bad body through", async () => 
     { headers: { authorization: "Bearer guess" } },
   ])
     statuses.push((await send(REFUNDS, options)).status);
-  expect([statuses, seen.length]).toEqual([[400, 400, 413, 415, 400, 401], 3]);
+  expect([statuses, seen.length]).toEqual([[400, 400, 400, 413, 415, 400, 401], 3]);
 });
 
 it("follows no redirect, and hands back no secret", async () => {
@@ -171,13 +198,20 @@ it("follows no redirect, and hands back no secret", async () => {
       link,
       "set-cookie": "session=1",
     });
-    response.end(JSON.stringify({ error: `Bad key ${authorization}` }));
+    const spellings = ["+", "\\u002B", "%2b", "&#43;", "&#x2B;"].map((plus) => authorization.replace("+", plus));
+    response.end(`{"error":"Bad key ${spellings}"}`);
   };
   const { send, rungs } = await fenced("autonomous", { respond });
   const reply = await send(REFUNDS);
   expect(reply).toMatchObject({ status: 307, headers: { link: "</billing/orders/8>" } });
   expect(JSON.stringify([reply, await rungs.listDecisions()])).not.toMatch(/0123456789|session=1/);
   expect(elsewhere.seen).toEqual([]);
+});
+
+it("masks a token of several thousand characters", async () => {
+  const respond = ({ headers }, response) => response.end(headers.authorization);
+  const { send } = await fenced("autonomous", { respond, upstream: { secret_env: "LONG_TOKEN" } });
+  expect((await send(REFUNDS)).body).toMatch(/^Bearer (\[redacted\])+$/);
 });
 
 it.each([
@@ -188,7 +222,7 @@ it.each([
 ])("records %s truthfully", async (name, respond, status, state) => {
   const { send, rungs, seen } = await fenced("autonomous", {
     respond,
-    upstream: name === "a time-out" ? { timeout: 1 } : {},
+    upstream: name === "a time-out" ? { timeout: 0.1 } : {},
   });
   const reply = await send(REFUNDS);
   expect([reply.status, (await rungs.getDecision(reply.headers["rungs-decision"])).state]).toEqual([status, state]);

@@ -1,13 +1,13 @@
 import { NEVER_SENT, rootCause } from "../../api/client/transport.js";
 import type { Json } from "../../api/common.js";
 import type { ResultInput } from "../../api/decisions.js";
-
 import { MASK } from "../../gate/redaction.js";
 import type { Upstream } from "./config.js";
 
 const MAX_REPLY_BYTES = 16 * 1024 * 1024;
 /** A larger reply is passed on, and not recorded. */
 const MAX_RECORDED_BYTES = 128 * 1024;
+const MAX_PIECE = 256;
 const SHOWN_HEADERS =
   /^(content-(type|disposition|language)|etag|last-modified|location|link|retry-after|(x-)?(request-id|ratelimit.*))$/;
 
@@ -29,10 +29,7 @@ export async function forward(upstream: Upstream, { url, init }: { url: URL; ini
       signal: AbortSignal.timeout(upstream.timeout * 1000),
     });
     const body = Buffer.from(masked((await readAll(response)).toString("latin1"), upstream), "latin1");
-    const shown = [...response.headers].filter(([name]) => SHOWN_HEADERS.test(name));
-    const headers = Object.fromEntries(
-      shown.map(([name, value]) => [name, rebased(masked(value, upstream), upstream)]),
-    );
+    const headers = shownHeaders(response, upstream, url, reads);
     const { status } = response;
     const result = { status: statusOf(status, reads), output: { status, body: recordable(body) } };
     return { result, reply: { status, headers, body } };
@@ -65,15 +62,33 @@ async function readAll({ body }: Response): Promise<Buffer> {
   return Buffer.concat(chunks, size);
 }
 
-/** Some APIs quote the credential in an error, or echo the request. */
+/** Some APIs quote the credential in an error, or echo the request. Encoders differ in which characters they escape. */
 function masked(text: string, { secret }: Upstream): string {
-  const spellings = [
-    secret,
-    encodeURIComponent(secret),
-    secret.replaceAll("/", "\\/"),
-    JSON.stringify(secret).slice(1, -1),
-  ];
-  return [...new Set(spellings)].reduce((rest, spelling) => rest.replaceAll(spelling, MASK), text);
+  // In even pieces, since the pattern for a long token would be too large to compile.
+  const length = Math.ceil(secret.length / Math.ceil(secret.length / MAX_PIECE));
+  const pieces = secret.match(new RegExp(`.{1,${length}}`, "g")) ?? [];
+  return pieces.reduce(
+    (rest, piece) => rest.replaceAll(new RegExp([...piece].map(spellingsOf).join(""), "g"), MASK),
+    text,
+  );
+}
+
+/** A pattern for one ASCII character, as itself and as JSON, a URL or HTML may escape it. */
+function spellingsOf(character: string): string {
+  const code = character.charCodeAt(0);
+  const hex = code.toString(16);
+  const anyCase = hex.replace(/[a-f]/, (digit) => `[${digit}${digit.toUpperCase()}]`);
+  const backslash = /["/\\]/.test(character) ? "\\\\?" : "";
+  return `(?:(?:\\\\u00|%)${anyCase}|&#(?:x${anyCase}|${code});|${backslash}\\x${hex})`;
+}
+
+function shownHeaders({ status, headers }: Response, upstream: Upstream, url: URL, reads: boolean): Reply["headers"] {
+  const shown = [...headers].filter(([name]) => SHOWN_HEADERS.test(name));
+  const { location, ...others } = Object.fromEntries(shown.map(([name, value]) => [name, masked(value, upstream)]));
+  // A client would follow a write's redirect unasked, and take the reply to that for the write's own.
+  const place = !reads && status >= 300 && status < 400 ? "rungs-location" : "location";
+  if (location !== undefined) others[place] = URL.parse(location, url.href)?.href ?? location;
+  return Object.fromEntries(Object.entries(others).map(([name, value]) => [name, rebased(value, upstream)]));
 }
 
 /** So that a caller who follows a link to the upstream comes back through the gateway. */

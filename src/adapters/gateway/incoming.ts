@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import type { Json } from "../../api/common.js";
@@ -37,7 +38,7 @@ export async function readCall(
   requireDecodable(asked);
   const url = new URL(`http://gateway${asked}`);
   const target = findTarget(config, method, url);
-  const header = (name: string): string | undefined => request.headers[name]?.toString();
+  const header = (name: string): string | undefined => textOf(request.headers[name]?.toString());
   const passed = target.upstream.pass_headers.flatMap((name) =>
     header(name) === undefined ? [] : [[name, header(name)]],
   );
@@ -57,6 +58,12 @@ export async function readCall(
     subject: header("rungs-subject"),
   };
   return { target, call };
+}
+
+/** Node reads a header as Latin-1. A subject sent as UTF-8 could then not be found, or erased, by its name. */
+function textOf(header: string | undefined): string | undefined {
+  const bytes = Buffer.from(header ?? "", "latin1");
+  return header && isUtf8(bytes) ? bytes.toString() : header;
 }
 
 async function readPayload(request: IncomingMessage): Promise<Pick<RestArgs, "body" | "form">> {

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Json } from "../../api/common.js";
 import { RungsError } from "../../api/errors.js";
+import { isJsonObject } from "../../api/json.js";
 import { parseInput } from "../../core/input.js";
 import { type GatewayConfig, type GatewayRoute, stepsOf, type Upstream } from "./config.js";
 
@@ -9,9 +10,13 @@ import { type GatewayConfig, type GatewayRoute, stepsOf, type Upstream } from ".
 /** Anything that an upstream might read as another path, were it to decode twice or cut at a semicolon. */
 const UNSAFE_STEP = /^\.*$|[/\\%;\p{Cc}]/u;
 
-const fields = z
-  .record(z.string(), z.union([z.string(), z.array(z.string())]))
-  .refine((given) => !Object.hasOwn(given, "_method"), "must not have `_method`, which some servers obey");
+/** PHP reads a dot in a name as an underscore, and drops the spaces before it. */
+const noMethod = z.refine<unknown>(
+  (given) => !(isJsonObject(given) && Object.keys(given).some((name) => /^ *[_.]method$/.test(name))),
+  "must not have `_method`, which some servers obey",
+);
+
+const fields = z.record(z.string(), z.union([z.string(), z.array(z.string())])).check(noMethod);
 
 const restArgs = z.strictObject({
   path: z.record(
@@ -20,7 +25,7 @@ const restArgs = z.strictObject({
   ),
   query: fields,
   headers: z.record(z.string(), z.string().regex(/^[ -~]*$/, "must be plain text")).optional(),
-  body: (z.unknown() as z.ZodType<Json>).optional(),
+  body: (z.unknown() as z.ZodType<Json>).check(noMethod).optional(),
   form: fields.optional(),
 });
 
@@ -36,19 +41,36 @@ export function checkedArgs(args: unknown): RestArgs {
   return parseInput(restArgs, args, "args");
 }
 
-/** `url` has had its dot steps resolved. The first route that fits wins. */
+const isParameter = (step: string): boolean => step.startsWith("{");
+
+/** Sorts a fixed step before a parameter, from the left. */
+const rankOf = ({ path }: GatewayRoute): string =>
+  stepsOf(path)
+    .map((step) => Number(isParameter(step)))
+    .join("");
+
+/** Many servers ignore a step's case and spaces, or take what follows a dot for a format. */
+function mayBeReadAs(step: string, fixed: string): boolean {
+  return `${step.trim().toLowerCase()}.`.startsWith(`${fixed.toLowerCase()}.`);
+}
+
+/** `url` has had its dot steps resolved. */
 export function findTarget({ upstreams }: GatewayConfig, method: string, url: URL): Target {
   const [name = "", ...steps] = stepsOf(url.pathname).map(decodeURIComponent);
   const upstream = upstreams.get(name);
-  for (const route of upstream?.routes ?? []) {
-    const pattern = stepsOf(route.path);
-    const fits =
-      pattern.length === steps.length && pattern.every((step, at) => step.startsWith("{") || step === steps[at]);
-    if (!upstream || route.method !== method || !fits) continue;
-    const named = pattern.flatMap((step, at) => (step.startsWith("{") ? [[step.slice(1, -1), steps[at]]] : []));
-    return { upstream, route, path: Object.fromEntries(named) };
-  }
-  throw new RungsError("not_found", "The gateway has no route for this method and path, so nothing was sent.");
+  const fitting = (same: (step: string, fixed: string) => boolean): GatewayRoute[] =>
+    (upstream?.routes ?? []).filter((route) => {
+      const pattern = stepsOf(route.path);
+      const fits = (step: string, at: number): boolean => isParameter(step) || same(steps[at] ?? "", step);
+      return route.method === method && pattern.length === steps.length && pattern.every(fits);
+    });
+  const [route] = fitting(Object.is).sort((one, other) => rankOf(one).localeCompare(rankOf(other)));
+  if (!upstream || !route)
+    throw new RungsError("not_found", "The gateway has no route for this method and path, so nothing was sent.");
+  const rival = fitting(mayBeReadAs).find((other) => rankOf(other) < rankOf(route));
+  if (rival) throw new RungsError("invalid_input", `The upstream might read this path as ${rival.path}. Spell it so.`);
+  const named = stepsOf(route.path).flatMap((step, at) => (isParameter(step) ? [[step.slice(1, -1), steps[at]]] : []));
+  return { upstream, route, path: Object.fromEntries(named) };
 }
 
 /** A name that is given more than once has a list. */
