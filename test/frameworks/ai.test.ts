@@ -147,3 +147,19 @@ it("refuses tools that it cannot gate unless they are named, and denies one adde
   expectRefused(toldTo(model)[0], /not given to gateTools/);
   expect(b.ran).toEqual([]);
 });
+
+it("lets a streaming tool finish, and records it, when its reader goes away", async () => {
+  const b = await bench(drivers.generating, adapter, { start: "autonomous" });
+  const reader = new AbortController();
+  const gone = once(reader.signal, "abort");
+  async function* execute() {
+    yield "working";
+    await gone;
+    yield "refunded";
+  }
+  const { tools } = adapter.gateTools(b.agent, { issue_refund: { execute } }, { run: "ticket-1" });
+  for await (const _ of tools.issue_refund.execute({}, { toolCallId: "a", messages: [] })) break;
+  reader.abort();
+  await expect.poll(b.states, { timeout: 60_000, interval: 5 }).not.toEqual(["released"]);
+  expect(await b.decisions()).toMatchObject([{ state: "succeeded", result: { output: "refunded" } }]);
+});

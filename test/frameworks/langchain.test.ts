@@ -1,6 +1,6 @@
 import { ToolMessage } from "@langchain/core/messages";
 import { tool } from "@langchain/core/tools";
-import { Command, interrupt } from "@langchain/langgraph";
+import { Command, interrupt, MemorySaver, MessagesAnnotation, StateGraph } from "@langchain/langgraph";
 import { createAgent, createMiddleware, toolStrategy } from "langchain";
 import { describe, expect, it } from "vitest";
 import * as z from "zod";
@@ -156,4 +156,35 @@ it("throws when a tool is called by hand with no leave, or with no run", async (
   await expect(refund.call({ amount: 5 }, config)).rejects.toThrow(/did NOT run. It was only recorded/);
   await expect(refund.invoke({ amount: 5 })).rejects.toThrow(/belongs to no run/);
   expect(b.ran).toEqual([]);
+});
+
+it.each([
+  [true, [1, 1, 9], ["succeeded", "succeeded", "succeeded"]],
+  [{ reject: "No." }, [1, 1], ["rejected", "succeeded", "succeeded"]],
+])("runs a node's own calls once, when it runs again on the resume %o", async (resume, ran, states) => {
+  const b = await bench(drivers.withToolNode, adapter, { start: "autonomous", approve_if: "args.amount > 5" });
+  const [refund] = adapter.gateTools(b.agent, [tool(({ amount }) => ({ nth: b.ran.push(amount) }), definition)]);
+  let results = [];
+  const graph = new StateGraph(MessagesAnnotation)
+    .addNode("pay", async () => {
+      results = [await refund.invoke({ amount: 1 }), await refund.invoke({ amount: 1 })];
+      await refund.invoke({ amount: 9 });
+      return {};
+    })
+    .addEdge("__start__", "pay")
+    .compile({ checkpointer: new MemorySaver() });
+  const config = { configurable: { thread_id: "thread-1" } };
+  const [hold] = (await graph.invoke({ messages: [] }, config)).__interrupt__[0].value.holds;
+  if (resume === true) await b.rungs.review(hold.id, APPROVE);
+  const resumed = graph.invoke(new Command({ resume }), config);
+  await (resume === true ? resumed : expect(resumed).rejects.toThrow(/rejected and did NOT run/));
+  expect([b.ran, results, await b.states()]).toEqual([ran, [{ nth: 1 }, { nth: 2 }], states]);
+});
+
+it("tells a gated tool of a hold on a call of its own, and does not wait for it", async () => {
+  const b = await bench(drivers.withToolNode, adapter, { start: "autonomous", approve_if: "args.amount > 5" });
+  const [inner] = adapter.gateTools(b.agent, [tool((args) => b.ran.push(args), definition)]);
+  const tools = [tool((_, { configurable }) => inner.invoke({ amount: 9 }, { configurable }), definition)];
+  expectRefused((await b.go({ turns: [[call(1)]], tools })).told[0], /waiting for a person/);
+  expect(await b.states()).toEqual(["failed", "held"]);
 });

@@ -33,12 +33,17 @@ export async function finalValue(result: unknown, onValue?: (value: unknown) => 
 }
 
 export function streamOf(produce: (onValue: (value: unknown) => void) => Promise<unknown>): AsyncIterable<unknown> {
+  // A tool that has started goes on when its reader leaves, so that its result is a true one.
+  let isRead = true;
   return new ReadableStream({
     start(stream) {
-      produce((value) => stream.enqueue(value)).then(
-        () => stream.close(),
+      produce((value) => isRead && stream.enqueue(value)).then(
+        () => isRead && stream.close(),
         (error) => stream.error(error),
       );
+    },
+    cancel() {
+      isRead = false;
     },
   });
 }

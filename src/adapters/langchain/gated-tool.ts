@@ -49,7 +49,7 @@ async function runBody(
   const call: ToolCall<Config> = {
     tool: tool.name,
     input,
-    id: canPause ? id : undefined,
+    id: canPause ? (id ?? step.idFor(tool.name, input, config)) : undefined,
     turn: turnOf(config.state),
     source: config,
   };
@@ -64,11 +64,14 @@ async function runBody(
     });
     return hasArtifact ? [message, undefined] : message;
   };
-  const refuse = (reply: Reply): unknown =>
-    tell(
+  const refuse = (reply: Reply): unknown => {
+    // A node that runs again must get past its finished calls, to reach the one that it paused for.
+    if (id === undefined && succeededBefore(reply)) return reply.result?.output;
+    return tell(
       refusalOf(reply, (output) => (hasArtifact ? Object(output)[0] : output)),
       succeededBefore(reply),
     );
+  };
 
   const answer = values.at(-1) ?? true;
   if (answer !== true) {
