@@ -3,7 +3,7 @@ import type { Decision } from "../api/decisions.js";
 import { RungsError } from "../api/errors.js";
 import { ON_VERDICT } from "../api/guard.js";
 import type { Agent, GuardCallOptions, GuardOptions, Rungs } from "../api/rungs.js";
-import { DECISION_SPAN, SCOPE, spanAttributes } from "../api/telemetry.js";
+import { DECISION_SPAN, SCOPE, spanAttributes, TOOL_CALL_ID } from "../api/telemetry.js";
 
 export interface TracingOptions {
   /** Default: the global one. */
@@ -37,7 +37,10 @@ function tracedAgent(agent: Agent, tracer: Tracer): Agent {
   return {
     ...agent,
     decide: (call, options) =>
-      spanned(async (_, end) => {
+      spanned(async (span, end) => {
+        // A framework asks before it opens the tool's span, so only this tells a receiver that they are one call.
+        const id: string | undefined = Object(options)[TOOL_CALL_ID];
+        if (id !== undefined) span.setAttribute("gen_ai.tool.call.id", id);
         const decision = await agent.decide(call, options);
         end(decision);
         return decision;

@@ -5,6 +5,9 @@ export const DECISION_SPAN = "rungs.decide";
 export const SCOPE = "rungs";
 export const DECISION_ID = "rungs.decision.id";
 
+/** An option of `decide` that only adapters can name: the id that the framework's own span of the call has. */
+export const TOOL_CALL_ID = Symbol("tool call id");
+
 /** No arguments, context, run or reason: they may hold a customer's data, and traces cannot be erased with the ledger. */
 export function spanAttributes(decision: Decision): Record<string, string> {
   const attributes = {

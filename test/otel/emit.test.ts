@@ -6,6 +6,7 @@ import { context, ROOT_CONTEXT } from "@opentelemetry/api";
 import { JsonTraceSerializer } from "@opentelemetry/otlp-transformer";
 import { BasicTracerProvider, InMemorySpanExporter, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-base";
 import { expect, it, onTestFinished } from "vitest";
+import { ToolCalls } from "../../src/adapters/frameworks/tool-call.js";
 import { traced } from "../../src/adapters/otel.js";
 import { exportSettings } from "../../src/features/otel/export-settings.js";
 import { SpanExporter } from "../../src/features/otel/exporter.js";
@@ -73,6 +74,19 @@ it("lets a receiver know the tool spans around and inside a guard as that one ca
   expect(spans()).toHaveLength(3);
   for (const span of spans())
     expect((await s.agent("POST /v1/traces", JsonTraceSerializer.serializeRequest([span]))).body).toEqual({});
+  expect(await s.decisions()).toMatchObject([{ mode: "enforce", state: "succeeded" }]);
+});
+
+it("lets a receiver know a framework's tool span, which comes beside its decision's", async () => {
+  const s = await receiver(AUTONOMOUS);
+  const { tracerProvider, within, spans } = tracing();
+  const calls = new ToolCalls(traced(s.rungs, { tracerProvider }).agent("support"), { run: "t" });
+  await within({}, async () => {
+    const leave = await calls.ask({ tool: "issue_refund", input: {}, id: "call_1" });
+    const tool = { "gen_ai.tool.name": "issue_refund", "gen_ai.tool.call.id": "call_1" };
+    await within(tool, () => calls.run(leave, {}, () => "done"));
+  });
+  await s.agent("POST /v1/traces", JsonTraceSerializer.serializeRequest(spans()));
   expect(await s.decisions()).toMatchObject([{ mode: "enforce", state: "succeeded" }]);
 });
 

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { policyText } from "../support/world.js";
-import { evaluation, nanos, pairs, receiver, rejected, span, TRACE, toolSpan } from "./helpers.js";
+import { evaluation, nanos, OBSERVED, pairs, receiver, rejected, span, TRACE, toolSpan } from "./helpers.js";
 
 const says = (pattern) => expect.stringMatching(pattern);
 const refused = (message) => rejected(1, says(message), "rejectedLogRecords");
@@ -42,7 +42,9 @@ it("is good only if every evaluation is, and no retry undoes a correction", asyn
   const s = await receiver();
   const tool = toolSpan();
   await s.send(s.agent, tool);
-  const now = Date.now();
+  // As a double, the next millisecond's nanoseconds fall just short of it.
+  let now = Date.now();
+  while (Math.floor(Number(nanos(now + 1)) / 1e6) > now && now > Date.now() - 1000) now--;
   const tone = (label, time) => evaluation(tool, label, { "gen_ai.evaluation.name": "tone" }, time);
   const first = [tone("fail", now), evaluation(tool, "pass")];
   await s.log(s.evaluator, ...first);
@@ -63,6 +65,7 @@ it("never guesses what an evaluation means or is about", async () => {
     [evaluation(tool, "yes"), /label/],
     [evaluation(tool, "pass", { "error.type": "timeout" }), /error/],
     [evaluation({}, "pass"), /no tool call/],
+    [evaluation(tool, "pass", { "rungs.agent": "a".repeat(300) }), /rungs.agent/],
   ])
     expect(await s.log(s.evaluator, record)).toEqual(refused(why));
   expect(await verdicts(s)).toEqual([null]);
@@ -99,6 +102,18 @@ it("lets no agent steer an evaluation to a call of its time in observe mode, onc
   expect(await verdicts(s)).toEqual([false]);
 });
 
+it("lets no other agent keep an evaluation from its call by sending the same span", async () => {
+  const s = await receiver();
+  await s.rungs.applyPolicy({
+    text: `${policyText(OBSERVED)}  billing: { actions: { pay: { tools: [pay], effect: read } } }`,
+  });
+  const tool = toolSpan();
+  expect(await s.send(await s.holder("agent", { agents: ["billing"] }), tool)).toEqual({});
+  await s.send(s.agent, tool);
+  expect(await s.log(s.evaluator, evaluation(tool, "fail"))).toEqual({});
+  expect(await verdicts(s)).toEqual([null, false]);
+});
+
 it("takes a person's answer at Claude Code's prompt, and no other decision of its", async () => {
   const bar = { settle: "0s", cycles: 0, min_review: "2s" };
   const s = await receiver({ agent: { inferred_reviews: true }, refund: { start: "advisory" }, bar });
@@ -106,6 +121,7 @@ it("takes a person's answer at Claude Code's prompt, and no other decision of it
     ["accept", "user_temporary", 3000, "released", true],
     ["accept", "user_permanent", 100, "released", null],
     ["reject", "user_reject", 100, "rejected", false],
+    ["accept", "user_temporary", -100, "held", null],
     ["accept", "config", 3000, "held", null],
     ["accept", "hook", 3000, "held", null],
     ["reject", "user_abort", 3000, "held", null],

@@ -136,6 +136,14 @@ it("counts a call that two instrumentations saw once, in whichever order they ar
   expect((await s.decisions()).map(({ args }) => args.n).sort()).toEqual([1, 2, 3, 4, 5, 6]);
 });
 
+it("does not copy one span's arguments to any number of others", async () => {
+  const s = await receiver();
+  const outer = toolSpan({ large: true }, { "gen_ai.tool.call.id": "outer" });
+  const inner = (n) => toolSpan(null, { "gen_ai.tool.call.id": `c${n}` }, { parentSpanId: outer.spanId });
+  await s.send(s.agent, outer, ...[1, 2, 3, 4, 5, 6].map(inner));
+  expect((await s.decisions()).filter(({ args }) => args.large)).toHaveLength(4);
+});
+
 it("adds nothing for a call that the gate decided, and releases no hold", async () => {
   const s = await receiver(ENFORCED);
   const ask = (key, run) => s.ask({ tool: "issue_refund", args: { key }, key, run });
@@ -157,10 +165,11 @@ it("rejects each span that its sender may not send or that is malformed, and tak
     toolSpan({}, { "rungs.agent": "billing" }),
     toolSpan({}, {}, { spanId: "0000000000000000" }),
     toolSpan({}, {}, { startTimeUnixNano: "soon" }),
+    toolSpan({}, {}, { startTimeUnixNano: "-1e30" }),
     toolSpan({}, { "gen_ai.tool.name": "a\nb" }),
     toolSpan({}, {}, { name: 7 }),
   ];
-  expect(await s.send(s.agent, ...bad, toolSpan())).toEqual(rejected(5, says(/may act only on support/)));
+  expect(await s.send(s.agent, ...bad, toolSpan())).toEqual(rejected(6, says(/may act only on support/)));
   expect(await s.send(s.evaluator, toolSpan())).toEqual(rejected(1, says(/evaluator role may not/)));
   expect(await s.send(s.admin, toolSpan())).toEqual(rejected(1, says(/rungs\.agent/)));
   expect(await s.send(s.admin, toolSpan({}, { "gen_ai.agent.name": "support" }, { traceId: hex(16) }))).toEqual({});

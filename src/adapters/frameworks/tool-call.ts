@@ -5,6 +5,7 @@ import { messageOf, RungsError } from "../../api/errors.js";
 import { runGuarded } from "../../api/guard.js";
 import { snapshotObject } from "../../api/json.js";
 import type { Agent } from "../../api/rungs.js";
+import { TOOL_CALL_ID } from "../../api/telemetry.js";
 import { argumentsOf, inputOf } from "./arguments.js";
 import type { GateOptions } from "./options.js";
 
@@ -44,7 +45,8 @@ export class ToolCalls<Source> {
   /** Never throws, since that would make the framework drop the calls beside this one, which may have leave. */
   async ask(call: ToolCall<Source>, signal?: AbortSignal): Promise<Reply> {
     try {
-      return await this.agent.decide(this.callOf(call), { signal });
+      const options = { signal, [TOOL_CALL_ID]: call.id };
+      return await this.agent.decide(this.callOf(call), options);
     } catch (cause) {
       return new Error(`${call.tool} did NOT run, since it could not be put to the gate. ${messageOf(cause)}`, {
         cause,

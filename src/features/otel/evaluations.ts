@@ -3,6 +3,7 @@ import { DECISION_ID } from "../../api/telemetry.js";
 import { authorize, maySee } from "../../core/access/roles.js";
 import { type Judgment, judgeCalls } from "../../core/decisions/judging.js";
 import { DECISIONS, type DecisionRow } from "../../core/decisions/tables.js";
+import { name as anyName, parseInput } from "../../core/input.js";
 import { agentPolicy } from "../../core/policies/current.js";
 import { requireMayVouch } from "../../core/reviewers/weigh.js";
 import { keyPrefix } from "../../store/paging.js";
@@ -27,18 +28,22 @@ export async function takeEvaluations(
 ): Promise<(Taken | RungsError)[]> {
   const judged: Judged = new Map();
   const taken: (Taken | RungsError)[] = [];
-  for (const event of events) {
-    const failed = (error: unknown) => (isFaultOfItem(error) ? error : Promise.reject(error));
-    taken.push(await takeEvaluation(tx, sender, event, judged).catch(failed));
-  }
+  for (const event of events) taken.push(await takeEvaluation(tx, sender, event, judged).catch(faultOfItem));
   await judge(tx, judged);
   return taken;
 }
 
-async function takeEvaluation(tx: Transaction, sender: Sender, event: TracedEvent, judged: Judged): Promise<Taken> {
+async function takeEvaluation(
+  tx: Transaction,
+  sender: Sender,
+  event: TracedEvent,
+  judged: Judged,
+): Promise<Taken | RungsError> {
   authorize(sender.identity, "record outcomes");
   const explained = findingOf(event, sender.identity, tx.now);
-  const about: Item = { ...event, attributes: { ...event.carrier?.attributes, ...event.attributes } };
+  // Inherited, since a copy for each of a span's events could hold the write lock for minutes.
+  const attributes = Object.setPrototypeOf({ ...event.attributes }, event.carrier?.attributes ?? null);
+  const about: Item = { ...event, attributes };
   const direct = await statedDecision(tx, sender, about, event.carrier?.use?.tool ?? null);
   if (direct) return (await addFinding(tx, direct, explained, judged)) ? "outcomes" : "known";
 
@@ -52,20 +57,37 @@ async function takeEvaluation(tx: Transaction, sender: Sender, event: TracedEven
   const onItsSpan = call === null || event.carrier?.use;
   const name = onItsSpan ? nameOf(tx, "span", about.trace, about.span) : nameOf(tx, "call", about.trace, call);
   const only = stated(about, "rungs.agent");
-  if (only !== null) authorize(sender.identity, "record outcomes", only);
+  if (only !== null) authorize(sender.identity, "record outcomes", parseInput(anyName, only, "rungs.agent"));
   const finding = only === null ? explained.finding : { ...explained.finding, agents: [only] };
 
   const [range, ...bounds] = keyPrefix(name);
   const links = (await tx.rows.find(LINKS, range, bounds)).filter(({ agent }) => covers(finding, agent));
   // Kept even if the span is known, so that another agent cannot swallow it by sending that span's id first.
   const fresh = await record(tx, { target: name }, finding);
-  let taken: Taken = links.length === 0 && fresh ? "waiting" : "known";
+  // Each agent's link stands alone, so that one which is refused keeps the evaluation from no other.
+  const taken: (Taken | RungsError)[] = [];
   for (const { decision, vouched } of links) {
     const row = await tx.rows.require(DECISIONS, decision);
-    await requireSure(tx, row, vouched);
-    if (await addFinding(tx, row, explained, judged)) taken = "outcomes";
+    taken.push(await addIfSure(tx, row, vouched, explained, judged).catch(faultOfItem));
   }
-  return taken;
+  const best = (["outcomes", "known"] as const).find((each) => taken.includes(each));
+  return best ?? taken[0] ?? (fresh ? "waiting" : "known");
+}
+
+function faultOfItem(error: unknown): RungsError {
+  if (isFaultOfItem(error)) return error;
+  throw error;
+}
+
+async function addIfSure(
+  tx: Transaction,
+  row: DecisionRow,
+  vouched: boolean,
+  explained: Explained,
+  judged: Judged,
+): Promise<Taken> {
+  await requireSure(tx, row, vouched);
+  return (await addFinding(tx, row, explained, judged)) ? "outcomes" : "known";
 }
 
 /** The decision that the evaluator itself names, by id or by key. */
@@ -93,15 +115,9 @@ export async function applyWaiting(
 ): Promise<void> {
   const waiting = (await tx.rows.getMany(FINDINGS, names)).flatMap((each) => each?.findings ?? []);
   const judged: Judged = new Map();
-  for (const finding of waiting.filter((each) => covers(each, row.agent))) {
-    try {
-      await requireSure(tx, row, vouched);
-      await addFinding(tx, row, { finding }, judged);
-    } catch (error) {
-      // The span's sender may be the agent, which must hear nothing of evaluations.
-      if (!isFaultOfItem(error)) throw error;
-    }
-  }
+  // A refusal is dropped, since the span's sender may be the agent, which must hear nothing of evaluations.
+  for (const finding of waiting.filter((each) => covers(each, row.agent)))
+    await addIfSure(tx, row, vouched, { finding }, judged).catch(faultOfItem);
   await judge(tx, judged);
 }
 

@@ -1,10 +1,11 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Role } from "../../api/common.js";
 import { RungsError } from "../../api/errors.js";
 import { DECISION_ID } from "../../api/telemetry.js";
 import { authorize, rolesFor } from "../../core/access/roles.js";
 import type { Session } from "../../core/session.js";
 import type { Sender } from "./agents.js";
-import { answerOf, TOOL_DECISION, takeAnswer } from "./claude-code.js";
+import { answerTaker, TOOL_DECISION } from "./claude-code.js";
 import { takeEvaluations } from "./evaluations.js";
 import { EVALUATION } from "./findings.js";
 import { ancestry, shareContent } from "./nesting.js";
@@ -37,12 +38,14 @@ export async function receive(session: Session, telemetry: Telemetry, agent?: st
         if (each.status === "rejected" && !isFaultOfItem(each.reason)) throw each.reason;
         count(tally, each.status === "rejected" ? each.reason : each.value);
       }
+      // Items that are refused before they reach the store would never give way.
+      await nextTurn();
     }
   };
   // A revoked token must hear so, even if it sent nothing of interest.
   await store.inspect(async () => undefined);
-  for (let left = telemetry.malformed; left > 0; left--)
-    count(tally, new RungsError("invalid_input", "A span has a field of the wrong type."));
+  const malformed = new RungsError("invalid_input", "A span has a field of the wrong type.");
+  for (let left = telemetry.malformed; left > 0; left--) count(tally, malformed);
 
   // An evaluator's copy of a span only says what its evaluation is about.
   const actsForAgents = rolesFor("put calls to the gate").includes(identity.role);
@@ -55,10 +58,12 @@ export async function receive(session: Session, telemetry: Telemetry, agent?: st
   });
 
   const calls = spans.filter(isTool).filter((span) => !isDecided(span));
-  for (const span of calls) {
-    const { outer } = ancestorsOf(span);
-    if (outer) shareContent(span, outer);
-  }
+  shareContent(
+    calls.flatMap((span) => {
+      const outer = ancestorsOf(span).outer?.use;
+      return outer ? { inner: span.use, outer } : [];
+    }),
+  );
   await takeEach(
     calls.sort((one, other) => (one.time ?? 0) - (other.time ?? 0)),
     async (span) => {
@@ -69,10 +74,7 @@ export async function receive(session: Session, telemetry: Telemetry, agent?: st
 
   await takeEach(
     telemetry.events.filter(({ name }) => name === TOOL_DECISION),
-    async (event) => {
-      const answer = answerOf(event);
-      return answer ? takeAnswer(session, sender, event, answer) : null;
-    },
+    answerTaker(session, sender),
   );
   if (evaluations.length > 0)
     for (const taken of await store.write((tx) => takeEvaluations(tx, sender, evaluations))) count(tally, taken);

@@ -74,7 +74,9 @@ function hexId(id: unknown): string | null {
 function timeOf(...given: unknown[]): number | null {
   const time = given.find((each) => (typeof each === "string" || typeof each === "number") && Number(each) !== 0);
   if (time === undefined) return null;
-  return Number.isFinite(Number(time)) ? Math.floor(Number(time) / 1e6) : momentOf(String(time));
+  if (!Number.isFinite(Number(time))) return momentOf(String(time));
+  // A double holds such a time only to some hundred nanoseconds, which may put it in the millisecond before.
+  return Number(time) > 0 ? Math.floor(Math.round(Number(time) / 1000) / 1000) : null;
 }
 
 function failureOf(given: unknown, attributes: Attributes): string | null {
