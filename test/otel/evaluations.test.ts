@@ -102,6 +102,19 @@ it("lets no agent steer an evaluation to a call of its time in observe mode, onc
   expect(await verdicts(s)).toEqual([false]);
 });
 
+it("lets no observed agent undo a bad outcome by tying another span's pass to its call", async () => {
+  const s = await receiver();
+  const [evaluated, judged] = [toolSpan({ n: 1 }), toolSpan({ n: 2 })];
+  for (const each of [evaluated, judged]) await s.send(s.agent, each);
+  const ids = (await s.decisions()).map(({ id }) => id);
+  await s.log(s.evaluator, evaluation(evaluated, "fail", {}, Date.now() - 1000));
+  await s.evaluator(`POST /v1/decisions/${ids[1]}/outcome`, { good: false });
+  const steering = ids.map((id) => toolSpan({}, { "rungs.decision.id": id }));
+  await s.log(s.evaluator, ...steering.map((each) => evaluation(each, "pass")));
+  await s.send(s.agent, ...steering);
+  expect(await verdicts(s)).toEqual([false, false]);
+});
+
 it("lets no other agent keep an evaluation from its call by sending the same span", async () => {
   const s = await receiver();
   await s.rungs.applyPolicy({

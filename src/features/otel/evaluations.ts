@@ -87,6 +87,10 @@ async function addIfSure(
   judged: Judged,
 ): Promise<Taken> {
   await requireSure(tx, row, vouched);
+  if (!vouched && (await wouldClear(tx, row, explained.finding))) {
+    const advice = `Give the evaluation ${DECISION_ID}.`;
+    throw new RungsError("forbidden", `Only the agent says that a span is of a call that was judged bad. ${advice}`);
+  }
   return (await addFinding(tx, row, explained, judged)) ? "outcomes" : "known";
 }
 
@@ -131,6 +135,12 @@ async function requireSure(tx: Transaction, row: DecisionRow, vouched: boolean):
   if (row.mode === "observe" && (await agentPolicy(tx, row.agent))?.mode === "observe") return;
   const advice = `Give the evaluation ${DECISION_ID}, or the tool call's id and its run.`;
   throw new RungsError("forbidden", `Only the agent says that a span belongs to an enforced decision. ${advice}`);
+}
+
+async function wouldClear(tx: Transaction, row: DecisionRow, finding: Finding): Promise<boolean> {
+  if (!finding.good) return false;
+  const failed = (await tx.rows.get(FINDINGS, row.id))?.findings.filter(({ good }) => !good) ?? [];
+  return failed.length > 0 ? failed.some((each) => isSameQuestion(each, finding)) : row.judgments.judge?.good === false;
 }
 
 /** False if it was known. It throws before it records anything. */
