@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 import { prebuiltSource } from "./test/support/prebuilt.js";
@@ -10,7 +11,8 @@ const CONTRACT = [
 ];
 
 /** Short files that take long. Vitest goes by size, and would leave them to run alone at the end. */
-const SLOW = /(examples\/(trials|airline)|server\/faults|ladder\/simulations|audit\/cli|trials\/resume)\.test\.ts$/;
+const SLOW =
+  /(console\/\w+|cli\/demo|examples\/(trials|airline)|server\/faults|ladder\/simulations|audit\/cli|trials\/resume)\.test\.ts$/;
 
 class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
@@ -35,7 +37,8 @@ export default defineConfig({
     // No test replaces a module, so files can share what is loaded.
     isolate: false,
     sequence: { sequencer: SlowFirst },
-    maxWorkers: "100%",
+    // One more than the cores, since many tests wait on a browser, a database or a child process.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       { extends: true, test: { name: "parts", include: ["test/**/*.test.ts"], exclude: CONTRACT } },
       ...["open", "connect"].flatMap((door) => ["sqlite", "postgres"].map((store) => contract(door, store))),

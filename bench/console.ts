@@ -34,7 +34,7 @@ async function fill(db: string, actions: number, holds: number): Promise<void> {
   const listed = names.map((name, n) => [name, { tools: [name], effect: "reversible", start: START[n % 4], audit: 1 }]);
   const queue = { tools: ["refund"], effect: "irreversible", start: "advisory" };
   const agents = { fleet: { actions: Object.fromEntries(listed.slice(1)) }, desk: { actions: { queue } } };
-  await rungs.applyPolicy({ text: stringify({ version: 1, agents }) });
+  await rungs.applyPolicy({ text: stringify({ version: 1, bars: { default: { min_review: "0s" } }, agents }) });
   for (const [n, tool] of names.slice(1).entries()) {
     const calls = await Promise.all(
       [1, 2, 3, 4, 5].map((order) => rungs.agent("fleet").decide({ tool, args: { order } })),
@@ -79,15 +79,15 @@ async function show(
   const context = await browser.newContext({ storageState: session });
   const page = await context.newPage();
   await page.goto(`${server.url}/#/${view.place}`, { waitUntil: "commit" });
-  const measured = await page.waitForFunction(
-    `${JSON.stringify(view.shown)}.every((sign) =>
-       sign.startsWith("text=") ? document.body?.textContent.includes(sign.slice(5)) : document.querySelector(sign)) &&
-     new Promise((done) => requestAnimationFrame(() => done({
-       ms: performance.now(),
-       bytes: performance.getEntries().reduce((sum, { transferSize = 0 }) => sum + transferSize, 0),
-     })))`,
-  );
-  const result = (await measured.jsonValue()) as { ms: number; bytes: number };
+  // As text, since it runs in the page. Each frame looks for the signs, and the one after they are there has drawn them.
+  const result = await page.evaluate<{ ms: number; bytes: number }>(`new Promise((done) => {
+    const isThere = (sign) =>
+      sign.startsWith("text=") ? document.body?.textContent.includes(sign.slice(5)) : document.querySelector(sign);
+    const report = () =>
+      done({ ms: performance.now(), bytes: performance.getEntries().reduce((sum, each) => sum + (each.transferSize ?? 0), 0) });
+    const look = () => requestAnimationFrame(${JSON.stringify(view.shown)}.every(isThere) ? report : look);
+    look();
+  })`);
   await context.close();
   return result;
 }
