@@ -115,7 +115,7 @@ function Panes<Item>({ list, items, summaryOf, empty, children }: Props<Item> & 
         {rows.length === 0 && <p className="muted keys">Nothing else is waiting.</p>}
         <More list={list} />
         <p className="muted keys hotkey">
-          <kbd>J</kbd> next <kbd>K</kbd> previous <kbd>1</kbd>–<kbd>5</kbd> queues
+          <kbd>J</kbd> next <kbd>K</kbd> previous <kbd>1–5</kbd> queues
         </p>
       </div>
       {open !== undefined && (
