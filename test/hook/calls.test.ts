@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
+import { logs, pairs } from "../otel/helpers.js";
 import { newPostgresDb } from "../support/postgres.js";
 import { openOverHttp } from "../support/server.js";
 import { POLICY, session } from "./session.js";
@@ -9,7 +10,7 @@ const states = async (dev) => (await dev.decisions()).map(({ state }) => state);
 
 describe("a verdict", () => {
   it("runs the same command again and again, and records each result", async () => {
-    const dev = await session();
+    const dev = await session("claude-code", { spawn: true });
     const [first, second] = await Promise.all([dev.shell("ls"), dev.shell("ls")]);
     expect([first, second]).toMatchObject(Array(2).fill({ code: 0, said: "allow", stderr: "" }));
     await first.ran({ tool_response: { stdout: `a\0${"b".repeat(2e6)}` } });
@@ -57,6 +58,18 @@ describe("a verdict", () => {
     const users = [".codex/hooks.json", ".local/state/rungs"].map((path) => join(dev.home, path));
     expect(shell.context.protected).toEqual(expect.arrayContaining([...own, ...users]));
   });
+});
+
+it("takes a command's folder only from a field that its host obeys", async () => {
+  for (const [host, tool, folder] of [
+    ["claude-code", "Bash", ""],
+    ["gemini", "run_shell_command", "a"],
+    ["codex", "Bash", "b"],
+  ]) {
+    const dev = await session(host);
+    await dev.call(tool, { command: "ls", dir_path: "a", workdir: "b" });
+    expect(await dev.decisions()).toMatchObject([{ context: { cwd: join(dev.dir, folder) } }]);
+  }
 });
 
 describe("the host's own prompt", () => {
@@ -108,14 +121,42 @@ describe("the host's own prompt", () => {
     expect(await states(dev)).toEqual(["rejected"]);
   });
 
-  it("blocks the repeat of a call that was cut short only if it cannot be undone", async () => {
+  it("leaves a call that was cut short unknown, and says how to get past it", async () => {
     const dev = await session();
     await dev.shell("ls");
-    await dev.shell("git push");
+    await dev.call("Read", { file_path: "a" });
     await dev.speak();
+    expect((await dev.call("Read", { file_path: "a" })).said).toBe("allow");
+    const { said, stderr } = await dev.shell("ls");
+    expect([said, ...(await states(dev))]).toEqual(["deny", "unknown", "unknown", "released", "denied"]);
+    const [, id, status] = stderr.match(/`rungs settle (\w+) (\w+)`/);
+    await dev.rungs.settle(id, { status });
     expect((await dev.shell("ls")).said).toBe("allow");
-    expect((await dev.shell("git push")).said).toBe("deny");
-    expect(await states(dev)).toEqual(["failed", "unknown", "released", "denied"]);
+  });
+
+  it("is not refused by the end of a subagent that has no name", async () => {
+    const dev = await session();
+    await dev.shell("make");
+    await dev.send("SubagentStop");
+    expect(await states(dev)).toEqual(["held"]);
+  });
+
+  it("counts each of several identical calls with no id that end together", async () => {
+    const dev = await session("gemini");
+    const calls = [await dev.shell("make"), await dev.shell("make"), await dev.shell("make")];
+    await Promise.all(calls.map(({ ran }) => ran()));
+    await dev.stop();
+    expect(await states(dev)).toEqual(Array(3).fill("succeeded"));
+  });
+
+  it("forgets an old session even if the host never tells of a turn's end", async () => {
+    const dev = await session();
+    await dev.shell("make", { prompt_id: undefined });
+    const state = join(dev.home, ".local/state/rungs/hooks");
+    const names = () => readdirSync(state, { recursive: true });
+    for (const name of names()) utimesSync(join(state, name), 0, 0);
+    await dev.shell("make", { prompt_id: undefined, session_id: "s2" });
+    expect(names().filter((name) => name.endsWith(".json"))).toHaveLength(1);
   });
 
   it("is not used where nobody would be asked, or where named people must approve", async () => {
@@ -202,9 +243,43 @@ describe("a hold with no prompt", () => {
 
 it("works on PostgreSQL", async () => {
   const db = newPostgresDb();
-  const dev = await session("claude-code", { db, flags: ["--db", db] });
+  const dev = await session("claude-code", { db, flags: ["--db", db], spawn: true });
   await (await dev.shell("make")).ran();
   expect(await states(dev)).toEqual(["succeeded"]);
+});
+
+it("records one answer when Claude Code's log tells of it too, before or after the hook", async () => {
+  const env = {};
+  const dev = await session("claude-code", { env });
+  const rungs = await openOverHttp({ policy: join(dev.dir, "rungs.yaml"), identity: { name: "ana", role: "admin" } });
+  const { token } = await rungs.createToken({ name: "laptop", role: "agent", agents: ["dev"] });
+  Object.assign(env, { RUNGS_URL: rungs.url, RUNGS_TOKEN: token });
+  const log = async (tool_use_id, decision, source) => {
+    const attributes = pairs({ "event.name": "tool_decision", tool_use_id, decision, source });
+    const body = JSON.stringify(logs({ body: { stringValue: "claude_code.tool_decision" }, attributes }));
+    const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
+    expect(await (await fetch(`${rungs.url}/v1/logs`, { method: "POST", headers, body })).json()).toEqual({});
+  };
+  const seen = async () => (await rungs.listDecisions()).items.map(({ state, evidence }) => [state, evidence.good]);
+  const calls = {};
+  for (const name of ["ran", "refused", "cut", "changed", "late"]) {
+    calls[name] = await dev.shell(`make ${name}`, { tool_use_id: name });
+  }
+  for (const name of ["ran", "cut", "changed"]) await log(name, "accept", "user_temporary");
+  await log("refused", "reject", "user_reject");
+  expect((await seen()).map(([state]) => state)).toEqual(["released", "rejected", "released", "released", "held"]);
+
+  const ends = [
+    await calls.ran.ran(),
+    await calls.changed.ran({ tool_input: { command: "make" } }),
+    await calls.late.ran(),
+    await dev.stop(),
+  ];
+  await log("late", "accept", "user_temporary");
+  expect(ends).toMatchObject(Array(4).fill({ code: 0, stderr: "" }));
+  const ran = ["succeeded", true];
+  expect(await seen()).toEqual([ran, ["rejected", false], ["unknown", true], ran, ran]);
+  expect((await rungs.listEvents()).items.filter(({ type }) => type === "decision.reviewed")).toHaveLength(5);
 });
 
 it("works against a server, and keeps an approval that it could not report at once", async () => {
@@ -212,7 +287,7 @@ it("works against a server, and keeps an approval that it could not report at on
   const rungs = await openOverHttp({ policy: join(local.dir, "rungs.yaml"), identity: { name: "ana", role: "admin" } });
   const { token } = await rungs.createToken({ name: "laptop", role: "agent", agents: ["dev"] });
   const env = { RUNGS_TOKEN: token };
-  const dev = await session("claude-code", { flags: ["--url", rungs.url, "--version", "v2"], env });
+  const dev = await session("claude-code", { flags: ["--url", rungs.url, "--version", "v2"], env, spawn: true });
   await (await dev.shell("ls")).ran();
   const asked = await dev.shell("make");
   env.RUNGS_TOKEN = "wrong";

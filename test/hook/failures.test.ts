@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
@@ -16,7 +16,7 @@ it.each([
 ])("blocks in the form of %s on the input %s", async (host, text, why) => {
   const dev = await session(host);
   const input = text === "oversized" ? " ".repeat(33 * 2 ** 20) : text;
-  const { code, stdout, stderr } = await dev.run(["hook", host, "--agent", "dev"], { input });
+  const { code, stdout, stderr } = await dev.feed(input);
   expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(why) });
   const reason = stderr.trim();
   const claudes = { hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason: reason };
@@ -43,7 +43,7 @@ it("only warns at the end of a turn, where a block would set the agent going aga
 });
 
 it("blocks at its deadline when the ledger is locked, or its input never ends", async () => {
-  const dev = await session();
+  const dev = await session("claude-code", { spawn: true });
   const other = new DatabaseSync(dev.db);
   onTestFinished(() => other.close());
   other.exec("BEGIN IMMEDIATE");
@@ -65,14 +65,14 @@ it("blocks when the server is not Rungs, or is gone", async () => {
 
 it("blocks on a crash", async () => {
   const env = {};
-  const dev = await session("claude-code", { env });
+  const dev = await session("claude-code", { env, spawn: true });
   const crash = 'process.stdin.on("end", () => setImmediate(() => { throw new Error("scripted crash"); }));';
   env.NODE_OPTIONS = `--require ${dev.write("crash.cjs", crash)}`;
   expect(await dev.shell("ls")).toMatchObject(blocked(/scripted crash/));
 });
 
 it("keeps a private code cache, and replaces one that is damaged or that others can write", async () => {
-  const dev = await session("claude-code", { coldCache: true });
+  const dev = await session("claude-code", { coldCache: true, spawn: true });
   await dev.shell("ls");
   const folder = join(dev.home, ".local/state/rungs/code");
   const cache = join(folder, readdirSync(folder)[0]);
@@ -86,5 +86,8 @@ it("keeps a private code cache, and replaces one that is damaged or that others 
   writeFileSync(cache, readFileSync(cache).fill(7, 5000, 50_000));
   expect(await replaced()).toBe(true);
   chmodSync(cache, 0o666);
+  writeFileSync(join(folder, "of-an-old-install"), "");
+  utimesSync(join(folder, "of-an-old-install"), 0, 0);
   expect(await replaced()).toBe(true);
+  expect(readdirSync(folder)).toHaveLength(1);
 });

@@ -63,6 +63,16 @@ it("merges into linked settings once, and undoes that to the byte", async () => 
   expect(fs.readdirSync(dirname(file))).toEqual(["claude.json"]);
 });
 
+it("warns of a hook in another scope, and of hooks that are switched off", async () => {
+  const { run, dir, home } = scratch();
+  const hooks = { Stop: [{ hooks: [{ command: "rungs hook claude-code # rungs hook" }] }] };
+  const user = put(join(home, ".claude/settings.json"), JSON.stringify({ hooks }));
+  const local = put(join(dir, ".claude/settings.local.json"), '{"disableAllHooks": true}');
+  const { stdout } = await run(["hook", "install", "claude-code", "--agent", "dev"]);
+  expect(stdout).toContain(`${user} has the hook too`);
+  expect(stdout).toContain(`${local} sets disableAllHooks`);
+});
+
 it("keeps what was added since, and writes no token", async () => {
   const { run, dir } = scratch();
   const env = { RUNGS_TOKEN: "rungs_secret", RUNGS_URL: "https://rungs.example.com" };

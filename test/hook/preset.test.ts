@@ -1,37 +1,25 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { expect, it, onTestFinished, vi } from "vitest";
-import { answer } from "../../src/adapters/hook/answer.js";
-import { claudeCode } from "../../src/adapters/hook/hosts/claude-code.js";
-import { readOptions } from "../../src/adapters/hook/options.js";
-import { settingOf } from "../../src/adapters/hook/setting.js";
+import { expect, it } from "vitest";
 import { presetPolicy } from "../../src/policy/presets/preset.js";
 import { COMMAND } from "../support/cli.js";
 import { POLICY, scratch, session } from "./session.js";
 
-/** Turns of five `npm test` prompts each, in this process, since hundreds of processes would take a minute. */
+/** Turns of five `npm test` prompts each. */
 async function developer(approves) {
   const dev = await session("claude-code", { policy: presetPolicy("claude-code", "dev") });
-  for (const [name, value] of Object.entries(dev.env)) vi.stubEnv(name, value);
-  onTestFinished(() => void vi.unstubAllEnvs());
-  const setting = settingOf(claudeCode, readOptions(["--agent", "dev", "--db", dev.db]), COMMAND, dev.dir);
-  const send = (event, fields) => {
-    const payload = dev.payload(event, fields);
-    return answer(setting, claudeCode.read(payload), payload);
-  };
   let approvals = 0;
   for (let n = 1; n <= 100; n++) {
-    const call = { tool_name: "Bash", tool_input: { command: `npm test -- case-${n}` }, tool_use_id: `call-${n}` };
-    const { kind } = await send("PreToolUse", call);
-    if (kind === "allow") break;
-    expect(kind).toBe("ask");
+    const { said, ran } = await dev.shell(`npm test -- case-${n}`);
+    if (said === "allow") break;
+    expect(said).toBe("ask");
     if (approves(n)) {
       approvals++;
-      await send("PostToolUse", call);
+      await ran();
     }
     if (n % 5 === 0) {
-      await send("Stop");
+      await dev.stop();
       await dev.speak();
     }
   }
@@ -63,11 +51,23 @@ it("frees nothing for a user who refuses every other prompt", async () => {
   expect((await dev.shell("npm test")).said).toBe("ask");
 });
 
+it("lets an interrupted test be run again, though nobody knows how it ended", async () => {
+  const dev = await session("claude-code", { policy: presetPolicy("claude-code", "dev") });
+  await (await dev.shell("npm test")).ran({ is_interrupt: true }, "PostToolUseFailure");
+  await dev.shell("ls");
+  await dev.speak();
+  expect([(await dev.shell("npm test")).said, (await dev.shell("ls")).said]).toEqual(["ask", "allow"]);
+  expect(await dev.decisions({ state: "unknown" })).toHaveLength(2);
+});
+
 it("reads a condition as the library does, whether its tree is fresh or kept", async () => {
   const when = `args.command == "ls" && timestamp("2026-01-02T00:00:00Z") - duration("24h") < timestamp("2026-01-01T00:00:01Z")
     && b"a\\xff" != b"" && 9007199254740993 - 1 == 9007199254740992 && 2u > 1u && 1.5 * 2.0 == 3.0 && {"a": null}.a == null
     && [1, 2].exists(n, n > 1) && tool.matches("^B.sh$") && google.protobuf.Int64Value{value: 3} == 3`;
-  const dev = await session("claude-code", { policy: POLICY.replace('args.command == "ls"', JSON.stringify(when)) });
+  const dev = await session("claude-code", {
+    policy: POLICY.replace('args.command == "ls"', JSON.stringify(when)),
+    spawn: true,
+  });
   expect((await dev.rungs.agent("dev").decide({ tool: "Bash", args: { command: "ls" } })).verdict).toBe("execute");
   expect([(await dev.shell("ls")).said, (await dev.shell("ls")).said]).toEqual(["allow", "allow"]);
 });

@@ -23,7 +23,7 @@ it("leaves one decision, the proxy's, for a call that passes both", async () => 
   const args = { path: join(dev.dir, "note.txt"), content: "hello" };
   const use = async () => {
     const hook = await dev.call("mcp__files__write_file", args, { mcp_server: { name: "files", source: "project" } });
-    expect(hook.said).toBe("allow");
+    expect(hook).toMatchObject({ code: 0, stdout: "" });
     await client.callTool({ name: "write_file", arguments: args });
     expect((await hook.ran()).code).toBe(0);
   };
@@ -66,13 +66,12 @@ it("knows the proxy from Codex's configuration and from what Gemini CLI says of 
   codex.write(".codex/config.toml", ["[mcp_servers.files]", ...fields].join("\n"));
   expect(await codex.call("mcp__files__write", {})).toMatchObject({ code: 0, stdout: "" });
   const mcp_context = { server_name: "files", tool_name: "write", ...launch };
-  expect((await gemini.call("mcp_files_write", {}, { mcp_context })).said).toBe("allow");
+  expect(await gemini.call("mcp_files_write", {}, { mcp_context })).toMatchObject({ code: 0, stdout: "" });
   expect([await codex.decisions(), await gemini.decisions()]).toEqual([[], []]);
 });
 
 it("keeps the host's own prompt for a proxy that only observes", async () => {
   const policy = POLICY.replace("inferred_reviews: true", "mode: observe");
   const dev = await session("claude-code", { policy, flags: ["--proxied", "files"] });
-  await dev.shell("ls");
   expect(await dev.call("mcp__files__write", {})).toMatchObject({ code: 0, stdout: "" });
 });

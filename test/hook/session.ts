@@ -1,8 +1,10 @@
 import { mkdirSync, realpathSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { Readable } from "node:stream";
 import { open } from "rungs";
-import { onTestFinished } from "vitest";
-import { workspace } from "../support/cli.js";
+import { onTestFinished, vi } from "vitest";
+import { runHook } from "../../src/adapters/hook/process.js";
+import { COMMAND, workspace } from "../support/cli.js";
 
 export const POLICY = `
 version: 1
@@ -35,7 +37,7 @@ export function scratch() {
   mkdirSync(join(dir, ".git"));
   const env = { HOME: home, USERPROFILE: home };
   for (const name of Object.keys(process.env)) {
-    if (/^(CLAUDE|CODEX|GEMINI|XDG|RUNGS)_|^NODE_EXTRA_CA_CERTS$/.test(name)) env[name] = undefined;
+    if (/^(CLAUDE|CODEX|GEMINI|XDG|RUNGS)_(?!TEST_)|^NODE_EXTRA_CA_CERTS$/.test(name)) env[name] = undefined;
   }
   const run = (args, options = {}) => space.run(args, { ...options, env: { ...env, ...options.env } });
   return { dir, home, env, run, write: space.write, start: (args) => space.start(args, env) };
@@ -48,11 +50,22 @@ function shareCodeCache(home) {
   symlinkSync(shared, join(state, "code"));
 }
 
-/** Scripts a host, with the payloads that its documents describe. */
+/** All of the hook but its start and its exit, which take ten times as long as the rest. */
+function runHere(args, input, env) {
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  return runHook(args, COMMAND, Readable.from([Buffer.from(input)]));
+}
+
+/** Scripts a host, with the payloads that its documents describe. With `spawn`, each event goes to the built command. */
 export async function session(host = "claude-code", { policy = POLICY, flags = [], env = {}, ...own } = {}) {
   const space = scratch();
   const db = own.db ?? join(space.dir, ".rungs/rungs.db");
   if (!own.coldCache) shareCodeCache(space.home);
+  const cwd = vi.spyOn(process, "cwd").mockReturnValue(space.dir);
+  onTestFinished(() => {
+    cwd.mockRestore();
+    vi.unstubAllEnvs();
+  });
   const rungs = await open({ db, policy: space.write("rungs.yaml", policy), identity: { name: "ana", role: "admin" } });
   onTestFinished(() => rungs.close());
   const names = NAMES[host];
@@ -65,9 +78,14 @@ export async function session(host = "claude-code", { policy = POLICY, flags = [
     ...(names.turn && { [names.turn]: `turn-${turn}` }),
     ...fields,
   });
+  function feed(input, more = []) {
+    const args = ["hook", host, "--agent", "dev", ...flags, ...more];
+    if (own.spawn) return space.run(args, { input, env });
+    cwd.mockReturnValue(space.dir);
+    return runHere(args, input, { ...space.env, ...env });
+  }
   async function send(event, fields = {}, more = []) {
-    const input = JSON.stringify(payload(event, fields));
-    const ended = await space.run(["hook", host, "--agent", "dev", ...flags, ...more], { input, env });
+    const ended = await feed(JSON.stringify(payload(event, fields)), more);
     const output = ended.stdout ? JSON.parse(ended.stdout) : {};
     return { ...ended, output, said: output.decision ?? output.hookSpecificOutput?.permissionDecision ?? "nothing" };
   }
@@ -82,6 +100,7 @@ export async function session(host = "claude-code", { policy = POLICY, flags = [
     db,
     rungs,
     payload,
+    feed,
     send,
     call,
     shell: (command, fields = {}, more = []) => call(names.shell, { command }, fields, more),

@@ -3,7 +3,7 @@ import { RungsError } from "../../api/errors.js";
 import { snapshot } from "../../api/json.js";
 import { digestOf } from "./digest.js";
 import type { AfterTool } from "./hosts/host.js";
-import type { OpenCall } from "./memory.js";
+import type { Heard, OpenCall, SessionMemory } from "./memory.js";
 import type { HookAgent, Visit } from "./visit.js";
 
 /** Enough for a judge and for `failed_if`, without copying every file that is read into the ledger. */
@@ -16,25 +16,30 @@ const CHANGED: AnswerInput = {
 
 /** The tool has run, so if the user was asked, they said yes. */
 export async function afterTool({ session, agent }: Visit, event: AfterTool): Promise<void> {
-  // Of identical calls with no id, the earlier ones are those that were refused.
-  const [call] = session.calls
-    .all()
-    .filter((open) => (event.id === undefined ? !open.heard && ranAsAsked(open, event) : open.id === event.id))
-    .sort((one, other) => other.since - one.since);
+  const call = claim(session, event);
   // The hook stood aside for it, or was installed after it began.
   if (!call) return;
 
   // This process's own start is no time spent reading the prompt.
   const open_ms = performance.timeOrigin - call.since - (event.duration_ms ?? 0);
   const approval: AnswerInput = { answer: "approve", review_seconds: Math.max(0, open_ms) / 1000 };
-  const heard = call.heard ?? {
+  const heard = {
     answer: call.prompted ? (ranAsAsked(call, event) ? approval : CHANGED) : undefined,
-    status: event.ended === "interrupted" ? statusIfCutShort(call) : event.ended,
+    status: event.ended,
   };
   // If the ledger cannot be reached now, the end of the turn must not take this for a refusal.
-  session.calls.put(call.decision, { ...call, heard });
+  session.ended.put(call.decision, { ...call, heard });
   await report(await agent(), call.decision, heard, storable(event.output));
-  session.calls.drop(call.decision);
+  session.ended.drop(call.decision);
+}
+
+/** Takes the call off the shelf, so that the hooks of identical calls that end together get one each. */
+function claim({ calls }: SessionMemory, event: AfterTool): OpenCall | undefined {
+  const isIt = (call: OpenCall): boolean =>
+    event.id === undefined ? call.subagent === event.subagent && ranAsAsked(call, event) : call.id === event.id;
+  // Of identical calls with no id, the earlier ones are those that were refused.
+  const latestFirst = calls.all().sort((one, other) => other.since - one.since);
+  return latestFirst.find((call) => isIt(call) && calls.drop(call.decision));
 }
 
 /** A host may add fields, such as the answers to a question. */
@@ -43,19 +48,15 @@ function ranAsAsked({ fields, digests }: OpenCall, { tool, input }: AfterTool): 
   return [input, asked].some((args) => digests.includes(digestOf([tool, args])));
 }
 
-/** An unknown outcome blocks the same call until a person settles it, which only what cannot be undone is worth. */
-export function statusIfCutShort({ irreversible }: OpenCall): "unknown" | "failed" {
-  return irreversible ? "unknown" : "failed";
-}
-
-export async function report(
-  agent: HookAgent,
-  id: string,
-  { answer, status }: NonNullable<OpenCall["heard"]>,
-  output?: unknown,
-): Promise<void> {
-  if (answer) await agent.reportAnswer(id, answer);
-  if (answer?.answer !== "reject") await agent.reportResult(id, { status, output });
+export async function report(agent: HookAgent, id: string, { answer, status }: Heard, output?: unknown): Promise<void> {
+  try {
+    if (answer) await agent.reportAnswer(id, answer);
+    if (answer?.answer === "reject") return;
+  } catch (error) {
+    // The host's log may have told of an approval, which stands against a guess. The call then needs its result.
+    if (!(answer?.answer === "reject" && error instanceof RungsError && error.code === "conflict")) throw error;
+  }
+  await agent.reportResult(id, { status, output });
 }
 
 function storable(output: unknown): unknown {

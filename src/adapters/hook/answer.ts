@@ -11,17 +11,16 @@ import type { Reached, Visit } from "./visit.js";
 
 /** Handles one event of a host. Only an event that comes before a tool gets more than an abstention. */
 export async function answer(setting: Setting, event: HookEvent, payload: JsonObject): Promise<Reply> {
+  // Never `allow`: the proxy may only observe, or the server that runs may not be the one that the settings now name.
+  if (event.kind === "before" && isProxied(setting, payload)) return { kind: "abstain" };
   const memory = new Memory(setting);
-  if (event.kind === "before" && isProxied(setting, payload)) {
-    // A proxy that only observes holds nothing, so the host's own prompt must stay.
-    if (memory.mode === "observe") return { kind: "abstain" };
-    return { kind: "allow", message: "Rungs: the MCP proxy decides this call." };
-  }
+  const session = memory.session(event.session);
+  if (event.kind === "before" && session.isNew) memory.dropOld();
   let reached: Reached | undefined;
   const visit: Visit = {
     setting,
     memory,
-    session: memory.session(event.session),
+    session,
     async agent() {
       reached ??= await reach(setting);
       return reached.agent;

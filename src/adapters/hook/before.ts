@@ -24,13 +24,11 @@ export async function beforeTool(visit: Visit, given: BeforeTool): Promise<Reply
   const name = nameOfCall(visit, event, context);
   const prompts = event.prompts && setting.options.prompt;
   const { decision, place } = await decide(visit, event, { context, name, prompts });
-  memory.noteMode(decision.mode);
 
   const asks = decision.verdict === "hold" && prompts && !decision.approvers;
   if (decision.verdict === "hold" && !asks) {
     memory.parked.put(name, place);
-    const how = `A person can answer with \`rungs review ${decision.id}\`.`;
-    return { kind: "deny", message: `Rungs: ${messageFor(decision)} ${how}` };
+    return blocked(decision);
   }
   if (decision.state === "rejected") memory.parked.put(name, { ...place, refused_in: turn ?? event.session });
   else if (memory.parked.get(name)) memory.parked.drop(name);
@@ -38,8 +36,19 @@ export async function beforeTool(visit: Visit, given: BeforeTool): Promise<Reply
     remember(visit, event, decision);
     return { kind: "ask", message: `Rungs: ${decision.reason}` };
   }
-  if (decision.verdict !== "execute") return { kind: "deny", message: `Rungs: ${messageFor(decision)}` };
+  if (decision.verdict !== "execute") return blocked(decision);
   return release(visit, event, decision, name);
+}
+
+/** With the command that gets past it, where there is one. */
+function blocked(decision: Decision): Reply {
+  const { id, verdict, rule, earlier } = decision;
+  const sentences = [
+    messageFor(decision),
+    verdict === "hold" && `A person can answer with \`rungs review ${id}\`.`,
+    rule === "unknown_outcome" && `They can do that with \`rungs settle ${earlier} failed\`, or \`succeeded\`.`,
+  ];
+  return { kind: "deny", message: `Rungs: ${sentences.filter(Boolean).join(" ")}` };
 }
 
 /** What makes two calls the same call to a person who approved the first. A model rewords a command's description. */
@@ -112,7 +121,6 @@ function remember({ session }: Visit, event: BeforeTool, decision: Decision, edi
   session.calls.put(decision.id, {
     decision: decision.id,
     prompted: decision.verdict === "hold",
-    irreversible: decision.effect === "irreversible",
     since: Date.now(),
     turn,
     subagent,

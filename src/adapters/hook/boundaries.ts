@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { AnswerInput } from "../../api/decisions.js";
 import { RungsError } from "../../api/errors.js";
-import { report, statusIfCutShort } from "./after.js";
+import { report } from "./after.js";
 import type { Boundary, Moment } from "./hosts/host.js";
-import type { OpenCall, SessionMemory } from "./memory.js";
+import type { Heard, OpenCall, SessionMemory } from "./memory.js";
 import type { Visit } from "./visit.js";
 
 /**
@@ -30,13 +30,14 @@ export async function atBoundary(visit: Visit, event: Boundary): Promise<void> {
     session.turns.put("current", turn);
     return closeEarlierTurns(visit, { ...event, turn });
   }
+  // Taken for the end of the turn, it would refuse the prompts that are still open.
+  if (event.kind === "subagent_end" && event.subagent === undefined) return;
   // A subagent can work on in the background, after the turn that started it.
   await close(visit, session, ({ subagent }) => subagent === event.subagent);
   for (const abandoned of memory.abandoned()) {
     await close(visit, abandoned, () => true);
     abandoned.forget();
   }
-  memory.dropOldHolds();
 }
 
 /** A turn that the user interrupts has no event for its end. */
@@ -48,20 +49,22 @@ export async function closeEarlierTurns(visit: Visit, now: Moment): Promise<void
 }
 
 async function close({ agent }: Visit, session: SessionMemory, covers: Covers): Promise<void> {
-  const calls = session.calls.all().filter(covers);
+  const calls: (OpenCall & { heard?: Heard })[] = [...session.calls.all(), ...session.ended.all()].filter(covers);
   for (const call of calls.sort((one, other) => one.since - other.since)) {
-    const { heard = unheard(call) } = call;
-    await report(await agent(), call.decision, heard, call.heard ? undefined : NO_RESULT).catch(unlessSettled);
-    session.calls.drop(call.decision);
+    const gate = await agent();
+    if (call.heard) {
+      await report(gate, call.decision, call.heard).catch(unlessSettled);
+      session.ended.drop(call.decision);
+    } else {
+      const answer = call.prompted ? NOT_APPROVED : undefined;
+      await report(gate, call.decision, { answer, status: "unknown" }, NO_RESULT).catch(unlessSettled);
+      session.calls.drop(call.decision);
+    }
   }
   for (const { run } of session.runs.all().filter(covers)) {
     await (await agent()).endRun(run).catch(unlessSettled);
     session.runs.drop(run);
   }
-}
-
-function unheard(call: OpenCall): NonNullable<OpenCall["heard"]> {
-  return { answer: call.prompted ? NOT_APPROVED : undefined, status: statusIfCutShort(call) };
 }
 
 /** Someone else has answered it, it has expired, or the policy or the ledger is no longer the one that held it. */

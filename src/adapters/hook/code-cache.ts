@@ -3,7 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
-import { stateFolder, writePrivately } from "./files.js";
+import { dropOldFiles, stateFolder, writePrivately } from "./files.js";
 
 /** A cache holds only the functions that have run, so it is written again for each new path, up to this many. */
 const MAX_PATHS = 64;
@@ -43,6 +43,8 @@ export function loadCached<Exports extends { notes: Map<string, string> }>(file:
     const header: Header = { source, paths: isNew ? [...paths, path] : paths, notes: [...notes].slice(-MAX_NOTES) };
     const body = Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), script.createCachedData()]);
     writePrivately(store, Buffer.concat([Buffer.from(checksumOf(body)), body]));
+    // Each place that Rungs was ever installed in has left a cache.
+    dropOldFiles(dirname(store));
   };
   return { exports: module.exports, keep };
 }

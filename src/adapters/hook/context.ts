@@ -12,13 +12,16 @@ export interface CallContext {
   paths: string[];
   protected: string[];
   scripts?: Record<string, string | null>;
+  /** By this, the host's log of an answer finds the hold. */
+  tool_use_id?: string;
 }
 
-export function contextOf(setting: Setting, { tool, input, cwd: hostCwd }: BeforeTool): CallContext {
+export function contextOf(setting: Setting, { tool, input, id, cwd: hostCwd }: BeforeTool): CallContext {
   const { host, project } = setting;
   const isShell = host.shellTools.includes(tool);
-  const cwd = followLinks(resolve(hostCwd, (isShell && textOf(input.dir_path ?? input.workdir)) || "."));
-  const context = { host: host.name, cwd, project, protected: protectedPaths(setting) };
+  const folder = isShell && host.folderField && textOf(input[host.folderField]);
+  const cwd = followLinks(resolve(hostCwd, folder || "."));
+  const context = { host: host.name, cwd, project, protected: protectedPaths(setting), ...(id && { tool_use_id: id }) };
   if (!isShell) return { ...context, paths: pathsOf(tool, input, cwd) };
   const scripts = scriptDigests(textOf(input.command) ?? "", cwd);
   return { ...context, paths: [], ...(Object.keys(scripts).length > 0 && { scripts }) };

@@ -1,7 +1,9 @@
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import type { Json } from "../../api/common.js";
+
+const KEPT_MS = 30 * 24 * 3_600_000;
 
 /** Where the hook keeps what it must remember between its processes. */
 export function stateFolder(): string {
@@ -18,11 +20,34 @@ export function isFile(path: string): boolean {
   }
 }
 
+export function isMissing(error: unknown): boolean {
+  return (error as NodeJS.ErrnoException).code === "ENOENT";
+}
+
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    if (isMissing(error)) return [];
+    throw error;
+  }
+}
+
+export function untouched(folder: string, ms: number): string[] {
+  return namesIn(folder)
+    .map((name) => join(folder, name))
+    .filter((path) => (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) < Date.now() - ms);
+}
+
+export function dropOldFiles(folder: string): void {
+  for (const path of untouched(folder, KEPT_MS)) rmSync(path, { recursive: true, force: true });
+}
+
 export function readText(path: string): string | undefined {
   try {
     return isFile(path) ? readFileSync(path, "utf8") : undefined;
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    if (isMissing(error)) return undefined;
     throw error;
   }
 }

@@ -1,16 +1,15 @@
-import { readdirSync, rmSync, statSync, unlinkSync } from "node:fs";
+import { existsSync, rmSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import type { Json, Mode } from "../../api/common.js";
+import type { Json } from "../../api/common.js";
 import type { AnswerInput, ResultInput } from "../../api/decisions.js";
 import { digestOf } from "./digest.js";
-import { readJson, stateFolder, writePrivately } from "./files.js";
+import { dropOldFiles, isMissing, namesIn, readJson, stateFolder, untouched, writePrivately } from "./files.js";
 import type { Setting } from "./setting.js";
 
-/** A call that the host was told to run or to ask about, whose end is not yet in the ledger. */
+/** A call that the host was told to run or to ask about, whose end it has not yet told. */
 export interface OpenCall {
   decision: string;
   prompted: boolean;
-  irreversible: boolean;
   since: number;
   turn?: string;
   subagent?: string;
@@ -19,8 +18,12 @@ export interface OpenCall {
   /** The names of the input's fields, and the digests by which the call is known as asked and as edited. */
   fields: string[];
   digests: string[];
-  /** What the host said of its end. */
-  heard?: { answer?: AnswerInput; status: ResultInput["status"] };
+}
+
+/** What the host said of a call's end. */
+export interface Heard {
+  answer?: AnswerInput;
+  status: ResultInput["status"];
 }
 
 /** A hold that was answered with a denial, and that the same call must reach when it is made again. */
@@ -50,11 +53,14 @@ export class Shelf<Item> {
     writePrivately(this.#pathOf(name), JSON.stringify(item));
   }
 
-  drop(name: string): void {
+  /** True for the one process that took it away. */
+  drop(name: string): boolean {
     try {
       unlinkSync(this.#pathOf(name));
+      return true;
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+      if (isMissing(error)) return false;
+      throw error;
     }
   }
 
@@ -72,6 +78,8 @@ export class Shelf<Item> {
 export class SessionMemory {
   readonly #folder: string;
   readonly calls: Shelf<OpenCall>;
+  /** Calls whose end the host has told, and the ledger does not have yet. */
+  readonly ended: Shelf<OpenCall & { heard: Heard }>;
   readonly runs: Shelf<{ run: string; turn?: string }>;
   /** `current`, for a host that does not name its turns, and `cleared`, before which nothing is left open. */
   readonly turns: Shelf<string>;
@@ -79,8 +87,13 @@ export class SessionMemory {
   constructor(folder: string) {
     this.#folder = folder;
     this.calls = new Shelf(folder, "call");
+    this.ended = new Shelf(folder, "ended");
     this.runs = new Shelf(folder, "run");
     this.turns = new Shelf(folder, "turn");
+  }
+
+  get isNew(): boolean {
+    return !existsSync(this.#folder);
   }
 
   forget(): void {
@@ -90,13 +103,11 @@ export class SessionMemory {
 
 /** Under the default `expires`, so that a dead session's prompts can still be answered. */
 const ABANDONED_MS = 12 * 3_600_000;
-const PARKED_MS = 30 * 24 * 3_600_000;
 
 /** What the hook remembers for one agent of one ledger. */
 export class Memory {
   readonly #sessions: string;
   readonly #parked: string;
-  readonly #modes: Shelf<Mode>;
   readonly parked: Shelf<Parked>;
 
   constructor({ host, options, place }: Setting) {
@@ -104,16 +115,6 @@ export class Memory {
     this.#sessions = join(folder, "sessions");
     this.#parked = join(folder, "parked");
     this.parked = new Shelf(this.#parked, "hold");
-    this.#modes = new Shelf(folder, "mode");
-  }
-
-  /** As of the latest decision, since an agent may not read its policy. */
-  get mode(): Mode {
-    return this.#modes.get("latest") ?? "enforce";
-  }
-
-  noteMode(mode: Mode): void {
-    if (mode !== this.mode) this.#modes.put("latest", mode);
   }
 
   session(id: string): SessionMemory {
@@ -125,22 +126,8 @@ export class Memory {
     return untouched(this.#sessions, ABANDONED_MS).map((folder) => new SessionMemory(folder));
   }
 
-  dropOldHolds(): void {
-    for (const path of untouched(this.#parked, PARKED_MS)) rmSync(path, { force: true });
+  /** Needs no ledger, where all of this has long expired. */
+  dropOld(): void {
+    for (const folder of [this.#parked, this.#sessions]) dropOldFiles(folder);
   }
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return [];
-    throw error;
-  }
-}
-
-function untouched(folder: string, ms: number): string[] {
-  return namesIn(folder)
-    .map((name) => join(folder, name))
-    .filter((path) => (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) < Date.now() - ms);
 }

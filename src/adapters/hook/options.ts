@@ -37,7 +37,7 @@ const FLAGS = {
   timeout: text,
 } as const;
 
-function refuse(message: string): never {
+export function refuse(message: string): never {
   throw new RungsError("invalid_input", message);
 }
 
@@ -76,6 +76,11 @@ export function secondsOf(flag: string, given: string | undefined, least: number
   return seconds >= least && seconds <= MAX_SECONDS
     ? seconds
     : refuse(`${flag} must be from ${least} to ${MAX_SECONDS} seconds.`);
+}
+
+export function refuseMismatch({ url }: Place, { tokenFile, by }: HookOptions): void {
+  if (url === undefined && tokenFile !== undefined) refuse("--token-file goes with --url.");
+  if (url !== undefined && by !== undefined) refuse("--by does not go with a server.");
 }
 
 export function isPath(db: string): boolean {

@@ -1,3 +1,4 @@
+import type { Readable } from "node:stream";
 import type { JsonObject } from "../../api/common.js";
 import { messageOf, RungsError } from "../../api/errors.js";
 import { isJsonObject } from "../../api/json.js";
@@ -16,6 +17,8 @@ const MAX_INPUT_BYTES = 32 * 1024 * 1024;
 const BLOCK = 2;
 const WARN = 1;
 
+type Input = Readable & { isTTY?: boolean };
+
 export interface Ending {
   code: number;
   stdout: string;
@@ -30,24 +33,24 @@ interface Progress {
   kind?: HookEvent["kind"];
 }
 
-/** Reads one event from standard input, and always comes to an ending in time. */
-export async function runHook(args: string[], program: string): Promise<Ending> {
+/** Reads one event, and always comes to an ending in time. `fault` rejects if the process itself is in trouble. */
+export async function runHook(args: string[], program: string, input: Input, fault?: Promise<never>): Promise<Ending> {
   const progress: Progress = {};
+  let deadline: NodeJS.Timeout | undefined;
   try {
     return await new Promise<Ending>((resolve, reject) => {
-      process.on("uncaughtException", reject);
-      for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) {
-        process.on(signal, () => reject(new Error(`The hook was ended by ${signal}.`)));
-      }
+      fault?.catch(reject);
       progress.host = HOSTS.find(({ name }) => name === hostNamedIn(args));
       const options = optionsOrFault(args);
       const seconds = options instanceof Error ? DEFAULT_TIMEOUT_SECONDS : options.timeout + options.wait;
       const late = `There was no answer in ${seconds} seconds. The ledger may be locked, or the server slow.`;
-      setTimeout(() => reject(options instanceof Error ? options : new Error(late)), seconds * 1000);
-      handle(options, program, progress).then(resolve, reject);
+      deadline = setTimeout(() => reject(options instanceof Error ? options : new Error(late)), seconds * 1000);
+      handle(options, program, input, progress).then(resolve, reject);
     });
   } catch (error) {
     return failure(error, progress);
+  } finally {
+    clearTimeout(deadline);
   }
 }
 
@@ -59,11 +62,16 @@ function optionsOrFault(args: string[]): HookOptions | Error {
   }
 }
 
-async function handle(options: HookOptions | Error, program: string, progress: Progress): Promise<Ending> {
+async function handle(
+  options: HookOptions | Error,
+  program: string,
+  input: Input,
+  progress: Progress,
+): Promise<Ending> {
   const { host } = progress;
   if (!host) throw new Error(`Name the host: ${HOSTS.map(({ name }) => name).join(", ")}.`);
   // A mistake in the options waits for the event, since some events must not be blocked.
-  const payload = await readPayload().catch((error) => Promise.reject(options instanceof Error ? options : error));
+  const payload = await readPayload(input).catch((error) => Promise.reject(options instanceof Error ? options : error));
   progress.kind = kindOf(host, payload);
   if (options instanceof Error) throw options;
   const event = host.read(payload);
@@ -73,17 +81,17 @@ async function handle(options: HookOptions | Error, program: string, progress: P
   return { ...endingOf(host, reply), path };
 }
 
-function readPayload(): Promise<JsonObject> {
+function readPayload(input: Input): Promise<JsonObject> {
   return new Promise((resolve, reject) => {
-    if (process.stdin.isTTY) throw new Error("A coding agent runs this command, and gives it an event as JSON.");
+    if (input.isTTY) throw new Error("A coding agent runs this command, and gives it an event as JSON.");
     const chunks: Buffer[] = [];
     let size = 0;
     // What is over the limit is still taken, since a host may count a broken pipe as a hook that failed open.
-    process.stdin.on("error", reject).on("data", (chunk: Buffer) => {
+    input.on("error", reject).on("data", (chunk: Buffer) => {
       size += chunk.length;
       if (size <= MAX_INPUT_BYTES) chunks.push(chunk);
     });
-    process.stdin.on("end", () => {
+    input.on("end", () => {
       if (size > MAX_INPUT_BYTES) return reject(new RungsError("too_large", "The hook's input is over 32 MiB."));
       const payload = parseJson(Buffer.concat(chunks).toString());
       if (isJsonObject(payload)) resolve(payload);

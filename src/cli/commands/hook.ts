@@ -22,6 +22,7 @@ export function hook(program: Command): void {
     await report(given, change, () =>
       change.changed ? [`Added the hook to ${change.file}.`, host.advice] : [`${change.file} already has this hook.`],
     );
+    for (const warning of installer.warningsOf(host, change.file)) warn(given, warning);
     const { db } = placeOf(given, process.env, process.cwd());
     const missing = db !== undefined && isPath(db) && !existsSync(db);
     warn(

@@ -22,7 +22,7 @@ export const claudeCode: Host = {
     PostToolUseFailure: "after",
     UserPromptSubmit: "turn_start",
     Stop: "turn_end",
-    SubagentStop: "turn_end",
+    SubagentStop: "subagent_end",
     SessionEnd: "session_end",
   },
   read(payload) {
@@ -39,7 +39,7 @@ export const claudeCode: Host = {
       kind,
       ...moment,
       ...callOf(payload),
-      ended: interrupted ? "interrupted" : failed ? "failed" : "succeeded",
+      ended: interrupted ? "unknown" : failed ? "failed" : "succeeded",
       output: failed ? payload.error : payload.tool_response,
       duration_ms: typeof payload.duration_ms === "number" ? payload.duration_ms : undefined,
     };

@@ -11,12 +11,13 @@ export const codex: Host = {
   name: "codex",
   title: "Codex",
   shellTools: ["Bash"],
+  folderField: "workdir",
   events: {
     PreToolUse: "before",
     PostToolUse: "after",
     UserPromptSubmit: "turn_start",
     Stop: "turn_end",
-    SubagentStop: "turn_end",
+    SubagentStop: "subagent_end",
     SessionEnd: "session_end",
   },
   read(payload) {

@@ -10,6 +10,7 @@ export const gemini: Host = {
   title: "Gemini CLI",
   projectVariable: "GEMINI_PROJECT_DIR",
   shellTools: ["run_shell_command"],
+  folderField: "dir_path",
   events: {
     BeforeTool: "before",
     AfterTool: "after",

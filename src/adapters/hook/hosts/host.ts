@@ -23,13 +23,14 @@ export interface BeforeTool extends Moment, ToolCall {
 
 export interface AfterTool extends Moment, ToolCall {
   kind: "after";
-  ended: "succeeded" | "failed" | "interrupted";
+  /** Unknown if it was interrupted. */
+  ended: "succeeded" | "failed" | "unknown";
   output: unknown;
   duration_ms?: number;
 }
 
 export interface Boundary extends Moment {
-  kind: "turn_start" | "turn_end" | "session_end";
+  kind: "turn_start" | "turn_end" | "subagent_end" | "session_end";
 }
 
 export type HookEvent = BeforeTool | AfterTool | Boundary;
@@ -61,6 +62,8 @@ export interface Host {
   /** The variable in which the host names the project's folder. */
   projectVariable?: string;
   shellTools: string[];
+  /** The field with which a shell tool runs in another folder. */
+  folderField?: string;
   /** Every event that the hook takes. */
   events: Record<string, HookEvent["kind"]>;
   read(payload: JsonObject): HookEvent;

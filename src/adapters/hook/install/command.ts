@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
-import { RungsError } from "../../../api/errors.js";
 import type { Host } from "../hosts/host.js";
-import { DEFAULT_TIMEOUT_SECONDS, type HookOptions, isPath, placeOf } from "../options.js";
+import { DEFAULT_TIMEOUT_SECONDS, type HookOptions, isPath, placeOf, refuse, refuseMismatch } from "../options.js";
 
 /** Ends each command that the installer writes, which is how it knows its own. */
 export const MARK = " # rungs hook";
@@ -33,9 +32,9 @@ export function commandLine(host: Host, options: HookOptions, program: string): 
 }
 
 function placeFlag(options: HookOptions): string[][] {
-  const { db, url } = placeOf(options, process.env, process.cwd());
-  if (url === undefined && options.tokenFile !== undefined) refuse("--token-file goes with --url.");
-  if (url !== undefined && options.by !== undefined) refuse("--by does not go with a server.");
+  const place = placeOf(options, process.env, process.cwd());
+  refuseMismatch(place, options);
+  const { db, url } = place;
   if (db !== undefined && isPath(db)) return [["--db", db]];
   const address = URL.parse(db ?? url ?? "");
   if (url !== undefined) {
@@ -49,10 +48,6 @@ function placeFlag(options: HookOptions): string[][] {
     refuse("The ledger's URL would put its password in the settings. Leave it out, and keep it in ~/.pgpass.");
   }
   return [["--db", db ?? ""]];
-}
-
-function refuse(message: string): never {
-  throw new RungsError("invalid_input", message);
 }
 
 /** A `$` is parted from what follows, since hosts fill in `$NAME` and `${NAME}` before a shell sees the quotes. */

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { JsonObject } from "../../../api/common.js";
 import { RungsError } from "../../../api/errors.js";
 import { digestOf } from "../digest.js";
-import { parseJson, stateFolder } from "../files.js";
+import { parseJson, readJson, stateFolder } from "../files.js";
 import type { Host, Scope } from "../hosts/host.js";
 import { objectOf } from "../hosts/payload.js";
 import { Shelf } from "../memory.js";
@@ -51,6 +51,19 @@ export function install(host: Host, scope: Scope, options: HookOptions, program:
   originals().put(file, { ...original, written: digestOf(written) });
   writeSettings(file, written);
   return { file, changed: true };
+}
+
+/** What the host's other settings would do to the hook. */
+export function warningsOf(host: Host, installed: string): string[] {
+  const files = new Set(Object.values(host.settings(process.cwd())).map((file) => followLinks(resolve(file))));
+  return [...files].flatMap((file) => {
+    const settings = objectOf(readJson(file));
+    const twice = file !== installed && !isDeepStrictEqual(withoutHook(settings), settings);
+    return [
+      ...(twice ? [`${file} has the hook too, so a call can be decided twice. Uninstall one of them.`] : []),
+      ...(settings.disableAllHooks === true ? [`${file} sets disableAllHooks, so the hook may never run.`] : []),
+    ];
+  });
 }
 
 export function uninstall(host: Host, scope: Scope): Change {
