@@ -7,7 +7,7 @@ import { StdioClientTransport as StdioV1 } from "@modelcontextprotocol/sdk/clien
 import { open } from "rungs";
 import { expect, onTestFinished, test } from "vitest";
 import { listTools } from "../../src/adapters/mcp/list-tools.js";
-import { COMMAND } from "../support/cli.js";
+import { COMMAND, workspace } from "../support/cli.js";
 import { server } from "../support/server.js";
 import { desk, eventually, FILESYSTEM, textOf } from "./helpers.js";
 
@@ -25,17 +25,16 @@ test.each([
   // The client now checks each result against its tool's output schema.
   expect((await client.listTools()).tools.map(({ name }) => name)).toContain("write_file");
   const path = join(files, "note.txt");
-  const write = (content) => client.callTool({ name: "write_file", arguments: { path, content } });
+  const write = (content, run) =>
+    client.callTool({ name: "write_file", arguments: { path, content }, _meta: { "rungs/run": run } });
   const edit = { agent: "coder", action: "edit", reason: "test" };
 
-  const shadowed = await write("one");
+  const shadowed = await write("one", "earlier");
   expect(shadowed).toMatchObject({ isError: true, _meta: { "rungs/decision": { verdict: "shadow" } } });
   expect(textOf(shadowed)).toContain("did NOT run");
   expect(existsSync(path)).toBe(false);
 
   await rungs.promote({ ...edit, grant: true, to: "advisory" });
-  await client.close();
-  await client.connect(new Stdio({ ...proxy, env: { ...proxy.env, RUNGS_TOKEN: token }, stderr: "ignore" }));
   const { id, verdict } = (await write("two"))._meta["rungs/decision"];
   expect([verdict, existsSync(path)]).toEqual(["hold", false]);
   await rungs.review(id, { answer: "approve" });
@@ -46,11 +45,9 @@ test.each([
   expect(existsSync(path)).toBe(false);
 
   await rungs.promote({ ...edit, grant: true, to: "autonomous" });
-  const later = (content) =>
-    client.callTool({ name: "write_file", arguments: { path, content }, _meta: { "rungs/run": "later" } });
-  await later("three");
+  await write("three", "later");
   await rungs.demote({ ...edit, to: "shadow" });
-  expect((await later("four")).isError).toBe(true);
+  expect((await write("four", "later")).isError).toBe(true);
   expect(textOf(await client.callTool({ name: "read_text_file", arguments: { path } }))).toBe("three");
   expect((await decisions({ action: "edit" })).map(({ state }) => state)).toEqual([
     "shadowed",
@@ -62,7 +59,7 @@ test.each([
 });
 
 test("lists a server's tools for a draft, and says why it cannot", async () => {
-  const { files } = await desk();
+  const files = workspace().dir;
   expect(await listTools({ command: [process.execPath, FILESYSTEM, files] })).toContainEqual({
     name: "write_file",
     description: expect.stringContaining("overwrite"),

@@ -69,26 +69,21 @@ async function connected(client, transport) {
 }
 
 /** Not `fetch`, which would not send another Host. */
-function post(url, message, headers = {}, more = {}) {
-  return new Promise((resolve, reject) => {
-    const all = { "content-type": "application/json", accept: "application/json, text/event-stream", ...headers };
-    request(url, { method: "POST", headers: all, ...more }, async (response) => {
-      const body = Buffer.concat(await response.toArray()).toString();
-      const last = body
-        .trim()
-        .split("\n")
-        .at(-1)
-        .replace(/^data: /, "");
-      resolve({
-        status: response.statusCode,
-        session: response.headers["mcp-session-id"],
-        body,
-        ...(last && JSON.parse(last)),
-      });
-    })
+async function post(url, message, headers = {}, more = {}) {
+  const all = { "content-type": "application/json", accept: "application/json, text/event-stream", ...headers };
+  const response = await new Promise((resolve, reject) => {
+    request(url, { method: "POST", headers: all, ...more }, resolve)
       .on("error", reject)
       .end(typeof message === "string" ? message : JSON.stringify({ jsonrpc: "2.0", ...message }));
   });
+  const body = Buffer.concat(await response.toArray()).toString();
+  const last = body
+    .trim()
+    .split("\n")
+    .at(-1)
+    .replace(/^data: /, "");
+  const session = response.headers["mcp-session-id"];
+  return { status: response.statusCode, session, body, ...(last && JSON.parse(last)) };
 }
 
 function statelessCall(url, name, args, headers = {}, more = {}) {
@@ -249,6 +244,24 @@ test("keeps no more sessions than it may, ending the quietest, and each is a run
   expect(new Set((await decisions()).map(({ run }) => run)).size).toBe(2);
 });
 
+test("a request that hangs does not keep its session's place once its client has left", async () => {
+  const { url, states } = await proxied({ command: SCRIPTED }, { maxSessions: 1 });
+  const leaveDuring = async (message, headers) => {
+    const accept = "application/json, text/event-stream";
+    const init = { method: "POST", headers: { "content-type": "application/json", accept, ...headers } };
+    const response = await fetch(url, { ...init, body: JSON.stringify({ jsonrpc: "2.0", ...message }) });
+    await response.body.cancel();
+    return eventually(async () => {
+      const { status, session } = await post(url, hello);
+      expect(status).toBe(200);
+      return session;
+    });
+  };
+  const session = await leaveDuring({ ...hello, params: { unanswered: true } });
+  await leaveDuring({ id: 1, method: "tools/call", params: { name: "hang" } }, { "mcp-session-id": session });
+  await eventually(async () => expect(await states()).toEqual(["unknown"]));
+});
+
 test("takes no more requests while those under way hold too much, and recovers", async () => {
   const { url } = await proxied({ command: SCRIPTED });
   const chunk = Buffer.alloc(10 * 2 ** 20, " ");
@@ -263,6 +276,7 @@ test("takes no more requests while those under way hold too much, and recovers",
 
 test("an HTTP upstream that breaks off leaves unknown, unless its stream can be resumed or it refused", async () => {
   const events = (response) => response.writeHead(200, { "content-type": "text/event-stream" });
+  const LATE = { code: -32603, message: "The backend timed out." };
   let resumed = "";
   const upstream = await listen(async (incoming, response) => {
     if (incoming.headers["last-event-id"] === "e1") return events(response).end(`data: ${resumed}\n\n`);
@@ -272,19 +286,20 @@ test("an HTTP upstream that breaks off leaves unknown, unless its stream can be 
     const how = params.arguments?.how;
     if (how === "resume") events(response).end("id: e1\r\nretry: 1\r\ndata:\r\n\r\n");
     else if (how === "drop") events(response).write(": working\n\n", () => response.destroy());
+    else if (how === 504) response.writeHead(how).end(JSON.stringify({ jsonrpc: "2.0", id, error: LATE }));
     else if (how) response.writeHead(how, { location: "/elsewhere" }).end();
     else response.writeHead(200, { "content-type": "application/json" }).end(answer({ tools: [] }));
   });
   const { url, states } = await proxied({ url: upstream });
   const said = [];
-  for (const how of ["resume", "drop", 502, 429, 307]) {
+  for (const how of ["resume", "drop", 502, 429, 307, 504]) {
     said.push(
       textOf((await post(url, { id: 1, method: "tools/call", params: { name: "echo", arguments: { how } } })).result),
     );
   }
-  expect(await states()).toEqual(["succeeded", "unknown", "unknown", "failed", "failed"]);
+  expect(await states()).toEqual(["succeeded", "unknown", "unknown", "failed", "failed", "unknown"]);
   expect(said.join("\n")).toMatch(
-    /^Resumed\.\n.*UNKNOWN.*\n.*UNKNOWN.*\n.*did NOT run.*429.*\n.*Redirects are not followed/,
+    /^Resumed\.\n.*UNKNOWN.*\n.*UNKNOWN.*\n.*did NOT run.*429.*\n.*Redirects are not followed.*\n.*UNKNOWN.*backend timed out/,
   );
 });
 

@@ -36,7 +36,7 @@ test("passes all but tool calls as they were written, and keeps its secrets and 
 });
 
 test("refuses every message that another parser could read differently, and carries on", async () => {
-  const { proxy, decisions } = await proxied();
+  const { proxy, decisions } = await proxied("--wait", "0");
   const pay = '{"name":"pay","arguments":{"amount":1}}';
   const refused = [
     [-32700, "{not json"],
@@ -63,6 +63,7 @@ test("refuses every message that another parser could read differently, and carr
     [-32602, callLine(3, '{"name":"echo","arguments":{"account":9007199254740993}}')],
     [-32602, callLine(4, '{"name":"echo","arguments":{"amount":1e999}}')],
     [-32602, callLine(5, '{"name":"pay","arguments":{"amount":1,"Amount":900}}')],
+    [-32602, callLine(7, '{"name":"pay","arguments":{"parts":[{"amount":1,"AMOUNT":900}]}}')],
     [-32602, callLine(6, '{"name":"echo","requestState":"first"}')],
   ];
   for (const [index, [code, line]] of refused.entries()) {
@@ -141,6 +142,56 @@ test("records failures and redacts results, and an upstream that dies mid-call l
     ["denied", undefined],
     ["unknown", expect.any(String)],
   ]);
+});
+
+test("an answer that is no result is not recorded as a success, and every block of a result is redacted", async () => {
+  const { proxy, decisions } = await proxied();
+  const blocks = (...texts) => ({ content: texts.map((text) => ({ type: "text", text })) });
+  const replies = [
+    { result: null, error: { code: -32603, message: "No." } },
+    { result: blocks("Found:", '{"card":"4111"}'), error: null },
+    { result: blocks('[1],"value":"forged"') },
+    { result: null },
+    {},
+  ];
+  const said = [];
+  for (const [index, reply] of replies.entries()) {
+    said.push(await proxy.call("deploy", { reply }, { _meta: { "rungs/run": `run-${index}` } }));
+  }
+  expect((await decisions()).map(({ state, result }) => [state, result.output])).toEqual([
+    ["failed", "Error: No."],
+    ["succeeded", ["Found:", { card: "[redacted]" }]],
+    ["succeeded", '[1],"value":"forged"'],
+    ["unknown", expect.any(String)],
+    ["unknown", expect.any(String)],
+  ]);
+  expect(textOf(said.at(-1).result)).toContain("UNKNOWN");
+});
+
+test("a server that closes its output, or dies and leaves it open, is gone, and its call is not made again", async () => {
+  const { proxy, again, states, decisions } = await proxied();
+  const ways = [
+    [proxy, "mute"],
+    [again(), "heir"],
+  ];
+  await Promise.all(
+    ways.map(async ([each, how]) => {
+      expect(textOf((await each.call("die", { how })).result)).toContain("UNKNOWN");
+      expect((await each.finished).code).toBe(1);
+    }),
+  );
+  expect(await states()).toEqual(["unknown", "unknown"]);
+  const { rule, run } = decisionOf(await again().call("die", { how: "heir" }));
+  expect(rule).toBe("unknown_outcome");
+  expect((await decisions()).filter((each) => each.run === run)).toHaveLength(1);
+});
+
+test("gives up on a client that has stopped reading", async () => {
+  const { proxy } = await proxied();
+  proxy.child.stdout.pause();
+  proxy.send({ method: "test/flood" });
+  await eventually(() => expect(proxy.child.exitCode).toBe(1));
+  expect(proxy.output.stderr).toContain("not reading");
 });
 
 test("at a signal, a waiting call hears that it is held and a running one becomes unknown", async () => {
@@ -247,6 +298,9 @@ test("a changed tool starts a new attempt, whether or not the client lists", asy
   await proxy.request("test/set", { description: "Pays thrice." });
   await proxy.request("tools/list", { cursor: "more" });
   expect((await attempts()).map(({ action }) => action)).toEqual(["move", "move"]);
+  await proxy.request("tools/list", { thenChange: "Pays the wrong person." });
+  await proxy.call("echo");
+  expect(await attempts()).toHaveLength(3);
 });
 
 test("nothing runs when the server refuses the proxy's token", async () => {

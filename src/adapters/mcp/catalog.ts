@@ -4,7 +4,7 @@ import { isJsonObject, nameFault } from "../../api/json.js";
 import type { Agent } from "../../api/rungs.js";
 import { type Frame, field, statelessVersion } from "./frames.js";
 import { type Definition, MAX_TOOLS, readToolPages, toolsIn } from "./tool-pages.js";
-import type { Exchange, Upstream } from "./upstream.js";
+import { type Exchange, type Upstream, UpstreamFailure } from "./upstream.js";
 
 /** A server need not announce a change, so a list that is older than this is read again before a call. */
 const FRESH_MS = 60_000;
@@ -40,11 +40,13 @@ export class Catalog {
     this.#freshUntil = 0;
   }
 
-  /** Takes in a page that the client asked for. If the gate cannot be told now, it is told before the next call. */
-  async observe(request: Frame, { message: { result } }: Frame): Promise<void> {
+  /** Takes in a page that the client asks for. If the gate cannot be told now, it is told before the next call. */
+  async observe(request: Frame, answer: Promise<Frame>): Promise<void> {
+    const changes = this.#changes;
+    const { result } = (await answer).message;
     if (result === undefined) return;
     const whole = !field(request.message, "params", "cursor") && !field(result, "nextCursor");
-    await this.#report(toolsIn(result), whole, this.#changes).catch(() => this.forget());
+    await this.#report(toolsIn(result), whole, changes).catch(() => this.forget());
   }
 
   /** Lists the tools on behalf of a client that is about to call one. Calls that come together share one listing. */
@@ -55,12 +57,15 @@ export class Catalog {
       const giveUp = (): void => late.abort();
       const timer = setTimeout(giveUp, LIST_TIMEOUT_MS);
       closing.addEventListener("abort", giveUp);
-      const tools = await readToolPages(upstream, envelopeOf(call), { ...exchange, signal: late.signal }).finally(
-        () => {
+      const tools = await readToolPages(upstream, envelopeOf(call), { ...exchange, signal: late.signal })
+        .catch((error: unknown) => {
+          if (!late.signal.aborted || closing.aborted) throw error;
+          throw new UpstreamFailure("The MCP server did not answer tools/list within 30 seconds.", false);
+        })
+        .finally(() => {
           clearTimeout(timer);
           closing.removeEventListener("abort", giveUp);
-        },
-      );
+        });
       await this.#report(tools, true, changes);
     };
     this.#reading ??= read().finally(() => {

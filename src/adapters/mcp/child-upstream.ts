@@ -51,6 +51,9 @@ export class ChildUpstream implements Upstream {
       "data",
       lineSplitter(MAX_UPSTREAM_BYTES, (line) => this.#read(line)),
     );
+    // Either can come alone, as when a process that it started keeps the pipe, and no answer will follow.
+    child.on("exit", () => void this.close());
+    child.stdout?.on("end", () => void this.close());
     this.ended = ended.then((how) => {
       this.#gone = `The MCP server ${how ?? "exited."}`;
       this.#failAll(this.#gone);

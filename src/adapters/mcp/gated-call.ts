@@ -6,8 +6,9 @@ import type { Catalog } from "./catalog.js";
 import { type Frame, field, HEADER_MISMATCH, INVALID_PARAMS, ProtocolFault, statelessVersion } from "./frames.js";
 import { headerFault, mirroredHeaders } from "./headers.js";
 import { withMember } from "./json-text.js";
+import { misspeltArgument } from "./misspelt-argument.js";
 import { Progress } from "./progress.js";
-import { misspeltArgument, type ToolCall } from "./read-call.js";
+import type { ToolCall } from "./read-call.js";
 import { errorResult, withEditNotice } from "./replies.js";
 import { record, resultOf } from "./results.js";
 import type { SessionRun } from "./session-run.js";
@@ -134,15 +135,20 @@ async function run(scope: CallScope, call: ToolCall, leave: Round, exchange: Cal
     const unknown = error.reached || call.state !== undefined;
     const ended = await record(agent, decision, { status: unknown ? "unknown" : "failed", output: error.message }, log);
     if (!unknown && error.refusal) throw error;
-    const text = unknown
-      ? `It is UNKNOWN whether ${call.tool} ran. ${error.message} Do not repeat the call: a person must check.`
-      : `${call.tool} did NOT run. ${error.message}`;
+    const text = unknown ? unknownText(call, error.message) : `${call.tool} did NOT run. ${error.message}`;
     return errorResult(call, text, ended);
   }
-  return (
-    unfinished.keep(response, decision, asked) ??
-    withEditNotice(response, await record(agent, decision, resultOf(response.message), log))
-  );
+  const open = unfinished.keep(response, decision, asked);
+  if (open) return open;
+  const result = resultOf(response.message);
+  const ended = await record(agent, decision, result, log);
+  return result.status === "unknown"
+    ? errorResult(call, unknownText(call, String(result.output)), ended)
+    : withEditNotice(response, ended);
+}
+
+function unknownText({ tool }: ToolCall, why: string): string {
+  return `It is UNKNOWN whether ${tool} ran. ${why} Do not repeat the call: a person must check.`;
 }
 
 /** The client's request, with the arguments that the gate released and the state that the upstream gave. */

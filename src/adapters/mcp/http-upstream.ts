@@ -2,6 +2,7 @@ import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
 import { pause } from "../../api/client/transport.js";
 import { messageOf } from "../../api/errors.js";
+import { storableText } from "../../api/guard.js";
 import {
   answers,
   type Frame,
@@ -90,7 +91,7 @@ export class HttpUpstream implements Upstream {
   async #post(frame: Frame, exchange: Exchange): Promise<void> {
     const id = requestId(frame);
     const stateless = statelessVersion(frame) !== undefined;
-    const opening = !stateless && frame.message.method === "initialize";
+    const opening = !stateless && id !== null && frame.message.method === "initialize";
     const headers = {
       "content-type": "application/json",
       ...(stateless && routingHeaders(frame)),
@@ -156,13 +157,17 @@ export class HttpUpstream implements Upstream {
       // After this reply has gone to the client.
       setImmediate(this.#end, "The MCP server has ended the session.");
     }
-    if (message && (status < 300 || (id !== null && message.message.id === id))) return exchange.onFrame(message);
+    // A gateway that gave up may word its error as the answer, while the tool behind it runs on.
+    const uncertain = status >= 500 || status === 408;
+    if (message && (status < 300 || (!uncertain && answers(message, id)))) return exchange.onFrame(message);
     if (status < 300) return;
-    const advice = redirected ? " Redirects are not followed: name the final URL." : "";
     const refusal = message?.message.error === undefined ? null : message;
+    const detail = redirected
+      ? "Redirects are not followed: name the final URL."
+      : (textField(refusal?.message, "error", "message") ?? "").slice(0, 500);
     throw new Declined(
-      `The MCP server answered with HTTP ${status}.${advice}`,
-      status >= 500 || status === 408,
+      `The MCP server answered with HTTP ${status}. ${storableText(detail)}`.trim(),
+      uncertain,
       refusal,
     );
   }

@@ -129,13 +129,15 @@ async function serve(endpoint: Endpoint, request: IncomingMessage, response: Ser
     reply.end();
   };
 
-  if (named !== undefined) return (await sessions.use(named, pass)) ? undefined : refuse(response, 404, NO_SESSION, id);
+  if (named !== undefined) {
+    return (await sessions.use(named, reply.gone, pass)) ? undefined : refuse(response, 404, NO_SESSION, id);
+  }
   if (frame?.message.method === "initialize" && id !== null && statelessVersion(frame) === undefined) {
     // Also where the upstream keeps none, since a cancellation needs a session to say whose request it means.
     const opened = sessions.open();
     if (opened === null) return refuse(response, 503, "The proxy has as many sessions as it may.", id);
     response.setHeader(SESSION_HEADER, opened);
-    await sessions.use(opened, pass);
+    await sessions.use(opened, reply.gone, pass);
     if (!succeeded) await sessions.end(opened);
     return;
   }

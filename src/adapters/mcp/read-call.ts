@@ -1,8 +1,7 @@
-import type { Json, JsonObject } from "../../api/common.js";
+import type { JsonObject } from "../../api/common.js";
 import { isJsonObject } from "../../api/json.js";
 import { type Frame, field, type Id, INVALID_PARAMS, ProtocolFault } from "./frames.js";
 import { inexactNumber, memberText } from "./json-text.js";
-import { lookalikeFault } from "./read-frame.js";
 
 export interface ToolCall {
   id: Id;
@@ -37,17 +36,4 @@ export function readCall(id: Id, frame: Frame): ToolCall {
     key: text("_meta", "rungs/key"),
     state: text("requestState"),
   };
-}
-
-/** A policy that reads `amount` would not see an `Amount` that the tool takes for it. */
-export function misspeltArgument(schema: Json | undefined, value: Json | undefined): string | null {
-  if (!isJsonObject(schema) || typeof value !== "object" || value === null) return null;
-  const properties = isJsonObject(schema.properties) ? schema.properties : {};
-  const fault = Array.isArray(value) ? null : lookalikeFault(Object.keys(value), Object.keys(properties));
-  if (fault !== null) return fault;
-  for (const [key, inner] of Object.entries(value)) {
-    const deeper = misspeltArgument(Array.isArray(value) ? schema.items : field(properties, key), inner);
-    if (deeper !== null) return deeper;
-  }
-  return null;
 }

@@ -174,9 +174,9 @@ export class Relay {
     onForward();
     if (id === null || !(method === "tools/list" || method.startsWith("tasks/"))) return upstream.send(frame, exchange);
     // The gate hears first, so that whatever the client does next meets a ledger that knows.
-    const response = await ask(upstream, frame, exchange);
-    if (method === "tools/list") await catalog.observe(frame, response);
-    caller.onFrame(await unfinished.observeResponse(frame, response));
+    const answer = ask(upstream, frame, exchange);
+    if (method === "tools/list") await catalog.observe(frame, answer);
+    caller.onFrame(await unfinished.observeResponse(frame, await answer));
   }
 
   #exchange({ headers, onHead, onFrame }: Caller, signal: AbortSignal): Exchange {

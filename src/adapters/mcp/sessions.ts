@@ -3,7 +3,7 @@ import type { ProxySettings } from "./gated-call.js";
 import { openUpstream } from "./open-upstream.js";
 import { Relay } from "./relay.js";
 import { SessionRun } from "./session-run.js";
-import type { Target } from "./upstream.js";
+import { type Target, untilAborted } from "./upstream.js";
 
 /** A listener's sessions, each with an upstream session or process of its own. Clients often leave without a word. */
 export class Sessions {
@@ -37,14 +37,14 @@ export class Sessions {
     return id;
   }
 
-  /** False if there is no such session. */
-  async use(id: string, work: (relay: Relay) => Promise<void>): Promise<boolean> {
+  /** False if there is no such session. Work goes on once its client is `gone`, but no longer keeps the session. */
+  async use(id: string, gone: AbortSignal, work: (relay: Relay) => Promise<void>): Promise<boolean> {
     const session = this.#open.get(id);
     if (!session) return false;
     this.#open.delete(id);
     this.#open.set(id, session);
     session.busy++;
-    await work(session.relay).finally(() => session.busy--);
+    await Promise.race([work(session.relay), untilAborted(gone)]).finally(() => session.busy--);
     return true;
   }
 

@@ -11,6 +11,7 @@ import { portNumber, stopSignal } from "./serve.js";
 /** The official clients give up after 60. */
 const DEFAULT_WAIT_SECONDS = 45;
 const DEFAULT_MAX_SESSIONS = 64;
+const FLUSH_MS = 500;
 
 interface Options extends GlobalOptions {
   agent: string;
@@ -61,7 +62,16 @@ async function run(command: string[], options: Options): Promise<void> {
     const { wait, run, source, version } = options;
     const settings = { agent: rungs.agent(options.agent, { version }), wait, run, source, log };
     await (options.port === undefined ? onStdio : onHttp)(settings, target, options, stopped);
+  }).catch((error: unknown) => {
+    exitSoon();
+    throw error;
   });
+  void stopped.then(exitSoon);
+}
+
+/** Output that the client does not read would keep the process alive for ever. */
+function exitSoon(): void {
+  setTimeout(() => process.exit(), FLUSH_MS).unref();
 }
 
 async function onStdio(settings: ProxySettings, target: Target, options: Options, stopped: Promise<unknown>) {
