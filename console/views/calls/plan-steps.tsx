@@ -76,9 +76,11 @@ function Step({ step, place, used }: { step: PlanStep; place: number; used: bool
           </p>
         )}
         {actions.map((action) => (
-          <p key={action.action} className="muted">
-            <RungLabel {...action} /> <Labelled as={EFFECTS[action.effect]} /> <Sentence>{fateOf(action)}</Sentence>
-          </p>
+          <div key={action.action} className="about">
+<RungLabel {...action} />
+<Labelled as={EFFECTS[action.effect]} />
+<Sentence>{fateOf(action)}</Sentence>
+</div>
         ))}
       </div>
     </li>
