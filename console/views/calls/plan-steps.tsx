@@ -77,10 +77,10 @@ function Step({ step, place, used }: { step: PlanStep; place: number; used: bool
         )}
         {actions.map((action) => (
           <div key={action.action} className="about">
-<RungLabel {...action} />
-<Labelled as={EFFECTS[action.effect]} />
-<Sentence>{fateOf(action)}</Sentence>
-</div>
+            <RungLabel {...action} />
+            <Labelled as={EFFECTS[action.effect]} />
+            <Sentence>{fateOf(action)}</Sentence>
+          </div>
         ))}
       </div>
     </li>
