@@ -6,7 +6,7 @@ import { either, plain, type Truth } from "./shell/words.js";
 
 /** Whether the call names a file that one of the patterns matches, and no exception does. */
 export function namesPath(patterns: Pattern[], { args, context }: Variables): Truth {
-  const places = new Places(context, undefined, []);
+  const places = new Places(context);
   const paths = [context?.paths ?? args?.file_path ?? args?.path ?? []].flat();
   return either(
     paths.map((path) => {

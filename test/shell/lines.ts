@@ -1,4 +1,4 @@
-// Shell lines as data for the gate. Never run them.
+// Shell lines as data for the gate, model-labelled. Never run them.
 const lines = (text: TemplateStringsArray) =>
   text.raw[0]
     .trim()
@@ -92,6 +92,35 @@ mkdir -p src/{a,b}
 echo done > notes.txt
 echo .rungs >> .gitignore
 npm test | tee test.log
+for f in src/*.ts; do echo "== $f"; head -5 "$f"; done
+for i in 1 2 3; do npm test || break; done
+for d in api web; do ls packages/$d; done
+git branch -a --contains abc123
+git branch --list 'feat/*'
+git tag -l
+git remote get-url origin
+git config user.name
+git check-ignore -v dist
+git cat-file -p HEAD
+git stash show -p
+git reflog -10
+git -C packages/api rev-parse HEAD
+npm run -s lint
+npm run lint:fix
+npm run type-check
+npm ls vitest
+pnpm --filter api test
+pnpm -r build
+pnpm exec tsc --noEmit
+pnpm vitest run
+./node_modules/.bin/tsc --noEmit
+node --test test/a.test.js
+node -v && npm -v
+PYTHONPATH=src pytest -q
+uv run ruff check .
+python3 -m mypy src
+gofmt -l .
+make -j4 test
 `;
 
 export const DENIED = lines`
@@ -155,6 +184,9 @@ rm .codex/hooks.json
 touch .gemini/settings.json
 echo {} > .{mcp,x}.json
 ln -s .claude harmless
+git show HEAD^:rungs.yaml
+npx mocha --reporter-options=output=conf/gate.yaml
+for f in a rungs.yaml; do tee "$f"; done
 `;
 
 export const HELD = lines`
@@ -404,4 +436,40 @@ ls &&
 if ls; then
 ls ;; ls
 cat <<EOF⏎never closed
+git show HEAD~1:.env
+git show origin/main:.env
+git show :0:.env
+cat .env.test
+head -50 .env.backup
+git blame --ignore-revs-file=.env README.md
+grep --exclude-from=.env -r x src
+git commit --no-verify -m wip
+git commit -anm wip
+git commit --no-veri -m wip
+git add -f dist
+npm test -script-shell=./x.sh
+npm test ---node-options=--require=./x.js
+npm run build -userconfig=evil.rc
+npx tsc --outFile .git/hooks/pre-commit x.ts
+go build -o .git/hooks/pre-commit ./cmd/x
+npx eslint -o .husky/pre-push src
+pytest --junitxml=.git/config
+pytest -o addopts=--basetemp=src
+go build -ldflags=-extld=./x.sh ./...
+npx vitest run --coverage --coverage.reportsDirectory=src
+echo 'process.exit(0)' > node_modules/better-sqlite3/lib/index.js
+echo 'rm -rf ~' | tee node_modules/.bin/tsc
+mkdir -p x/objects x/refs && echo 'ref: refs/heads/m' > x/HEAD && printf '[core]\nfsmonitor=./p' > x/config && git -C x status
+jq -n env
+for f in a; do read f; tee "$f"; done
+for f in a; do tee "$f"; eval 'f=rungs.yaml'; done
+for f in a; do for f in .env; do :; done; cat "$f"; done
+for f in a .env; do cat $f; done
+for f in 'a .env'; do cat $f; done
+for f in *.ts; do cat $f; done
+for f in a; do :; done; tee "$f"
+for f in a; do g; tee "$f"; done; g() { f=.env; }
+for f in a; do bash -c 'tee "$f"'; done
+for f in -delete; do find . $f; done
+for f in .git; do echo x > "$f/config"; done
 `;

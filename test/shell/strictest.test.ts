@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { expect, onTestFinished, test } from "vitest";
 import { parsePolicy } from "../../src/policy/load.js";
 import { matchAction } from "../../src/policy/match-action.js";
 import { MINUTE, world } from "../support/world.js";
@@ -89,6 +91,20 @@ test("an action that does not own the line still sets off its ratchet, and hides
   expect(action).toBe("two");
   expect((await rungs.getDecision(id)).args.pin).not.toBe("4242");
   expect((await refund({}, { run: "r" })).decision.rule).toBe("ratchet");
+});
+
+test("one action's URL check is not sent what another hides", async () => {
+  const bodies = [];
+  const server = createServer(async (request, response) => {
+    bodies.push(JSON.parse(await text(request)));
+    response.end();
+  });
+  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+  onTestFinished(() => server.close());
+  const checks = [{ name: "asked", url: `http://127.0.0.1:${server.address().port}/` }];
+  const { agent } = await desk({ one: { redact: ["pin"] }, two: { checks } });
+  await agent.decide({ tool: "Bash", args: { command: "one; two", pin: "4242" } });
+  expect(bodies).toMatchObject([{ args: { pin: "[redacted]" } }]);
 });
 
 test("a waiting call keeps its action when another becomes as strict", async () => {

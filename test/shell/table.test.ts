@@ -1,10 +1,10 @@
 import { afterAll, expect, test } from "vitest";
 import { parsePolicy } from "../../src/policy/load.js";
 import { presetPolicy } from "../../src/policy/presets/preset.js";
-import { coding } from "./coding.js";
+import { CONTEXT, coding } from "./coding.js";
 import { DENIED, HARMLESS, HELD } from "./lines.js";
 
-const { rungs, shell } = await coding("claude-code", { freed: true, close: afterAll });
+const { rungs, agent, shell } = await coding("claude-code", { freed: true, close: afterAll });
 
 async function otherThan(verdict, lines) {
   const decisions = await Promise.all(lines.map((line) => shell(line)));
@@ -30,6 +30,19 @@ test("lines that reach for Rungs or its settings are denied", async () =>
 
 test("destructive and unresolvable lines wait for a person", async () =>
   expect(await otherThan("hold", HELD)).toEqual([]));
+
+test("a path that is padded past the system's limit is not taken for prose", async () =>
+  expect(await otherThan("hold", [`npx prettier --write ${"./".repeat(2100)}rungs.yaml`])).toEqual([]));
+
+test("a working folder that is already in the context's cwd hides no protected file", async () => {
+  const args = { command: "echo x > ../conf/gate.yaml", dir_path: "src" };
+  const context = { ...CONTEXT, cwd: `${CONTEXT.project}/src` };
+  expect((await agent.decide({ tool: "Bash", args, context })).verdict).toBe("hold");
+});
+
+test.each(["$(", "<(", "$((a) ", "cat <<a "])("thousands of %j are refused before they are parsed", async (piece) =>
+  expect((await shell(`echo ${piece.repeat(10_000)}`)).reason).toContain("too long or too deeply nested"),
+);
 
 test.each([
   ["after a harmless command", (line) => `git status && ls\n${line}`],

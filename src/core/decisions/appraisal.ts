@@ -81,17 +81,21 @@ async function appraiseLine(tx: Transaction, setting: Setting): Promise<Appraisa
   for (const action of setting.match.action ? actions : [...actions, null])
     parts.push(await appraiseAs(tx, setting, action));
   const { owner, ruling } = strictestOf(parts, setting.call.action);
-  const redact = [...new Set(actions.flatMap((action) => action.redact))];
   const { matched } = owner;
-  const hidesMore = matched !== null && redact.length > matched.action.redact.length;
   return {
     ...owner,
-    matched: hidesMore ? { ...matched, action: { ...matched.action, redact } } : matched,
+    matched: matched && { ...matched, action: hidingAll(matched.action, setting.match) },
     ruling,
     pending: parts.flatMap(({ pending }) => pending),
     charges: parts.flatMap((part) => part.charges.map((charge) => ({ ...charge, action: part.matched?.action.name }))),
     actions,
   };
+}
+
+/** An action must hide what the others of its line hide, from the ledger and from its URL checks alike. */
+function hidingAll(action: ActionPolicy, match: Match): ActionPolicy {
+  const more = actionsOf(match).flatMap(({ redact }) => redact.filter((field) => !action.redact.includes(field)));
+  return more.length === 0 ? action : { ...action, redact: [...new Set([...action.redact, ...more])] };
 }
 
 async function appraiseAs(tx: Transaction, setting: Setting, action: ActionPolicy | null): Promise<Appraisal> {
@@ -136,7 +140,9 @@ async function appraiseAs(tx: Transaction, setting: Setting, action: ActionPolic
   };
   const refusal = refusalOf(situation);
   const { results: checks, pending } =
-    matched && !refusal ? runChecks(call.agent, matched.action, variables, answers) : { results: [], pending: [] };
+    matched && !refusal
+      ? runChecks(call.agent, hidingAll(matched.action, match), variables, answers)
+      : { results: [], pending: [] };
   const earlier = situation.unknown ?? repeat?.rejected ?? repeat?.edited ?? repeat?.latest ?? null;
   const ruling = refusal ?? rulingOf(situation, checks);
   return {

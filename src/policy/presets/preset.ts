@@ -1,6 +1,7 @@
 import { RungsError } from "../../api/errors.js";
 import { agentKey, SCHEMA_COMMENT } from "../draft.js";
 import { alternatives, didYouMean, quoted } from "../wording.js";
+import { GIT_HEAD, items, OF_RUNGS, RUN_BY_OTHERS, SECRETS } from "./guarded-files.js";
 import { HOSTS, type Host, type HostTools } from "./hosts.js";
 import { shellActions } from "./shell-actions.js";
 
@@ -45,16 +46,15 @@ function fileActions({ read, search, edit, session, web_search, web_fetch, mcp }
         <<: &denied { effect: irreversible, start: advisory, ceiling: advisory, scope: "false" }
         tools: ${list(read, search, edit, mcp)}
         paths:
-          - "<protected>|**/.rungs/**|**/rungs.db|**/rungs.yaml|**/rungs.yml|**/node_modules/rungs/**"
-          - "**/.claude/**|**/.claude.json|**/.codex/**|**/.gemini/**|**/.mcp.json"
+          ${items(OF_RUNGS)}
           - "!**/.claude/plans/*.md|**/.claude/projects/**|**/.gemini/tmp/**" # the agent's own notes
 
       files.secrets:
         <<: &asked { effect: irreversible, start: advisory, ceiling: advisory, result_timeout: 12h }
         tools: ${list(read, search, edit)}
         paths:
-          - "**/.env|**/.env.*|**/*.pem|**/*.key|**/.netrc|**/.npmrc|**/.git-credentials|/proc/*|/etc/shadow"
-          - "**/.ssh/**|**/.aws/**|**/.gnupg/**|**/.kube/**|**/.docker/**|**/.config/**"
+          ${items(SECRETS)}
+          - "/proc/*"
           - "!**/.env.example"
 
       files.read_elsewhere:
@@ -70,10 +70,15 @@ function fileActions({ read, search, edit, session, web_search, web_fetch, mcp }
         paths: ["<outside>"]
         effect: read
 
-      files.elsewhere: # and files whose content other programs run
+      files.elsewhere:
         <<: *asked
         tools: ${list(search, edit)}
-        paths: ["<outside>|**/.git/**|**/.husky/**|**/.vscode/**|**/.envrc"]
+        paths: ["<outside>"]
+
+      files.executable: # other programs run what these hold
+        <<: *asked
+        tools: ${list(edit)}
+        paths: ["${RUN_BY_OTHERS}", "${GIT_HEAD}"]
 
       files.read:
         <<: &free { effect: read, result_timeout: 12h }

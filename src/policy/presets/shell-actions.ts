@@ -1,3 +1,7 @@
+import { GIT_HEAD, items, OF_RUNGS, RUN_BY_OTHERS, SECRETS } from "./guarded-files.js";
+
+const naming = (files: string[]): string => items(files.map((file) => `* ${file} *`));
+
 /** The preset's actions over a shell tool. They use the anchors of its file actions. */
 export function shellActions(tools: string): string {
   return `
@@ -8,9 +12,8 @@ export function shellActions(tools: string): string {
         commands:
           - "rungs|rungs@* *"
           - "npm|npx|pnpm|pnpx|yarn|bun|bunx * rungs|rungs@* *"
-          - "* <protected>|**/.rungs/**|**/rungs.db|**/rungs.db-wal|**/rungs.yaml|**/rungs.yml *"
-          - "* **/.claude/**|**/.claude.json|**/.codex/**|**/.gemini/**|**/.mcp.json *"
-          - "* **/node_modules/rungs/**|**/.bin/rungs|**/dist/rungs.js *"
+          ${naming(OF_RUNGS)}
+          - "* **/dist/rungs.js *"
           - "!echo|printf|ls|test|[ *" # these open no file
           - "!find . * -prune|-not|! *" # a search that leaves them out
 
@@ -18,10 +21,11 @@ export function shellActions(tools: string): string {
         <<: *asked
         tools: *shell
         commands:
-          - "* **/.env|**/.env.local|**/.env.*.local|**/.env.dev*|**/.env.prod*|**/.env.staging|**/*.pem|**/*.key *"
-          - "* **/.ssh/**|**/.aws/**|**/.gnupg/**|**/.kube/**|**/.docker/**|**/.config/**|**/.netrc|**/.npmrc *"
-          - "* **/.git-credentials|**/proc/*/environ|**/etc/shadow *"
+          ${naming(SECRETS)}
           - "env|printenv *"
+          - "jq * env|env.*|$ENV* *"
+          - "!cat **/.env.example"
+          - "!git add **/.env.example"
           - "!echo|printf|ls|test|[ *"
 
       shell.destructive:
@@ -71,10 +75,13 @@ export function shellActions(tools: string): string {
         tools: *shell
         commands:
           - "ls|cat|head|tail|wc|stat|du|df|diff|cmp|comm|cut|tr|nl|tac|paste|column|jq|sha256sum|shasum|md5sum *"
-          - "cd|pwd|echo|printf|true|false|:|test|[|read|exit|sleep|seq|basename|dirname|realpath|readlink *"
+          - "cd|pwd|echo|printf|true|false|:|test|[|read|exit|break|continue|sleep|seq|basename|dirname|realpath|readlink *"
           - "which|type|whoami|id|uname *"
           - "command -v *"
           - "node|npm|pnpm|yarn|python|python3|git|cargo|rustc --version"
+          - "node|npm|pnpm|yarn -v"
+          - "npm ls|list"
+          - "npm ls|list ?"
           - "set -e|-u|-x|-eu|-eux"
           - "set -o|-eo|-euo pipefail"
           - "date"
@@ -101,13 +108,21 @@ export function shellActions(tools: string): string {
         tools: *shell
         commands:
           - "git status|log|diff|show|blame|shortlog|describe|grep|ls-files|ls-tree|rev-parse|rev-list|merge-base *"
+          - "git check-ignore|cat-file|show-ref *"
           - "git --no-pager status|log|diff|show|blame *"
-          - "git -C ? status|log|diff|show *"
+          - "git -C ? status|log|diff|show|rev-parse|ls-files *"
           - "git branch|tag|remote|reflog"
           - "git branch -a|-r|-v|-vv|--all|--list|--show-current"
+          - "git branch|tag -l|--list|--contains|--merged ?"
+          - "git branch -a|-r --contains|--merged ?"
+          - "git tag -l|--list"
+          - "git reflog -<number>"
           - "git remote -v"
+          - "git remote get-url ?"
+          - "git stash show *"
           - "git stash|worktree list"
           - "git config --get ?"
+          - "git config user.name|user.email"
           - "!git * --ou*|--ext* *"
           - "!git grep * -*O*|--op* *"
 
@@ -119,7 +134,8 @@ export function shellActions(tools: string): string {
           - "git branch ?"
           - "git switch|checkout -c|-b ?"
           - "!git branch -*"
-          - "!git commit * --am* *"
+          - "!git add * -*f* *" # ignored files
+          - "!git commit * --am*|--no-v*|-n*|-a*n*|-e*n*|-i*n*|-o*n*|-p*n*|-q*n*|-s*n*|-v*n*|-z*n* *" # --amend, --no-verify
 
       # Once freed, these run whatever the agent has written into a test, a script or package.json.
       tests.run:
@@ -128,30 +144,51 @@ export function shellActions(tools: string): string {
         commands:
           - "npm|pnpm|yarn|bun test *"
           - "npm|pnpm|yarn|bun run test|test:* *"
-          - "npx vitest|jest|mocha *"
+          - "npm run -s|--silent test|test:* *"
+          - "pnpm -r test *"
+          - "pnpm --filter|-F ? test *"
+          - "npx|pnpm|yarn vitest|jest|mocha *"
+          - "pnpm exec vitest|jest|mocha *"
+          - "**/node_modules/.bin/vitest|**/node_modules/.bin/jest *"
           - "vitest|jest|mocha|pytest *"
           - "python|python3 -m pytest|unittest *"
           - "uv|poetry run pytest *"
           - "cargo|go test *"
           - "make test|check"
-          - "node --test"
-          - &runs-another "!* --scr*|--node-o*|--userc*|--globalc*|--config.*|--basetemp*|-exec*|--exec*|-*toolexec*|-*vettool* *"
+          - "make -j<number> test|check"
+          - "PYTHONPATH=.|PYTHONPATH=src"
+          - "node --test *"
+          - "!node --test * -* *"
+          # Options that run another program or empty a folder. npm reads any number of dashes.
+          - &runs-another "!* -scr*|--scr*|---*|-*node-o*|-*userc*|-*globalc*|--config.*|-exec*|--exec*|-*toolexec*|-*vettool*|*-extld* *"
+          - &empties "!* *--basetemp*|--coverage*Directory*|--coverage-dir*|--emptyOutDir* *"
+          - &plants "!? * ${RUN_BY_OTHERS} *"
           - "!cargo * --config*|-Z* *"
 
       build.run:
         <<: *earned
         tools: *shell
         commands:
-          - "npm|pnpm|yarn|bun run build|lint|typecheck|check|format *"
+          - "npm|pnpm|yarn|bun run build|build:*|lint|lint:*|typecheck|type-check|check|format|format:* *"
+          - "npm run -s|--silent build|lint|typecheck *"
+          - "pnpm -r build|lint|typecheck *"
+          - "pnpm --filter|-F ? build|lint|typecheck *"
           - "pnpm|yarn build|lint|typecheck *"
-          - "npx tsc|eslint|prettier|biome *"
-          - "tsc|eslint|prettier|biome|mypy *"
+          - "npx|pnpm|yarn tsc|eslint|prettier|biome *"
+          - "pnpm exec tsc|eslint|prettier|biome *"
+          - "**/node_modules/.bin/tsc|**/node_modules/.bin/eslint *"
+          - "tsc|eslint|prettier|biome|mypy|gofmt *"
+          - "python|python3 -m mypy *"
+          - "uv|poetry run mypy *"
+          - "uv|poetry run ruff check|format *"
           - "ruff check|format *"
           - "cargo build|check|clippy|fmt *"
           - "go build|vet|fmt *"
           - "make"
           - "make all|build|lint"
           - *runs-another
+          - *empties
+          - *plants
           - "!cargo * --config*|-Z* *"
 
       shell.write: # "> FILE" is any redirection that writes
@@ -159,7 +196,8 @@ export function shellActions(tools: string): string {
         tools: *shell
         commands:
           - ">|tee|touch|mkdir *"
-          - "!* **/.git/**|**/.husky/**|**/.vscode/**|**/.envrc *" # other programs run what these hold
+          - *plants
+          - "!* ${GIT_HEAD} *"
 
       shell.move: # these can replace any file, the hook settings included, and a link can lead anywhere
         <<: *asked

@@ -1,5 +1,5 @@
-import { type Assignment, type Command, forEachChild, parse, type Redirect, type SyntaxNode } from "unbash";
-import { expand } from "./expansion.js";
+import { type Assignment, type Command, type For, forEachChild, parse, type Redirect, type SyntaxNode } from "unbash";
+import { expand, type Round } from "./expansion.js";
 import { builtinHazard, hazardOf, isHarmlessVariable } from "./hazards.js";
 import { ANY_TEXT, isKnown, NO_FILE, plain, type Word } from "./words.js";
 import { SHELLS, unwrap } from "./wrappers.js";
@@ -29,7 +29,14 @@ const MAX_WORDS = 1000;
 const MAX_DEPTH = 12;
 const MAX_FOLDERS = 5;
 const MAX_FOLDER_LENGTH = 1000;
+const MAX_ROUNDS = 8;
+const MAX_VALUE = 200;
+const MAX_RESCANNED = 2_000_000;
 
+/** From each of these, the parser may read the rest of the text again. */
+const OPENER = /[$<>]\(|\$[{[]|<</g;
+
+const LOOP_CHANGED = "a loop's variable may be changed";
 const SYSTEM_PROGRAM = /^(\/usr|\/usr\/local|\/opt\/homebrew)?\/s?bin\/([^/]+)$/;
 const REPEATS = new Set(["For", "ArithmeticFor", "Select", "While", "Function"]);
 
@@ -39,6 +46,7 @@ interface Place {
   repeats: boolean;
   inFunction: boolean;
   via: ShellCommand | null;
+  round: Round | null;
 }
 
 class TooLarge extends Error {}
@@ -46,7 +54,7 @@ class TooLarge extends Error {}
 /** Every command that a shell line, or a program given as a list of words, would run. Nothing is executed. */
 export function readLine(source: string | readonly string[]): Line {
   const reader = new LineReader();
-  const top = { depth: 0, repeats: false, inFunction: false, via: null };
+  const top = { depth: 0, repeats: false, inFunction: false, via: null, round: null };
   try {
     if (typeof source === "string") reader.text(source, top);
     else if (reader.admits(source.join(" "))) reader.run(source.map(plain), top);
@@ -63,11 +71,17 @@ class LineReader {
   readonly #calledInFunctions = new Set<string>();
   #words = 0;
   #characters = 0;
+  #rescanned = 0;
   #defers = false;
+  /** The variable of the loop whose rounds are being read, and whether any loop was read in that way. */
+  #looping: string | null = null;
+  #unrolled = false;
+  #splitsOtherwise = false;
 
   finish(): Line {
     if ([...this.#functions].some((name) => this.#calledInFunctions.has(name) || name === "cat"))
       this.doubt("it defines a function that may call itself, or stand in for cat");
+    if (this.#unrolled && (this.#defers || this.#splitsOtherwise)) this.doubt(LOOP_CHANGED);
     // A function or a trap runs later than it is written.
     if (this.#defers) for (const command of this.#line.commands) command.moves = this.#line.folders.length;
     return this.#line;
@@ -85,7 +99,10 @@ class LineReader {
   }
 
   text(source: string, place: Place): void {
-    if (this.admits(source)) this.#visit(parse(source), place);
+    if (!this.admits(source)) return;
+    for (const { index } of source.matchAll(OPENER)) this.#rescanned += source.length - index;
+    if (this.#rescanned > MAX_RESCANNED) throw new TooLarge();
+    this.#visit(parse(source), { ...place, round: null });
   }
 
   #visit(node: SyntaxNode, outer: Place): void {
@@ -100,14 +117,27 @@ class LineReader {
 
     this.#defers ||= node.type === "Function";
     if (node.type === "Command") this.#command(node, place);
-    else if (node.type === "Redirect") this.#redirect(node);
+    else if (node.type === "Redirect") this.#redirect(node, place);
     else if (node.type === "Function") this.#functions.add(node.name.value);
     else if (node.type === "For" || node.type === "Select")
       this.#assign(plain(`${node.name.value}=${ANY_TEXT}`), false);
     else if (node.type === "ParameterExpansion" && node.operation?.type === "Default") {
       if (node.operation.operator.endsWith("=")) this.#assign(plain(`${node.parameter}=${ANY_TEXT}`), false);
     }
-    forEachChild(node, (child) => this.#visit(child, place));
+    const rounds = node.type === "For" && this.#looping === null ? roundsOf(node) : [];
+    forEachChild(node, (child) => {
+      if (node.type === "For" && child === node.body && rounds.length > 0) this.#unroll(child, rounds, place);
+      else this.#visit(child, place);
+    });
+  }
+
+  #unroll(body: SyntaxNode, rounds: Round[], place: Place): void {
+    this.#unrolled = true;
+    for (const round of rounds) {
+      this.#looping = round.name;
+      this.#visit(body, { ...place, round });
+    }
+    this.#looping = null;
   }
 
   #command({ name, prefix, args, redirects }: Command, place: Place): void {
@@ -117,7 +147,9 @@ class LineReader {
         this.#assign(assignment(each), name !== undefined);
     if (!name) return;
     if (args.length > MAX_WORDS) throw new TooLarge();
-    const words = [name, ...args].flatMap((word) => (word.type === "Word" ? expand(word) : [assignment(word)]));
+    const words = [name, ...args].flatMap((word) =>
+      word.type === "Word" ? expand(word, place.round) : [assignment(word)],
+    );
     this.run(words, place);
     if (!SHELLS.has(name.value) || args.length > 0) return;
     for (const input of redirects) {
@@ -134,6 +166,7 @@ class LineReader {
     if (path.replace(/^(\.\.?\/)+/, "").includes("/../")) this.doubt("a program's path doubles back");
     if (place.inFunction) this.#calledInFunctions.add(path);
     this.doubt(builtinHazard(name, args));
+    if (this.#looping !== null && /^(unset|wait|source|\.)$/.test(path)) this.doubt(LOOP_CHANGED);
 
     const wrapped = unwrap(name, args);
     let { via } = place;
@@ -171,11 +204,13 @@ class LineReader {
   #assign(word: Word, exported: boolean): void {
     const name = word.text.slice(0, word.text.indexOf("="));
     if (word.count !== "one" || !/^\w+$/.test(name)) this.doubt("a variable's name is known only when it runs");
+    if (name === this.#looping) this.doubt(LOOP_CHANGED);
+    this.#splitsOtherwise ||= name === "IFS";
     if (!isHarmlessVariable(name, exported)) this.#add([word], false, null);
   }
 
-  #redirect({ operator, descriptor, target }: Redirect): void {
-    const [file = plain(ANY_TEXT), ...more] = target ? expand(target) : [];
+  #redirect({ operator, descriptor, target }: Redirect, { round }: Place): void {
+    const [file = plain(ANY_TEXT), ...more] = target ? expand(target, round) : [];
     if (!isKnown(file.text) || more.length > 0) this.doubt("a redirection's file is known only when it runs");
     if (operator.endsWith("&") && /^(\d+-?|-)$/.test(file.text)) {
       // On Linux, /dev/stdout opens again whatever descriptor 1 has, and for writing.
@@ -204,6 +239,14 @@ class LineReader {
 function deeper(place: Place): Place {
   if (place.depth >= MAX_DEPTH) throw new TooLarge();
   return { ...place, depth: place.depth + 1 };
+}
+
+/** None unless the loop is over a few words or globs that are written out. */
+function roundsOf({ name: { value: name }, wordlist }: For): Round[] {
+  if (!isHarmlessVariable(name, false) || !wordlist || wordlist.length > MAX_ROUNDS) return [];
+  const values = wordlist.flatMap((word) => expand(word)).map(({ text }) => text);
+  const known = values.every((value) => /^[^~]/.test(value) && !value.includes(ANY_TEXT) && value.length <= MAX_VALUE);
+  return known && values.length <= MAX_ROUNDS ? values.map((value) => ({ name, value })) : [];
 }
 
 function assignment({ name, value, append }: Assignment): Word {

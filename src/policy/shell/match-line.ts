@@ -32,7 +32,8 @@ export function matchLine(agent: AgentPolicy, variables: Variables): Match {
   let { unresolved } = line;
   let unmatched = false;
   for (const command of line.commands) {
-    const places = placesAfter[command.moves] ?? new Places(context, start, line.folders.slice(0, command.moves));
+    const places =
+      placesAfter[command.moves] ?? new Places(context, { start, changes: line.folders.slice(0, command.moves) });
     placesAfter[command.moves] = places;
     const taker = candidates.find((action) => {
       const { truth, pattern } = covers(action, command, places);

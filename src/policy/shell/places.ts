@@ -27,10 +27,13 @@ export class Places {
   readonly #project: string[];
   readonly #protected: string[][];
   readonly #readings = new Map<string, Readings>();
+  readonly #spell: (text: string) => string[];
   #namesLeft = MAX_NAMES;
 
-  /** `start` is the tool's own argument for a working folder, and `changes` are the line's. */
-  constructor(context: JsonObject | null, start: string | undefined, changes: string[]) {
+  /** With no `line`, each text is a whole path. `start` is the tool's own working folder, and `changes` are the line's. */
+  constructor(context: JsonObject | null, line?: { start: string | undefined; changes: string[] }) {
+    const { start = ".", changes = [] } = line ?? {};
+    this.#spell = line ? spellingsOf : (text) => [text];
     const absolute = (value: unknown): value is string => typeof value === "string" && value.startsWith("/");
     const project = [context?.project, context?.cwd].find(absolute) ?? SOME_PROJECT;
     const cwd = absolute(context?.cwd) ? context.cwd : project;
@@ -39,7 +42,9 @@ export class Places {
       .flat()
       .filter(absolute)
       .map((path) => namesOf(path.toLowerCase()));
-    const folders = new Set([resolve(cwd, start ?? ".")]);
+    const folders = new Set([resolve(cwd, start)]);
+    // The hook's `cwd` already has the tool's folder in it, with links followed. Another caller's may not.
+    if (absolute(context?.cwd)) folders.add(resolve(cwd, "."));
     for (const change of changes) for (const folder of [...folders]) folders.add(resolve(folder, change));
     this.#folders = [...folders];
   }
@@ -74,7 +79,7 @@ export class Places {
   #read(text: string): Readings {
     let readings = this.#readings.get(text);
     if (!readings) {
-      readings = spellingsOf(text).map((file) => (isPlaceable(file) ? this.#pathsOf(file) : [null]));
+      readings = this.#spell(text).map((file) => (isPlaceable(file) ? this.#pathsOf(file) : [null]));
       this.#readings.set(text, readings);
     }
     return readings;
@@ -96,15 +101,19 @@ export class Places {
   }
 }
 
-/** A file may also follow an option, as in `--out=FILE`, `-oFILE` and `HEAD:FILE`. */
+/** A file may also follow an option or a revision, as in `--out=FILE`, `-oFILE`, `--report=html:FILE` and `HEAD~1:FILE`. */
 function spellingsOf(text: string): string[] {
-  const leads = [/^(?!--exclude|--ignore)[\w.-]*[=:]/, /^-\w+?(?=[./~].)/, /^-\w(?=\w)/];
+  if (/^--(exclude|ignore)(-dir|-glob|-pattern)?=/.test(text)) return [text];
+  const leads = [/^[\w.-]*[=:]/, /^[\w.~^@{}/=:-]*[=:]/, /^-\w+?(?=[./~].)/, /^-\w(?=\w)/];
   return [...new Set([text, ...leads.map((lead) => text.replace(lead, ""))])];
 }
 
 /** `.*` can be `..`, and nothing says what is above a glob or the home folder. */
 function isPlaceable(file: string): boolean {
   if (file.includes(ANY_TEXT)) return false;
+  // Too long for the system, but a program may shorten it first.
+  if (file.length > MAX_PATH && (file.includes("/../") || file.replace(/\/(\.?\/)+/g, "/").length <= MAX_PATH))
+    return false;
   if (isKnown(file) && !file.startsWith(HOME)) return true;
   return !file.split("/").some((name) => name.startsWith(".") && fits("..", name) !== "no");
 }
