@@ -64,7 +64,7 @@ export async function runGuarded<Args, Value>(
   }
 
   try {
-    const finished = await reportSuccess(gate, decision.id, value);
+    const finished = await reportRun(gate, decision.id, "succeeded", () => asJson(value));
     return { status: "executed", value, decision: finished, message: messageFor(finished) };
   } catch (error) {
     if (!(error instanceof RungsError)) throw error;
@@ -72,13 +72,18 @@ export async function runGuarded<Args, Value>(
   }
 }
 
-/** The tool has run, so a value that cannot be stored must not cost the record of that. */
-async function reportSuccess(gate: Gate, id: string, value: unknown): Promise<Decision> {
+/** The tool has run, so an output that cannot be stored must not cost the record of that. */
+export async function reportRun(
+  gate: Pick<Gate, "reportResult">,
+  id: string,
+  status: ResultInput["status"],
+  output: () => unknown,
+): Promise<Decision> {
   try {
-    return await gate.reportResult(id, { status: "succeeded", output: asJson(value) });
+    return await gate.reportResult(id, { status, output: output() });
   } catch (error) {
     if (!(error instanceof RungsError && (error.code === "too_large" || error.code === "invalid_input"))) throw error;
-    return gate.reportResult(id, { status: "succeeded", output: `[not stored: ${error.message}]` });
+    return gate.reportResult(id, { status, output: storableText(`[not stored: ${error.message}]`) });
   }
 }
 

@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync, mkdirSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, RungsError } from "../api/errors.js";
 import type { Connection, Driver, DriverOptions, Shape, SqlRecord, SqlValue, Work } from "./driver.js";
@@ -35,7 +35,9 @@ function preparePath(path: string, mustExist: boolean): void {
   }
   // Told before SQLite opens it, which would delete the WAL beside an empty file.
   if (mustExist && !found?.size) throw noLedger(path, found !== undefined);
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const made = mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  // The default folder lies in the user's project, where a ledger is easily committed by accident.
+  if (made && basename(dirname(path)) === ".rungs") appendFileSync(join(dirname(path), ".gitignore"), "*\n");
   // SQLite would make it readable by all. Its log takes the same mode.
   if (!found) appendFileSync(path, "", { mode: 0o600 });
 }

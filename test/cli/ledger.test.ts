@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { userInfo } from "node:os";
+import { join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { expect, test } from "vitest";
 import { workspace } from "../support/cli.js";
@@ -70,4 +71,11 @@ test("without USER, the system says who is acting", async () => {
     // The tests run under a number with no passwd entry.
   }
   expect((await cli.json("policy")).by).toBe(expected);
+});
+
+test("keeps a new ledger's own folder out of git", async () => {
+  const cli = workspace();
+  await cli.text("init");
+  await cli.text("apply");
+  expect(readFileSync(join(cli.dir, ".rungs/.gitignore"), "utf8")).toBe("*\n");
 });

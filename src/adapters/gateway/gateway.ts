@@ -2,13 +2,14 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { Decision, ResultInput } from "../../api/decisions.js";
 import { messageOf, RungsError } from "../../api/errors.js";
-import { messageFor } from "../../api/guard.js";
+import { messageFor, reportRun } from "../../api/guard.js";
 import type { Agent } from "../../api/rungs.js";
 import { listen } from "../../server/listen.js";
 import { publicProblem } from "../../server/problems.js";
+import { isLoopback } from "../shared/callers.js";
 import type { GatewayConfig } from "./config.js";
 import { forward, type Reply } from "./forward.js";
-import { admit, isLoopback, readCall } from "./incoming.js";
+import { admit, readCall } from "./incoming.js";
 import { checkedArgs, requestFor, type Target } from "./mapping.js";
 
 const MAX_UNDER_WAY = 256;
@@ -85,13 +86,9 @@ async function answer(request: IncomingMessage, options: GatewayOptions, signal:
 
 async function perform(target: Target, { id, args }: Decision, { agent, warn }: GatewayOptions): Promise<Reply> {
   const record = (result: ResultInput): Promise<unknown> =>
-    agent
-      .reportResult(id, result)
-      // The call has run, so an output that cannot be stored must not cost the record of that.
-      .catch(() => agent.reportResult(id, { status: result.status }))
-      .catch((error: unknown) =>
-        warn(`The result of ${id} was not recorded, so it will turn unknown. ${messageOf(error)}`),
-      );
+    reportRun(agent, id, result.status, () => result.output).catch((error: unknown) =>
+      warn(`The result of ${id} was not recorded, so it will turn unknown. ${messageOf(error)}`),
+    );
   let request: ReturnType<typeof requestFor>;
   try {
     request = requestFor(target, checkedArgs(args), id);

@@ -1,19 +1,15 @@
 import { isUtf8 } from "node:buffer";
-import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import type { Json } from "../../api/common.js";
 import type { Call } from "../../api/decisions.js";
 import { RungsError } from "../../api/errors.js";
 import { MAX_JSON_BYTES } from "../../api/json.js";
 import { parseBody, readText, requireDecodable } from "../../server/input.js";
+import { isLoopback, isSameSecret } from "../shared/callers.js";
 import type { GatewayConfig } from "./config.js";
 import { checkedArgs, fieldsIn, findTarget, type RestArgs, type Target } from "./mapping.js";
 
 const FORM = "application/x-www-form-urlencoded";
-
-export function isLoopback(host: string): boolean {
-  return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/.test(host);
-}
 
 export function admit({ headers }: IncomingMessage, { caller_key }: GatewayConfig): void {
   if (caller_key === null) {
@@ -22,9 +18,8 @@ export function admit({ headers }: IncomingMessage, { caller_key }: GatewayConfi
     if (local && !headers.origin && !headers["sec-fetch-site"]) return;
     throw new RungsError("forbidden", "A gateway with no caller's key answers only programs on this machine.");
   }
-  const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
   const given = headers.authorization?.replace(/^Bearer +/i, "") ?? String(headers["x-api-key"] ?? "");
-  if (!timingSafeEqual(digest(given), digest(caller_key)))
+  if (!isSameSecret(given, caller_key))
     throw new RungsError("unauthenticated", "Send the gateway's key, as Authorization: Bearer KEY or as X-API-Key.");
 }
 

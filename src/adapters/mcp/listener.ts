@@ -1,7 +1,8 @@
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { messageOf, RungsError } from "../../api/errors.js";
 import { listen } from "../../server/listen.js";
-import { type Admission, ENDPOINT, isLoopback, turnAway } from "./admission.js";
+import { isLoopback } from "../shared/callers.js";
+import { type Admission, ENDPOINT, turnAway } from "./admission.js";
 import {
   errorFrame,
   type Frame,

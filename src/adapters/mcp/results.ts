@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "../../api/common.js";
 import type { Decision, ResultInput } from "../../api/decisions.js";
-import { messageOf, RungsError } from "../../api/errors.js";
-import { storableText } from "../../api/guard.js";
+import { messageOf } from "../../api/errors.js";
+import { reportRun, storableText } from "../../api/guard.js";
 import { isJsonObject } from "../../api/json.js";
 import type { Agent } from "../../api/rungs.js";
 import { field, textField } from "./frames.js";
@@ -40,10 +40,7 @@ function parsedIfStructured(text: string): Json {
 /** Never throws: the tool has run, and its client is owed the answer. A result that is lost turns unknown in time. */
 export async function record(agent: Agent, decision: Decision, result: ResultInput, log: Log): Promise<Decision> {
   try {
-    return await agent.reportResult(decision.id, result).catch((error: unknown) => {
-      if (!(error instanceof RungsError && (error.code === "too_large" || error.code === "invalid_input"))) throw error;
-      return agent.reportResult(decision.id, { ...result, output: storableText(`[not stored: ${error.message}]`) });
-    });
+    return await reportRun(agent, decision.id, result.status, () => result.output);
   } catch (error) {
     log(`The result of ${decision.id} was not recorded. ${messageOf(error)}`);
     return decision;
