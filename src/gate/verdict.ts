@@ -82,6 +82,7 @@ export function refusalOf(situation: Situation): Ruling | null {
 
 export function scopeRefusal({ name, scope }: ActionPolicy, variables: Variables): Ruling | null {
   if (scope === null) return null;
+  if (scope === "false") return denial("scope", `The policy allows no call of ${name}, in any form.`);
   const inScope = evaluateCondition(scope, variables);
   if (!inScope.ok) return denial("condition_error", `The scope \`${scope}\` cannot be evaluated: ${inScope.error}`);
   return inScope.value ? null : denial("scope", `It is outside the scope of ${name}: \`${scope}\`.`);

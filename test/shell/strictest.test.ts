@@ -90,6 +90,8 @@ test("an action that does not own the line still sets off its ratchet, and hides
   const { id, action } = await agent.decide({ tool: "Bash", args: { command: "one; two", pin: "4242" }, run: "r" });
   expect(action).toBe("two");
   expect((await rungs.getDecision(id)).args.pin).not.toBe("4242");
+  const { result } = await agent.reportResult(id, { status: "succeeded", output: { pin: "4242" } });
+  expect(result.output).toEqual({ pin: "[redacted]" });
   expect((await refund({}, { run: "r" })).decision.rule).toBe("ratchet");
 });
 

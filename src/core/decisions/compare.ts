@@ -8,11 +8,11 @@ import { Redaction } from "../../gate/redaction.js";
 import { canonical } from "../../ledger/json.js";
 import { authorize } from "../access/roles.js";
 import { name, parseInput, prose } from "../input.js";
-import { governing } from "../policies/current.js";
 import type { Session } from "../session.js";
 import { callText, fingerprintOf } from "./fingerprints.js";
 import { authorOf, judgeCalls } from "./judging.js";
 import { requireDecision } from "./read.js";
+import { fieldsToRedactOf } from "./secrets.js";
 import { DECISIONS } from "./tables.js";
 import { decisionViewFor } from "./view.js";
 
@@ -34,7 +34,7 @@ export async function compare({ store, identity }: Session, id: string, input: C
     let differences = ["the person did nothing"];
     let actual = null;
     if (done) {
-      const redaction = new Redaction((await governing(tx, row))?.action.redact ?? []);
+      const redaction = new Redaction(await fieldsToRedactOf(tx, row));
       actual = { tool: done.tool ?? row.tool, args: redaction.maskObject(done.args) };
       differences =
         actual.tool === row.tool ? differingFields(proposed, actual.args) : [`the person used ${actual.tool}`];

@@ -9,13 +9,13 @@ import { type Evaluated, evaluateCondition } from "../../policy/conditions.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
 import { name, parseInput, prose, withReason } from "../input.js";
-import { agentPolicy, governing } from "../policies/current.js";
+import { governing } from "../policies/current.js";
 import { lowerRunIfDue } from "../runs/lowering.js";
 import type { Session } from "../session.js";
 import { judgeCalls } from "./judging.js";
 import { prefetchDecision } from "./prefetch.js";
 import { requireDecision } from "./read.js";
-import { fieldsToRedact } from "./secrets.js";
+import { fieldsToRedactOf } from "./secrets.js";
 import { DECISIONS, type DecisionRow, refOfDecision } from "./tables.js";
 import { decisionView, decisionViewFor } from "./view.js";
 
@@ -66,7 +66,7 @@ export async function recordResult(
       ? await evaluateFailedIf(tx, row, action.failed_if, output ?? null)
       : null;
   const matched = failed?.ok === true && failed.value;
-  const redaction = new Redaction(fieldsToRedact(await agentPolicy(tx, row.agent), action));
+  const redaction = new Redaction(output === undefined ? [] : await fieldsToRedactOf(tx, row));
   const content = {
     output: output === undefined ? undefined : redaction.mask(output),
     failed_if_error: failed?.ok === false ? failed.error : undefined,

@@ -1,7 +1,9 @@
 import type { JsonObject } from "../../api/common.js";
 import { DECISION_MADE, DECISION_REVIEWED } from "../../gate/events.js";
+import { candidateActions } from "../../policy/match.js";
 import type { ActionPolicy, AgentPolicy } from "../../policy/policy.js";
-import type { Transaction } from "../../store/transaction.js";
+import type { Transaction, View } from "../../store/transaction.js";
+import { agentPolicy, governing } from "../policies/current.js";
 import { callText, fingerprintOf } from "./fingerprints.js";
 import { type DecisionRow, SECRETS } from "./tables.js";
 
@@ -29,4 +31,12 @@ export async function forgetSecrets(tx: Transaction, id: string): Promise<void> 
   if (!(await tx.rows.get(SECRETS, id))) return;
   tx.rows.delete(SECRETS, id);
   tx.scrub = true;
+}
+
+/** For what is recorded of a call later. A shell line may have been of several actions, and its row names only one. */
+export async function fieldsToRedactOf(view: View, row: DecisionRow): Promise<string[]> {
+  const agent = await agentPolicy(view, row.agent);
+  const own = fieldsToRedact(agent, (await governing(view, row))?.action);
+  const rivals = agent ? candidateActions(agent, row.tool) : [];
+  return rivals.some(({ commands }) => commands) ? [...own, ...rivals.flatMap(({ redact }) => redact)] : own;
 }

@@ -16,7 +16,7 @@ export function presetPolicy(name: string, agent = name): string {
   return `${SCHEMA_COMMENT}
 #
 # Reading inside the project is free from the start. An action marked "earned" asks until you have approved it about
-# 20 times, and is free from the next session. One marked "asked" always asks, and so does whatever no action names.
+# 20 times, and is free from the next turn. One marked "asked" always asks, and so does whatever no action names.
 version: 1
 
 bars:
