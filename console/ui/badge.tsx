@@ -24,7 +24,7 @@ export function Labelled({ as: [label, tone] }: { as: readonly [label: string, t
   return <Badge tone={tone}>{label}</Badge>;
 }
 
-export function RungMark({ rung }: { rung: Rung }): ReactElement {
+function RungMark({ rung }: { rung: Rung }): ReactElement {
   return (
     <svg className={`rung-mark ${rung}`} viewBox="0 0 18 14" aria-hidden="true">
       {RUNGS.map((each, at) => (

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { ProgressOptions } from "../api/administration.js";
 import type { Json, JsonObject, Page } from "../api/common.js";
-import type { Permission } from "./access/roles.js";
+import type { Permission } from "../api/permissions.js";
 import type { Services, Session } from "./session.js";
 
 /** How the parts of Rungs say what a server should offer, without knowing the server. */

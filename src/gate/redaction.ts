@@ -1,7 +1,6 @@
 import type { Json, JsonObject } from "../api/common.js";
 import { isJsonObject } from "../api/json.js";
-
-export const MASK = "[redacted]";
+import { MASK } from "../api/mask.js";
 
 /** Masks the fields that a policy names. */
 export class Redaction {

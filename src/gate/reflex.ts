@@ -28,3 +28,8 @@ export function reflexOf(habit: Habit): { count: number; of: number } | null {
   const count = habit.quick.filter(Boolean).length;
   return count >= REFLEX.quick ? { count, of: habit.quick.length } : null;
 }
+
+/** How long an answer took. A client may say that the question was in view for less than its age, and never for more. */
+export function reviewMs(age_ms: number, in_view_seconds = Infinity): number {
+  return Math.round(Math.min(age_ms, in_view_seconds * 1000));
+}

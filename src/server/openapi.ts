@@ -1,8 +1,8 @@
 import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
 import { ERROR_CODES } from "../api/errors.js";
+import { rolesFor } from "../api/permissions.js";
 import { CALLBACKS, ROUTES } from "../app/routes.js";
-import { rolesFor } from "../core/access/roles.js";
 import type { Route } from "../core/route.js";
 import { signInInput, signInReply } from "./browser/sessions.js";
 import { PROTOCOLS } from "./protocols/list.js";

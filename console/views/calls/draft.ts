@@ -1,9 +1,8 @@
 import type { Json, JsonObject } from "../../../src/api/common.js";
 import { isJsonObject } from "../../../src/api/json.js";
+import { MASK } from "../../../src/api/mask.js";
 import { showUnseen } from "../../../src/api/unseen.js";
 
-/** What the server shows in place of a redacted value, and takes back as meaning that value. */
-export const MASK = "[redacted]";
 const MAX_FIELDS = 30;
 const LINES = { "\n": "\n" };
 

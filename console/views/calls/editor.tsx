@@ -1,11 +1,12 @@
 import { type ReactElement, useMemo, useState } from "react";
 import { changesBetween, type FieldChange } from "../../../src/api/changes.js";
 import type { JsonObject } from "../../../src/api/common.js";
+import { MASK } from "../../../src/api/mask.js";
 import { Button } from "../../ui/button.js";
 import { Field } from "../../ui/form.js";
 import { Text } from "../../ui/text.js";
 import { Changes } from "../../ui/values.js";
-import { asJson, type Draft, firstDraft, MASK, readDraft, typedAs } from "./draft.js";
+import { asJson, type Draft, firstDraft, readDraft, typedAs } from "./draft.js";
 
 export interface Editing {
   original: JsonObject;

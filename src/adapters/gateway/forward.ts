@@ -1,7 +1,7 @@
 import { NEVER_SENT, rootCause } from "../../api/client/transport.js";
 import type { Json } from "../../api/common.js";
 import type { ResultInput } from "../../api/decisions.js";
-import { MASK } from "../../gate/redaction.js";
+import { MASK } from "../../api/mask.js";
 import type { Upstream } from "./config.js";
 
 const MAX_REPLY_BYTES = 16 * 1024 * 1024;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type Identity, ROLES } from "../../api/common.js";
 import { RungsError } from "../../api/errors.js";
-import { type Permission, permits, rolesFor } from "../../api/permissions.js";
+import { type Permission, permits } from "../../api/permissions.js";
 import type { Filter } from "../../store/paging.js";
 import { name } from "../input.js";
 
@@ -11,8 +11,6 @@ export const identityInput = z
     ({ role, agents }) => role !== "agent" || agents?.length === 1,
     "The agent role needs exactly one name in `agents`",
   );
-
-export { type Permission, rolesFor };
 
 export function maySee(identity: Identity, agent: string): boolean {
   return identity.agents?.includes(agent) ?? true;

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { AnswerInput, Decision } from "../../api/decisions.js";
 import { RungsError } from "../../api/errors.js";
 import { DECISION_REVIEWED } from "../../gate/events.js";
+import { reviewMs } from "../../gate/reflex.js";
 import { RAN_AT_OWN_PROMPT } from "../../gate/verdict.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
@@ -43,12 +44,12 @@ export async function reportAnswer({ store, identity }: Session, id: string, inp
 }
 
 async function recordAnswer(tx: Transaction, row: DecisionRow, given: AnswerInput, by: string): Promise<void> {
-  const { answer, reason, review_seconds = Infinity } = given;
+  const { answer, reason, review_seconds } = given;
   const { agent, action } = (await governing(tx, row)) ?? {};
   const good = answer === "approve";
   if (good && action?.approvers)
     throw new RungsError("forbidden", `${action.name} has \`approvers\`, so the agent's own prompt cannot approve it.`);
-  const review_ms = Math.round(Math.min(tx.now - row.time, review_seconds * 1000));
+  const review_ms = reviewMs(tx.now - row.time, review_seconds);
   const facts = { ...refOfDecision(row), answer, by, review_ms, fingerprint: null, lapses_at: null };
   await tx.record(DECISION_REVIEWED, { ...facts, inferred: true }, withReason(reason));
   if (!good) await forgetSecrets(tx, row.id);

@@ -4,8 +4,10 @@ import type { JsonObject, Quorum } from "../../api/common.js";
 import type { Decision, ReviewInput } from "../../api/decisions.js";
 import { RungsError } from "../../api/errors.js";
 import { isJsonObject, snapshotObject } from "../../api/json.js";
+import { MASK } from "../../api/mask.js";
 import { DECISION_ENDORSED, DECISION_REVIEWED } from "../../gate/events.js";
-import { MASK, Redaction, unmask } from "../../gate/redaction.js";
+import { Redaction, unmask } from "../../gate/redaction.js";
+import { reviewMs } from "../../gate/reflex.js";
 import { DEFAULT_TIMES } from "../../policy/policy.js";
 import { isEligible, samePerson, stillNeeded } from "../../policy/quorum.js";
 import type { Transaction } from "../../store/transaction.js";
@@ -38,7 +40,7 @@ export const reviewInput = z
 
 export async function review({ store, identity }: Session, id: string, input: ReviewInput): Promise<Decision> {
   authorize(identity, "answer or settle calls");
-  const { answer, args, reason, review_seconds = Infinity } = parseInput(reviewInput, input);
+  const { answer, args, reason, review_seconds } = parseInput(reviewInput, input);
   const proposed = args === undefined ? null : snapshotObject(args, "args");
   const by = identity.name;
   return store.write(async (tx) => {
@@ -46,7 +48,7 @@ export async function review({ store, identity }: Session, id: string, input: Re
     if (row.state !== "held") throw notHeld(row);
     const action = (await governing(tx, row))?.action;
     const edit = proposed && (await acceptEdit(tx, await asEditable(tx, row), proposed));
-    const review_ms = Math.round(Math.min(tx.now - row.time, review_seconds * 1000));
+    const review_ms = reviewMs(tx.now - row.time, review_seconds);
     const good = answer === "approve" && !edit;
     const quick = good && (await isQuickApproval(tx, by, review_ms, action));
     const facts = { ...refOfDecision(row), by, review_ms, quick, fingerprint: edit?.fingerprint ?? null };

@@ -1,5 +1,6 @@
 import { RungsError } from "../../api/errors.js";
 import type { Plan, PlanReviewInput } from "../../api/plans.js";
+import { reviewMs } from "../../gate/reflex.js";
 import { isEligible } from "../../policy/quorum.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
@@ -17,12 +18,12 @@ import { PLAN_ANSWERED, PLAN_PROPOSED, PLANS, type PlanRow, refOfPlan } from "./
 
 export async function reviewPlan({ store, identity }: Session, id: string, input: PlanReviewInput): Promise<Plan> {
   authorize(identity, "answer or settle calls");
-  const { answer, reason, review_seconds = Infinity } = parseInput(planReviewInput, input);
+  const { answer, reason, review_seconds } = parseInput(planReviewInput, input);
   return store.write(async (tx) => {
     const row = await requirePlan(tx, identity, id);
     if (row.state !== "proposed") throw notProposed(row);
     if (answer === "approve") await requireApprovable(tx, row, identity.name);
-    const review_ms = Math.round(Math.min(tx.now - row.time, review_seconds * 1000));
+    const review_ms = reviewMs(tx.now - row.time, review_seconds);
     await tx.record(PLAN_ANSWERED, { ...refOfPlan(row), answer, by: identity.name, review_ms }, withReason(reason));
     if (answer === "reject") await countAgainst(tx, row, identity.name, reason);
     return planView(tx, await tx.rows.require(PLANS, id));

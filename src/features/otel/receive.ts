@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Role } from "../../api/common.js";
 import { RungsError } from "../../api/errors.js";
+import { rolesFor } from "../../api/permissions.js";
 import { DECISION_ID } from "../../api/telemetry.js";
-import { authorize, rolesFor } from "../../core/access/roles.js";
+import { authorize } from "../../core/access/roles.js";
 import type { Session } from "../../core/session.js";
 import type { Sender } from "./agents.js";
 import { answerTaker, TOOL_DECISION } from "./claude-code.js";

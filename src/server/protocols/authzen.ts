@@ -1,4 +1,4 @@
-import { rolesFor } from "../../core/access/roles.js";
+import { rolesFor } from "../../api/permissions.js";
 import { evaluate, evaluateAll } from "../../features/authzen/evaluate.js";
 import {
   configurationReply,
