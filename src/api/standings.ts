@@ -1,5 +1,6 @@
 import type { EvalsBar } from "./board.js";
 import type { Basis, Effect, Mode, PageQuery, Quorum, Rung } from "./common.js";
+import type { Threshold } from "./evals.js";
 import type { ReviewTime } from "./oversight.js";
 
 /** The promotion and demotion criteria, as frozen in the ledger. */
@@ -20,6 +21,8 @@ export interface Bar {
   stale_ms: number;
   /** Present when a promotion also needs a recorded board result. */
   evals?: EvalsBar;
+  /** Present when a promotion also needs cycles that meet these. */
+  scores?: Threshold[];
 }
 
 export interface Tally {

@@ -2,12 +2,16 @@ import { Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { apply } from "./commands/apply.js";
 import { board } from "./commands/board.js";
+import { calibrate } from "./commands/calibrate.js";
+import { challenge } from "./commands/challenge.js";
 import { check } from "./commands/check.js";
 import { cycle } from "./commands/cycle.js";
 import { decisions } from "./commands/decisions.js";
 import { demo } from "./commands/demo.js";
 import { demote } from "./commands/demote.js";
+import { doctor } from "./commands/doctor.js";
 import { erase } from "./commands/erase.js";
+import { evalCommands } from "./commands/eval.js";
 import { evaluator } from "./commands/evaluator.js";
 import { events } from "./commands/events.js";
 import { exportLedger } from "./commands/export.js";
@@ -50,6 +54,7 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Write a policy:": [init, check, replay, apply, policy],
   "Evaluate before launch:": [trials, board],
   "Keep evaluations honest:": [results, evaluator, traces, failures],
+  "Score the real job:": [evalCommands, calibrate, challenge, doctor],
   "Put the gate in front of an agent:": [hook, mcp, gateway, importSpans],
   "See what is happening:": [status, decisions, handoffs, receipt, events],
   "Answer and judge calls:": [review, flightPlans, outcome, settle, cycle, reviewers],

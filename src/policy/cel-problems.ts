@@ -10,6 +10,7 @@ const VARIABLE_TYPES = new Map([
   ["tool", "string"],
   ["args", "map"],
   ["context", "map"],
+  ["item", "map"],
 ]);
 const MACROS = ["has", "all", "exists", "exists_one", "map", "filter"];
 const BORROWED_FUNCTIONS = new Map([

@@ -30,6 +30,8 @@ export interface TrialVariables {
   calls: JsonObject[];
 }
 
+type AnyVariables = Variables | TrialVariables | { item: JsonObject };
+
 /** An `error` never quotes the call's values, which may be redacted. */
 export type Evaluated<T> = { ok: true; value: T } | { ok: false; error: string };
 
@@ -44,7 +46,7 @@ const programs = new Map<string, Program>();
 let cachedCharacters = 0;
 const converted = new WeakMap<object, CelInput>();
 
-export function evaluateCondition(source: string, variables: Variables | TrialVariables): Evaluated<boolean> {
+export function evaluateCondition(source: string, variables: AnyVariables): Evaluated<boolean> {
   const result = evaluate(source, variables);
   if (!result.ok) return result;
   if (typeof result.value === "boolean") return { ok: true, value: result.value };
@@ -72,7 +74,7 @@ export function evaluateValue(source: string, variables: Variables): Evaluated<J
   return value === undefined ? { ok: false, error: "the result is not JSON" } : { ok: true, value };
 }
 
-function evaluate(source: string, variables: Variables | TrialVariables): Evaluated<CelValue> {
+function evaluate(source: string, variables: AnyVariables): Evaluated<CelValue> {
   try {
     const bindings: Record<string, CelInput> = Object.create(null);
     if ("tool" in variables) {
@@ -83,6 +85,8 @@ function evaluate(source: string, variables: Variables | TrialVariables): Evalua
       bindings.args = convertOnce(variables.args);
       bindings.context = convertOnce(variables.context);
       if (variables.output !== undefined) bindings.output = convertOnce(variables.output);
+    } else if ("item" in variables) {
+      bindings.item = convertOnce(variables.item);
     } else {
       bindings.state = convertOnce(variables.state);
       bindings.calls = convertOnce(variables.calls);

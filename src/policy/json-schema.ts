@@ -1,9 +1,10 @@
 import * as z from "zod";
 import type { JsonObject } from "../api/common.js";
-import { type Field, type Fields, layout } from "./schema.js";
-import { name, type Value } from "./schema-values.js";
+import { layout } from "./schema.js";
+import { type Field, type Fields, name, type Value } from "./schema-values.js";
 
 const BLANK = { type: "null" };
+const ANY_MAP = { type: "object" };
 
 /** The JSON Schema of rungs.yaml, for editors. References and CEL are checked only by the loader. */
 export function policyJsonSchema(): JsonObject {
@@ -18,18 +19,29 @@ export function policyJsonSchema(): JsonObject {
       bars: byName(orBlank(use("bar"))),
       agents: byName(orBlank(use("agent"))),
       notify: use("target"),
+      judges: byName(section(keys.judge, { price: section(keys.price) })),
+      evals: byName(use("eval")),
       board: orBlank(section(keys.board, { holdout: orBlank(section(keys.holdout)) })),
     }),
     definitions: {
       bar: section(keys.bar, {
         success: { anyOf: [single(keys.bar.success.value), section(keys.success)] },
         evals: orBlank(section(keys.evals)),
+        scores: byName(section(keys.threshold)),
+      }),
+      eval: section(keys.eval, {
+        checks: byName(section(keys.item_check, { schema: ANY_MAP })),
+        dials: byName(section(keys.dial)),
+        sample: orBlank(section(keys.sample)),
+        trust: orBlank(section(keys.trust)),
+        known_failures: section(keys.bad_item, { item: ANY_MAP }),
       }),
       agent: section(keys.agent, { ratchet: use("ratchet"), actions: byName(use("action")) }),
       ratchet: section(keys.ratchet),
       action: section(keys.action, {
         limits: use("limit"),
         checks: use("check"),
+        known_failures: section(keys.bad_call, { args: ANY_MAP, context: ANY_MAP }),
         approvers: use("quorum"),
         signers: use("quorum"),
         canaries: section(keys.canaries, { faults: use("fault") }),

@@ -6,6 +6,7 @@ import { Problems } from "./problems.js";
 import { readAgent } from "./read-agent.js";
 import { readBars } from "./read-bars.js";
 import { readBoard } from "./read-board.js";
+import { readEvals } from "./read-evals.js";
 import { readNotify } from "./read-notify.js";
 import { layout } from "./schema.js";
 import { Section } from "./section.js";
@@ -24,8 +25,9 @@ export function parsePolicy(text: string, file = "rungs.yaml"): Policy {
   const retention_ms = top.get("retention");
   const notify = readNotify(top, agents);
   const board = readBoard(top);
+  const evals = readEvals(top, agents);
   problems.throwIfAny();
-  return { agents, ...(retention_ms && { retention_ms }), ...(notify.length > 0 && { notify }), ...board };
+  return { agents, ...(retention_ms && { retention_ms }), ...(notify.length > 0 && { notify }), ...board, ...evals };
 }
 
 export async function readPolicy(path: string): Promise<{ text: string; file: string; policy: Policy }> {

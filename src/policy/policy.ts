@@ -1,4 +1,5 @@
-import type { Effect, Mode, Quorum, Rung } from "../api/common.js";
+import type { Effect, JsonObject, Mode, Quorum, Rung } from "../api/common.js";
+import type { EvalDefinition, JudgeDefinition } from "../api/eval-definitions.js";
 import type { NotifyEvent } from "../api/notifications.js";
 import type { Bar } from "../api/standings.js";
 
@@ -11,6 +12,8 @@ export interface Policy {
   retention_ms?: number;
   notify?: NotifyTarget[];
   board?: BoardPolicy;
+  judges?: JudgeDefinition[];
+  evals?: EvalDefinition[];
 }
 
 export interface BoardPolicy {
@@ -86,6 +89,15 @@ export interface ActionPolicy {
   depends_on?: string[];
   /** `share` is the chance that a real hold is followed by a canary. */
   canaries?: { share: number; faults: CanaryFault[] };
+  /** Calls that `checks` must all catch before it may leave assisted. */
+  known_failures?: KnownFailure[];
+}
+
+export interface KnownFailure {
+  name: string;
+  tool: string;
+  args: JsonObject;
+  context: JsonObject;
 }
 
 /** A way to make a real call known-bad. Each `field` is a dotted path, and each `value` is CEL over the real call. */

@@ -3,7 +3,9 @@ import type { Bar } from "../api/standings.js";
 import { amountProblems, conditionProblems } from "./cel-problems.js";
 import type { ActionPolicy, Check, Limit } from "./policy.js";
 import { readCanaries } from "./read-canaries.js";
-import { type Fields, type Layout, layout } from "./schema.js";
+import { readBadCalls } from "./read-known-failures.js";
+import { type Layout, layout } from "./schema.js";
+import type { Fields } from "./schema-values.js";
 import { Section } from "./section.js";
 import { parsePattern, pathFault, patternFault } from "./shell/pattern-syntax.js";
 import { quoted } from "./wording.js";
@@ -46,6 +48,7 @@ export function readAction(name: string, action: ActionSection, bars: Map<string
     ...readQuorum(action, "signers"),
     ...(action.has("depends_on") && { depends_on: action.values("depends_on") }),
     ...readCanaries(action, redact),
+    ...readBadCalls(action),
   };
 }
 

@@ -3,13 +3,11 @@ import type { Problems } from "./problems.js";
 import { type Layout, layout } from "./schema.js";
 import { fallbackOf, Section } from "./section.js";
 import { quoted } from "./wording.js";
-import type { Entry, Node } from "./yaml-tree.js";
-
-const NOTHING: Node = { kind: "scalar", value: null, text: "", offset: 0, size: 0 };
+import { blankEntry, type Entry } from "./yaml-tree.js";
 
 /** The file's bars by name. There is always one called `default`. */
 export function readBars(file: Section<Layout["file"]>): Map<string, Bar> {
-  const entries = [{ key: "default", offset: 0, node: NOTHING }, ...file.named("bars")];
+  const entries = [blankEntry("default"), ...file.named("bars")];
   return new Map(entries.map((entry) => [entry.key, readBar(entry, file.problems)]));
 }
 
@@ -30,7 +28,22 @@ function readBar(entry: Entry, problems: Problems): Bar {
     incidents: bar.get("incidents"),
     stale_ms: bar.get("stale"),
     ...readEvals(bar),
+    ...readScores(bar),
   };
+}
+
+function readScores(bar: Section<Layout["bar"]>): Pick<Bar, "scores"> {
+  const scores = bar.named("scores").map((entry) => {
+    const limits = new Section(layout().threshold, entry, `the threshold ${quoted(entry.key)}`, bar.problems);
+    if (limits.lacks("mean") && limits.lacks("share") && limits.lacks("count")) {
+      const fix = "Give it one, such as { mean: 0.95 }, { share: 1 } or { count: 0 }.";
+      bar.problems.add(entry.offset, { message: `The threshold ${quoted(entry.key)} sets no limit`, fix });
+    }
+    const [mean = null, share = null, count = null] = [limits.get("mean"), limits.get("share"), limits.get("count")];
+    return { name: entry.key, mean, share, count };
+  });
+  // In order of name, so that reordering the file is no change of bar.
+  return scores.length > 0 ? { scores: scores.sort((one, other) => (one.name < other.name ? -1 : 1)) } : {};
 }
 
 function readEvals(bar: Section<Layout["bar"]>): Pick<Bar, "evals"> {

@@ -1,7 +1,8 @@
 import { NOTIFY_EVENTS } from "../api/notifications.js";
 import type { AgentPolicy, NotifyTarget, SlackChannel, Webhook } from "./policy.js";
-import { type Fields, type Layout, layout } from "./schema.js";
+import { type Layout, layout } from "./schema.js";
 import { SLACK_USER } from "./schema-notify.js";
+import type { Fields } from "./schema-values.js";
 import { name } from "./schema-values.js";
 import { Section } from "./section.js";
 import { quoted } from "./wording.js";

@@ -11,6 +11,19 @@ export interface Value<Output> {
   fix: (typed: string) => string;
 }
 
+/** One key of the file. Without a `value`, it holds further keys, which its reader takes apart. */
+export interface Field<Output = unknown> {
+  description: string;
+  value?: Value<Output>;
+  /** As it would be written in the file. */
+  fallback?: string | number | boolean;
+  list?: true;
+  /** An example, for a key that must be present. */
+  required?: string;
+}
+
+export type Fields = Record<string, Field>;
+
 const TEN_YEARS = 3650 * 86_400_000;
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)$/;
 

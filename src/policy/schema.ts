@@ -2,34 +2,23 @@ import { RUNGS } from "../api/common.js";
 import { NOTIFY_EVENTS } from "../api/notifications.js";
 import { formatDuration } from "./duration.js";
 import { DEFAULT_K, DEFAULT_TIMES, DENIALS_IN_A_ROW } from "./policy.js";
+import { evalsLayout } from "./schema-evals.js";
 import { notifyVariable, slackChannel } from "./schema-notify.js";
 import {
   amount,
   count,
   duration,
+  type Fields,
   flag,
   name,
   optional,
   period,
   share,
   text,
-  type Value,
   webAddress,
   word,
 } from "./schema-values.js";
 
-/** One key of the file. Without a `value`, it holds further keys, which its reader takes apart. */
-export interface Field<Output = unknown> {
-  description: string;
-  value?: Value<Output>;
-  /** As it would be written in the file. */
-  fallback?: string | number | boolean;
-  list?: true;
-  /** An example, for a key that must be present. */
-  required?: string;
-}
-
-export type Fields = Record<string, Field>;
 export type Layout = ReturnType<typeof buildLayout>;
 
 let built: Layout | undefined;
@@ -48,6 +37,7 @@ function buildLayout() {
   const [span, positiveSpan] = [duration(0), duration(1)];
   const [label, expression, variable] = [name(), text(), notifyVariable()];
   return {
+    ...evalsLayout(),
     file: {
       version: {
         value: { ...count(1, 1), expected: "1", fix: () => "Write version: 1, or upgrade Rungs." },
@@ -62,6 +52,8 @@ function buildLayout() {
       agents: { required: "{ support: { actions: ... } }", description: "The agents, by name." },
       notify: { list: true, description: "Webhooks and Slack channels that a server tells of what needs a person." },
       board: { description: "Defences of `rungs board` against a coached test." },
+      judges: { description: "The models that evals may call, by name." },
+      evals: { description: "How the real job is scored, cycle after cycle, by name. An action has at most one." },
     },
     board: {
       holdout: { description: "Verdicts rest on a secret share of the tasks, drawn with RUNGS_HOLDOUT_KEY." },
@@ -126,6 +118,7 @@ function buildLayout() {
       },
       stale: { value: span, fallback: "30d", description: "Flags an action parked at assisted for this long." },
       evals: { description: "A promotion also needs a fresh `promote` from `rungs board --record`." },
+      scores: { description: "Thresholds for each cycle, by the name of a check or a dial. A miss holds promotion." },
     },
     evals: {
       k: {
@@ -240,6 +233,10 @@ function buildLayout() {
       approve_if: { value: expression, description: "CEL. A call for which this is true waits for a person." },
       limits: { list: true, description: "Caps on the number of calls, or on a sum over them." },
       checks: { list: true, description: "Tests that a call must pass at assisted and autonomous." },
+      known_failures: {
+        list: true,
+        description: "Bad calls. It cannot reach autonomous until `checks` catch them all.",
+      },
       veto: {
         value: optional(positiveSpan),
         description: "At assisted, a held call proceeds after this long unless it is stopped.",

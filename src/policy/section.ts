@@ -1,6 +1,5 @@
 import type { Problems } from "./problems.js";
-import type { Field, Fields } from "./schema.js";
-import { name, type Value } from "./schema-values.js";
+import { type Field, type Fields, name, type Value } from "./schema-values.js";
 import { closest, type Fault, printable, quoted, shortened } from "./wording.js";
 import { type Entry, isBlank, type Node } from "./yaml-tree.js";
 
@@ -11,8 +10,6 @@ export interface Placed<Item> {
   value: Item;
   offset: number;
 }
-
-const UNSUPPORTED = new Set(["scores", "judges"]);
 
 const fallbacks = new WeakMap<Field, unknown>();
 let nameValue: Value<string> | undefined;
@@ -127,10 +124,6 @@ export class Section<Shape extends Fields> {
   }
 
   #unknown({ key, offset }: Entry): string | undefined {
-    if (UNSUPPORTED.has(key)) {
-      this.problems.add(offset, { message: `This release does not support the key ${quoted(key)}`, fix: "Remove it." });
-      return undefined;
-    }
     const keys = Object.keys(this.fields);
     const meant = closest(key, keys);
     let fix = meant ? `Did you mean "${meant}"?` : `Check its indentation. The keys here are ${keys.join(", ")}.`;

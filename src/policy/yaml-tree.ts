@@ -23,6 +23,11 @@ export function readTree(text: string, problems: Problems): Node {
   return new TreeReader(problems, broken).read(document.contents, 0);
 }
 
+/** Stands for a map that the file leaves out, so that its defaults can be read. */
+export function blankEntry(key: string): Entry {
+  return { key, offset: 0, node: { kind: "scalar", value: null, text: "", offset: 0, size: 0 } };
+}
+
 export function isBlank(node: Node): boolean {
   return node.kind === "scalar" && node.value === null;
 }

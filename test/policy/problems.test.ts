@@ -31,7 +31,6 @@ test("faults of YAML, schema, reference and CEL come together, in the file's ord
 });
 
 test.each([
-  ["judges: [ls]", 'This release does not support the key "judges"', "Remove it"],
   ["approveIf: args.a", 'Unknown key "approveIf"', '"approve_if"'],
   ["constructor: 1", 'Unknown key "constructor"', "The keys here are"],
   ["__proto__: { veto: 1m }", 'Unknown key "__proto__"', "The keys here are"],
@@ -89,8 +88,6 @@ test.each([
   ["false_alarm: 9", "from 10 to 10000000", "digits"],
   ["cycles: 1.5", "whole number", "digits"],
   ["cycle: labeled", "day, week or labelled", '"labelled"'],
-  ["scores: {}", 'This release does not support the key "scores"', "Remove it"],
-  ["judges: {}", 'This release does not support the key "judges"', "Remove it"],
 ])("in a bar, %s", (line, message, fix) => {
   expect(refusalOf(`bars:\n  unused:\n    ${line}\n${withKeys()}`).problems).toEqual([problem(3, message, fix)]);
 });
@@ -104,12 +101,7 @@ test.each([
   [withKeys("when: args.a\u00a0> 1"), 7, "not valid CEL", "no-break space"],
   ["agents:\n\tsupport: {}", 2, "Tabs", "spaces"],
   [withActions("a: { tools: [a] }"), 4, 'Missing key "effect" in action "a"', "effect: irreversible"],
-  [
-    `judges: {}\n${withActions("a: { tools: [a], effect: read }")}`,
-    1,
-    'does not support the key "judges"',
-    "Remove it",
-  ],
+
   [withActions("a: { tools: [a], efect: read }"), 4, 'Unknown key "efect"', '"effect"'],
   [withActions("a: { tools: [], effect: read }"), 4, "tools is empty", "at least one"],
   [withActions("a: { tools: [*_get], effect: read }"), 4, "as an alias", '"*_get"'],

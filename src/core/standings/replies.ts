@@ -17,6 +17,13 @@ const tally = z.strictObject({ total: count, good: count, bad: count });
 const names = { agent: text, action: text, version: text };
 const signers = z.strictObject({ count, names: z.array(text).nullable() });
 
+export const thresholdReply = z.strictObject({
+  name: text,
+  mean: number.nullable(),
+  share: number.nullable(),
+  count: count.nullable(),
+});
+
 const bar = z
   .strictObject({
     name: text,
@@ -31,6 +38,7 @@ const bar = z
     due_ms: count,
     coverage: number,
     incidents: count,
+    scores: z.array(thresholdReply).optional(),
     evals: z
       .strictObject({
         k: z.int(),

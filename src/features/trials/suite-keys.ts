@@ -1,6 +1,6 @@
 import { RUNGS } from "../../api/common.js";
 import { DEFAULT_K } from "../../policy/policy.js";
-import type { Fields } from "../../policy/schema.js";
+import type { Fields } from "../../policy/schema-values.js";
 import { count, duration, name, text, webAddress, word } from "../../policy/schema-values.js";
 import { MAX_K, MAX_TIMEOUT_MS } from "./suite.js";
 

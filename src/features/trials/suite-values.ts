@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "../../api/common.js";
 import { messageOf } from "../../api/errors.js";
 import { isJsonObject, snapshot } from "../../api/json.js";
 import type { Problems } from "../../policy/problems.js";
-import type { Fields } from "../../policy/schema.js";
+import type { Fields } from "../../policy/schema-values.js";
 import type { Section } from "../../policy/section.js";
 import { alternatives } from "../../policy/wording.js";
 import type { Node } from "../../policy/yaml-tree.js";
