@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 
 /** A folder may import from those that come after it. Folders of one layer may import each other. */
 const LAYERS = [
-  ["index.ts", "client.ts", "cli", "server", "adapters"],
+  ["index.ts", "client.ts", "evals.ts", "cli", "server", "adapters"],
   ["app"],
   ["features"],
   ["core"],
