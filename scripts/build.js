@@ -64,7 +64,8 @@ async function bundleCommand() {
     // V8 checks a cache against the length of its source alone, so the name must change with the text.
     entryNames: "[name]-[hash]",
     chunkNames: "[name]-[hash]",
-    external: ["@photostructure/sqlite", "pg-native"],
+    // The model SDKs are large, and only a call to a judge loads one.
+    external: ["@photostructure/sqlite", "pg-native", "@anthropic-ai/sdk", "openai"],
     metafile: true,
   });
   const chunks = await Promise.all(filesOf(result).map(async ([path, text]) => [path, await asScript(text)]));

@@ -14,5 +14,8 @@ export interface Panel {
   score(exhibit: Exhibit, dials: readonly Dial[], options?: { fresh?: boolean }): Promise<ItemScore[]>;
   /** `cost` is all that this cycle has spent, before any interruption too. */
   report(): { cost: number | null; judges_degraded: DegradedJudge[] };
+  /** For people: one line for each of `judges_degraded`, in its order, with what went wrong. */
+  problems(): string[];
+  /** Ends the requests under way. */
   close(): Promise<void>;
 }
