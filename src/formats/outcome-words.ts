@@ -10,6 +10,10 @@ const WORDS = new Map<string, OutcomeWord>([
   ["critical", "critical"],
 ]);
 
+export function isOutcomeWord(folded: string): boolean {
+  return WORDS.has(folded);
+}
+
 /** Null for an empty cell: nobody judged that row. */
 export function parseOutcome(cell: string): OutcomeWord | null {
   if (cell === "") return null;

@@ -59,7 +59,7 @@ export async function askUrls(checks: readonly UrlCheck[], answers: UrlAnswers, 
   await Promise.all(checks.map(async (check) => answers.set(requestKey(check), await askInTime(check, caller))));
 }
 
-async function askInTime(check: UrlCheck, caller: AbortSignal | undefined): Promise<CheckResult["status"]> {
+export async function askInTime(check: UrlCheck, caller: AbortSignal | undefined): Promise<CheckResult["status"]> {
   const request = new AbortController();
   const giveUp = (): void => request.abort();
   const timer = setTimeout(giveUp, check.timeout_ms);

@@ -1,0 +1,22 @@
+import type { DecisionJudgment } from "../../../api/decisions.js";
+import type { Rungs } from "../../../api/rungs.js";
+import { type Calibration, Calibrator } from "./calibrate.js";
+
+/** Evaluators' outcomes against people's, by action. Only picked calls count: people chose the others themselves. */
+export async function calibrateOutcomes(
+  rungs: Pick<Rungs, "listDecisions">,
+  query: { agent: string; action?: string },
+): Promise<Calibration> {
+  const tally = new Calibrator();
+  for (let after: string | null | undefined; after !== null; ) {
+    const page = await rungs.listDecisions({ ...query, after, limit: 1000 });
+    for (const { action, evidence, review, canary } of page.items) {
+      if (!evidence?.picked || action === null || canary) continue;
+      const from = (source: DecisionJudgment["source"]) => evidence.judgments.find((each) => each.source === source);
+      const person = from("person") ?? (review?.counted === false ? undefined : from("review"));
+      tally.add(String(person?.good ?? ""), String(from("judge")?.good ?? ""), action);
+    }
+    after = page.next;
+  }
+  return tally.result();
+}

@@ -1,0 +1,25 @@
+import { foldName } from "../../../formats/names.js";
+import { isOutcomeWord, parseOutcome } from "../../../formats/outcome-words.js";
+
+/** A verdict, where true is a pass; a score; or any other category. */
+export type Label = boolean | number | string;
+
+/** How spreadsheets and data frames write an empty cell. */
+const ABSENT = new Set(["", "-", "na", "n/a", "#n/a", "<na>", "nan", "null"]);
+const NUMBER = /^[+-]?(\d+([.,]\d+)?|[.,]\d+)(e[+-]?\d{1,2})?$/;
+
+/** Null where that side gave no label. 1 and 0 stay numbers, since only the whole column says what they are. */
+export function parseLabel(cell: string): Label | null {
+  const text = foldName(cell);
+  if (ABSENT.has(text)) return null;
+  if (NUMBER.test(text)) return Number(text.replace(",", ".")) + 0;
+  return isOutcomeWord(text) ? parseOutcome(text) === "good" : text;
+}
+
+export function isVerdict(label: Label): boolean {
+  return typeof label === "boolean" || label === 0 || label === 1;
+}
+
+export function labelText(label: Label): string {
+  return typeof label === "boolean" ? (label ? "pass" : "fail") : String(label);
+}

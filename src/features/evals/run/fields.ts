@@ -1,0 +1,26 @@
+import type { Json, JsonObject } from "../../../api/common.js";
+import { isJsonObject } from "../../../api/json.js";
+
+/** The value at a dotted path, in which a number picks from a list. Null where there is none. */
+export function fieldAt(item: JsonObject, path: string): Json {
+  if (Object.hasOwn(item, path)) return item[path] ?? null;
+  let node: Json = item;
+  for (const step of path.split(".")) {
+    if (Array.isArray(node)) node = /^\d+$/.test(step) ? (node[Number(step)] ?? null) : null;
+    else node = isJsonObject(node) && Object.hasOwn(node, step) ? (node[step] ?? null) : null;
+  }
+  return node;
+}
+
+/** A copy with no field of these names, at any depth. */
+export function without<Value extends Json>(value: Value, hidden: readonly string[]): Value {
+  if (Array.isArray(value)) return value.map((each) => without(each, hidden)) as Value;
+  if (!isJsonObject(value)) return value;
+  const shown = Object.entries(value).filter(([key]) => !hidden.includes(key));
+  return Object.fromEntries(shown.map(([key, each]) => [key, without(each, hidden)])) as Value;
+}
+
+export function textsIn(value: Json): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
+}

@@ -1,0 +1,69 @@
+import { RungsError } from "../../../api/errors.js";
+import type { EvalCycle, EvalOperations } from "../../../api/evals.js";
+import { openScorers } from "./open-scorers.js";
+import { pacer } from "./pace.js";
+import { survey } from "./passes.js";
+import { scoreCycle, type Watching } from "./score-cycle.js";
+import { fileSource, ledgerSource, listSource, type Source } from "./source.js";
+
+/** A handle from `open` or from `connect`. */
+export type EvalLedger = Pick<EvalOperations, "openEvalCycle" | "listEvalCalls" | "recordEvalScores">;
+
+export interface RunEvalOptions extends Watching {
+  eval: string;
+  /** Needed with `file` or `items`. For the ledger, the default is the latest day or week that has ended. */
+  cycle?: string;
+  /** Default: the version that was used last. */
+  version?: string;
+  /** JSON Lines, with one item on each line. With neither this nor `items`, the cycle's calls are scored. */
+  file?: string;
+  items?: readonly object[];
+  /** The folder that keeps judges' replies, or null for none. Default: RUNGS_EVAL_CACHE, else `.rungs`. */
+  cache?: string | null;
+}
+
+const NO_SCORES = { sampled: 0, disputed: 0, scores: [], judges_degraded: [], cost: null };
+
+/** Scores one cycle and records its verdict. A cycle that has its final verdict is returned as it is, at no cost. */
+export function runEval(rungs: EvalLedger, options: RunEvalOptions): Promise<EvalCycle> {
+  return runCycle(rungs, options, { commands: true });
+}
+
+export async function runCycle(
+  rungs: EvalLedger,
+  options: RunEvalOptions,
+  { commands }: { commands: boolean },
+): Promise<EvalCycle> {
+  const { signal, cache } = options;
+  signal?.throwIfAborted();
+  const given = await givenSource(options);
+  const opened = await rungs.openEvalCycle({
+    eval: options.eval,
+    cycle: options.cycle,
+    version: options.version,
+    source: given ? "file" : "ledger",
+  });
+  const { cycle, definition, digest, seed } = opened;
+  if (cycle.status !== "open" && !cycle.resumable) {
+    if (!given) return cycle;
+    // The ledger refuses other items than it scored, so that they cannot borrow the verdict.
+    const { items, digest: items_digest } = await survey(given, null, pacer(signal));
+    const lists = { kept: [], known_failures: [], verdicts: [] };
+    return rungs.recordEvalScores(cycle.id, { digest, items_digest, items, ...NO_SCORES, ...lists });
+  }
+  const scorers = await openScorers(definition, { cycle: cycle.id, seed, cache, commands, signal });
+  try {
+    const scores = await scoreCycle(scorers, opened, given ?? ledgerSource(rungs, cycle.id), options);
+    return await rungs.recordEvalScores(cycle.id, scores);
+  } finally {
+    await scorers.panel?.close();
+  }
+}
+
+async function givenSource({ file, items }: RunEvalOptions): Promise<Source | null> {
+  if (file !== undefined && items !== undefined) throw new RungsError("invalid_input", "Give file or items, not both.");
+  if (typeof file === "string") return fileSource(file);
+  if (Array.isArray(items)) return listSource(items);
+  if (file === undefined && items === undefined) return null;
+  throw new RungsError("invalid_input", file === undefined ? "items must be an array." : "file must be a path.");
+}
