@@ -5,6 +5,7 @@ import { benchBoard, benchBoardCoverage } from "./board.js";
 import { benchConsole } from "./console.js";
 import type { Finding } from "./finding.js";
 import { benchHook } from "./hook.js";
+import { benchJudges } from "./judges.js";
 import { benchLadder } from "./ladder.js";
 import { benchLedgerSize } from "./ledger-size.js";
 import { benchMcp } from "./mcp.js";
@@ -22,6 +23,7 @@ const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
   ["ledger-size", benchLedgerSize],
   ["hook", benchHook],
   ["mcp", benchMcp],
+  ["judges", benchJudges],
   ["server", benchServer],
   ["server-memory", benchServerMemory],
 ]);

@@ -91,8 +91,30 @@ function cacheOver(database: InstanceType<typeof DatabaseSync>, cycle: string): 
     charge: (amount, limit) =>
       add.run(cycle, Math.round(amount * UNITS), limit === null ? null : Math.round(limit * UNITS)).changes > 0,
     spent: () => total.get(cycle).total / UNITS,
-    close: () => database.close(),
+    close() {
+      // The driver puts off the real close, and until a checkpoint the file still holds what was pruned.
+      database.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
+      database.close();
+    },
   };
+}
+
+function unusable(path: string, cause: unknown) {
+  const message = `The judges' cache ${path} cannot be used: ${messageOf(cause)}. If it is damaged, delete it.`;
+  return new RungsError("store_unavailable", message, { cause });
+}
+
+function explained({ find, keep, charge, spent, close }: Cache, path: string): Cache {
+  const guard =
+    <Args extends unknown[], Result>(work: (...args: Args) => Result) =>
+    (...args: Args) => {
+      try {
+        return work(...args);
+      } catch (cause) {
+        throw unusable(path, cause);
+      }
+    };
+  return { find: guard(find), keep: guard(keep), charge: guard(charge), spent: guard(spent), close: guard(close) };
 }
 
 /** The replies and the spending of one cycle, in a file that processes can share. */
@@ -101,9 +123,8 @@ export async function openCache(folder: string | null, cycle: string): Promise<C
   const path = join(folder, "judges.db");
   try {
     prepareFile(folder, path);
-    return cacheOver(await openDatabase(path), cycle);
+    return explained(cacheOver(await openDatabase(path), cycle), path);
   } catch (cause) {
-    const message = `The judges' cache ${path} cannot be used: ${messageOf(cause)}. If it is damaged, delete it.`;
-    throw new RungsError("store_unavailable", message, { cause });
+    throw unusable(path, cause);
   }
 }

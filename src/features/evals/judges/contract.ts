@@ -10,7 +10,7 @@ export interface Exhibit {
 }
 
 export interface Panel {
-  /** One score for each dial. A judge's failure is counted and never thrown. `fresh` takes no reply from another cycle. */
+  /** One score for each dial. A judge's failure is counted and never thrown; an abort is. `fresh` takes no reply from another cycle. */
   score(exhibit: Exhibit, dials: readonly Dial[], options?: { fresh?: boolean }): Promise<ItemScore[]>;
   /** `cost` is all that this cycle has spent, before any interruption too. */
   report(): { cost: number | null; judges_degraded: DegradedJudge[] };
