@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, RungsError } from "../../../api/errors.js";
 import { DatabaseSync } from "../../../store/sqlite-binding.js";
+import { openFlusher } from "./flusher.js";
 import type { Opinion } from "./marks.js";
 import type { Account } from "./purse.js";
 
@@ -10,7 +11,7 @@ export interface Cache extends Account {
   /** This cycle's opinion, or else, unless `fresh`, the latest scores of another. */
   find(key: string, fresh: boolean): Opinion | undefined;
   keep(key: string, opinion: Opinion): void;
-  close(): void;
+  close(): Promise<void>;
 }
 
 const DAY_MS = 86_400_000;
@@ -83,15 +84,12 @@ function cacheOver(database: InstanceType<typeof DatabaseSync>, cycle: string): 
       return row ? JSON.parse(row.opinion) : undefined;
     },
     keep(key, opinion) {
-      // One flush for each reply, which takes the charges before it along.
-      database.exec("PRAGMA synchronous = FULL");
       insert.run(key, cycle, Date.now(), Number("marks" in opinion), JSON.stringify(opinion));
-      database.exec("PRAGMA synchronous = NORMAL");
     },
     charge: (amount, limit) =>
       add.run(cycle, Math.round(amount * UNITS), limit === null ? null : Math.round(limit * UNITS)).changes > 0,
     spent: () => total.get(cycle).total / UNITS,
-    close() {
+    async close() {
       // The driver puts off the real close, and until a checkpoint the file still holds what was pruned.
       database.exec("PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)");
       database.close();
@@ -104,7 +102,9 @@ function unusable(path: string, cause: unknown) {
   return new RungsError("store_unavailable", message, { cause });
 }
 
-function explained({ find, keep, charge, spent, close }: Cache, path: string): Cache {
+async function onDisk({ find, keep, charge, spent, close }: Cache, path: string): Promise<Cache> {
+  // A commit is in the log at once, which outlives the process. The flush makes it outlive the machine.
+  const log = await openFlusher(`${path}-wal`);
   const guard =
     <Args extends unknown[], Result>(work: (...args: Args) => Result) =>
     (...args: Args) => {
@@ -114,7 +114,22 @@ function explained({ find, keep, charge, spent, close }: Cache, path: string): C
         throw unusable(path, cause);
       }
     };
-  return { find: guard(find), keep: guard(keep), charge: guard(charge), spent: guard(spent), close: guard(close) };
+  return {
+    find: guard(find),
+    keep: guard((key, opinion) => {
+      keep(key, opinion);
+      log.soon();
+    }),
+    charge: guard(charge),
+    spent: guard(spent),
+    async close() {
+      try {
+        await log.close().finally(close);
+      } catch (cause) {
+        throw unusable(path, cause);
+      }
+    },
+  };
 }
 
 /** The replies and the spending of one cycle, in a file that processes can share. */
@@ -123,7 +138,7 @@ export async function openCache(folder: string | null, cycle: string): Promise<C
   const path = join(folder, "judges.db");
   try {
     prepareFile(folder, path);
-    return explained(cacheOver(await openDatabase(path), cycle), path);
+    return await onDisk(cacheOver(await openDatabase(path), cycle), path);
   } catch (cause) {
     throw unusable(path, cause);
   }

@@ -101,7 +101,7 @@ export async function openPanel({
       await Promise.allSettled(underWay.values());
       if (spentAtClose !== undefined) return;
       spentAtClose = cache.spent();
-      cache.close();
+      await cache.close();
     },
   };
 }
