@@ -59,6 +59,31 @@ export type {
   Verdict,
 } from "./api/decisions.js";
 export { type Problem, RungsError, type RungsErrorCode } from "./api/errors.js";
+export type * from "./api/eval-definitions.js";
+export type {
+  Agreement,
+  CheckRecall,
+  CycleScore,
+  DegradedJudge,
+  Eval,
+  EvalCall,
+  EvalCycle,
+  EvalCycleInput,
+  EvalCycleQuery,
+  EvalItem,
+  EvalItemQuery,
+  EvalScoresInput,
+  ItemScore,
+  JudgeFault,
+  LabelInput,
+  OpenedCycle,
+  Rate,
+  ScoredItem,
+  Scorer,
+  ScorerLevel,
+  ScoreTally,
+  Threshold,
+} from "./api/evals.js";
 export type * from "./api/events.js";
 export type { Delivery, DeliveryQuery, NotifyEvent } from "./api/notifications.js";
 export type * from "./api/oversight.js";

@@ -36,7 +36,12 @@ export interface AppliedPolicy {
     rung?: Rung;
   }[];
   /** Where the policy may not do what its author expects. New codes may be added. */
-  warnings: { agent: string; action: string; code: "rung_raised" | "limit_reset" | "start_ignored"; message: string }[];
+  warnings: {
+    agent: string;
+    action: string;
+    code: "rung_raised" | "limit_reset" | "start_ignored" | "judge_family";
+    message: string;
+  }[];
 }
 
 export interface RecordedPolicy {

@@ -43,7 +43,8 @@ export interface Scorer {
   name: string;
   kind: "check" | "dial";
   level: ScorerLevel;
-  since: string;
+  /** Null until its level first changes. */
+  since: string | null;
   /** Over its latest 200 labels. */
   agreement: Agreement;
   /** The same for each model of the panel alone. */
@@ -285,7 +286,7 @@ export interface EvalOperations {
   /** The three steps of `runEval`. Opening freezes the thresholds. Opened again, it is the same cycle. */
   openEvalCycle(input: EvalCycleInput): Promise<OpenedCycle>;
   listEvalCalls(id: string, query?: PageQuery): Promise<Page<EvalCall>>;
-  /** The verdict is worked out from the figures. Throws `conflict` if it has one that is not `resumable`. */
+  /** The verdict is worked out from the figures. One that is not `resumable` stands. Throws `conflict` for other items. */
   recordEvalScores(id: string, scores: EvalScoresInput): Promise<EvalCycle>;
   getEvalCycle(id: string): Promise<EvalCycle>;
   /** Newest first. */

@@ -10,6 +10,7 @@ export const NOTIFY_EVENTS = [
   "run.handed_off",
   "reviewer.flagged",
   "plan.proposed",
+  "eval.degraded",
 ] as const;
 export type NotifyEvent = (typeof NOTIFY_EVENTS)[number];
 

@@ -14,6 +14,8 @@ const ALLOWED = {
   "record board results": ["evaluator"],
   "sign evaluators or review traces": ["reviewer"],
   "keep the register of failure modes": ["reviewer", "evaluator"],
+  "run evals": ["evaluator"],
+  "label items": ["reviewer"],
   "verify the ledger": ["auditor"],
   administer: [],
 } satisfies Record<string, Role[]>;

@@ -38,6 +38,7 @@ import type {
   ToolDefinitions,
 } from "./decisions.js";
 import type { RungsError } from "./errors.js";
+import type { EvalOperations } from "./evals.js";
 import type { EventQuery, RungsEvent, WatchOptions } from "./events.js";
 import type { Delivery, DeliveryQuery } from "./notifications.js";
 import type { Reviewer, ReviewerAuditInput, ReviewerQuery } from "./oversight.js";
@@ -113,7 +114,7 @@ export interface Rungs extends Operations {
   close(): Promise<void>;
 }
 
-export interface Operations {
+export interface Operations extends EvalOperations {
   getDecision(id: string): Promise<Decision>;
   listDecisions(query?: DecisionQuery): Promise<Page<Decision>>;
   /** Answers a hold. Throws `conflict` if it was answered already. */

@@ -32,10 +32,12 @@ export interface Tally {
 }
 
 /** New codes may be added. */
-export type BlockerCode = "evidence" | "unjudged" | "settling" | "cycles" | "no_audit" | "evals" | "signoff";
+export type BlockerCode =
+  "evidence" | "unjudged" | "settling" | "cycles" | "no_audit" | "evals" | "scores" | "known_failures" | "signoff";
 
 export interface NextRung {
   rung: Rung;
+  /** The bar's, or higher once judges' passes are among the evidence. */
   success: number;
   /** The bar is met, and only a signature is missing. */
   ready: boolean;
@@ -61,7 +63,7 @@ export interface DemotionOutlook {
 }
 
 /** Most pressing first. New codes may be added. */
-export const ATTENTION_CODES = ["stopped", "demoted", "contradicted", "ready", "blocked", "stale"] as const;
+export const ATTENTION_CODES = ["stopped", "demoted", "contradicted", "degraded", "ready", "blocked", "stale"] as const;
 
 /** Why a person should look at a standing. A demotion is listed for two weeks. */
 export interface Attention {
@@ -127,6 +129,7 @@ export type ChangeCause =
   | "cusum"
   | "incidents"
   | "coverage"
+  | "scores"
   | "critical"
   | "other_version";
 
@@ -147,6 +150,10 @@ export type ReceiptEvidence =
       cycles: number;
       /** The recorded result that met the bar's `evals`. */
       board_result?: string;
+      /** The latest of the cycles that met the bar's `scores`. */
+      eval_cycle?: string;
+      /** How often a judge's pass may have been false. `success` was raised to allow for it. */
+      false_pass?: number;
     }
   | { kind: "cusum"; success: number; threshold: number; value: number; good: number; bad: number }
   | {
@@ -159,6 +166,7 @@ export type ReceiptEvidence =
       pooled?: "labels" | "versions";
     }
   | { kind: "coverage"; due: number; judged: number }
+  | { kind: "scores"; eval_cycle: string; cycle: string; missed: string[] }
   | { kind: "critical"; decision: string }
   | { kind: "other_version"; version: string; rung: Rung };
 

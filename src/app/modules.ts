@@ -6,12 +6,14 @@ import { policiesModule } from "../core/policies/current.js";
 import { flagsModule } from "../core/reviewers/flags.js";
 import { reviewersModule } from "../core/reviewers/folds.js";
 import { runsModule } from "../core/runs/module.js";
+import { scoresModule } from "../core/scores/module.js";
 import { evalsModule } from "../core/standings/evals.js";
 import { standingsModule } from "../core/standings/module.js";
 import { toolsModule } from "../core/standings/tool-definitions.js";
 import { stopsModule } from "../core/stops/table.js";
 import { retentionModule } from "../features/audit/retention.js";
 import { boardModule } from "../features/board/ledger/module.js";
+import { onlineEvalsModule } from "../features/evals/ledger/module.js";
 import { notifyModule } from "../features/notify/module.js";
 import { otelModule } from "../features/otel/module.js";
 import type { StoreModule } from "../store/module.js";
@@ -34,4 +36,6 @@ export const MODULES: StoreModule[] = [
   evalsModule,
   boardModule,
   otelModule,
+  scoresModule,
+  onlineEvalsModule,
 ];

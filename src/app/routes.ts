@@ -13,6 +13,7 @@ import { retentionChore } from "../features/audit/retention.js";
 import { AUDIT_ROUTES } from "../features/audit/routes.js";
 import { signingChore } from "../features/audit/sign.js";
 import { BOARD_ROUTES } from "../features/board/ledger/routes.js";
+import { EVAL_ROUTES } from "../features/evals/ledger/routes.js";
 import { courier } from "../features/notify/courier.js";
 import { NOTIFY_ROUTES } from "../features/notify/routes.js";
 import { slackCallback } from "../features/notify/slack/callback.js";
@@ -27,6 +28,7 @@ export const ROUTES: Record<string, Route[]> = {
   Standings: STANDING_ROUTES,
   Reports: REPORT_ROUTES,
   Board: BOARD_ROUTES,
+  Evals: EVAL_ROUTES,
   Stops: STOP_ROUTES,
   Policy: POLICY_ROUTES,
   Access: ACCESS_ROUTES,

@@ -25,8 +25,18 @@ import {
 } from "./events.js";
 import { emptyPoolOf, type Pool, poolName, poolWithBad, poolWithUnit } from "./pools.js";
 import { type AuditedAction, type AuditedVersion, checkReceipt, type ReceiptCheck } from "./receipt-check.js";
+import { ScoresAudit } from "./scores/audit.js";
+import { ATTEMPT_DISCOUNTED } from "./scores/events.js";
 import { withSignature } from "./signatures.js";
-import { attemptNumber, changeRung, isOnRung, openLadder, restartAttempt, withNumber } from "./standing.js";
+import {
+  attemptNumber,
+  changeRung,
+  isOnRung,
+  openLadder,
+  restartAttempt,
+  withDiscount,
+  withNumber,
+} from "./standing.js";
 import { StintRecord } from "./stint-record.js";
 import { countsAsUse } from "./versions.js";
 
@@ -34,6 +44,7 @@ import { countsAsUse } from "./versions.js";
 export class Auditor {
   readonly #actions = new Map<string, AuditedAction>();
   readonly #evals = new EvalsAudit();
+  readonly #scores = new ScoresAudit();
   #policy: Policy = { agents: [] };
 
   /** Takes events in order. Returns the check of a rung change, and null for any other event. */
@@ -43,6 +54,7 @@ export class Auditor {
     this.#followEvidence(event);
     this.#followAttempts(event);
     this.#evals.observe(event);
+    this.#scores.observe(event, this.#policy);
     return null;
   }
 
@@ -100,6 +112,9 @@ export class Auditor {
     } else if (isEvent(PROMOTION_SIGNED, event)) {
       const version = this.#version(event.facts);
       if (version) version.signatures = withSignature(version.signatures, { ...event.facts, time: event.time });
+    } else if (isEvent(ATTEMPT_DISCOUNTED, event)) {
+      const record = this.#version(event.facts)?.record;
+      if (record) record.state = withDiscount(record.state, event.facts.false_pass);
     } else if (isEvent(ATTEMPT_NUMBERED, event)) {
       const version = this.#version(event.facts);
       if (!version) return;
@@ -116,12 +131,7 @@ export class Auditor {
   #changeRung(event: LedgerEvent<RungChanged>): ReceiptCheck {
     const change = event.facts;
     const audited = this.#action(change);
-    const agent = findAgent(this.#policy, change.agent);
-    const action = agent && findAction(agent, change.action);
-    const evals = action
-      ? this.#evals.check({ policy: this.#policy, agent, action }, change.version, event.time)
-      : null;
-    const check = checkReceipt(change, event.time, audited, action, evals);
+    const check = this.#check(event);
     const before = audited.versions.get(change.version);
     const state = before ? changeRung(before.record.state, change, event) : openLadder(change, event);
     const used_at = before?.used_at ?? event.time;
@@ -132,6 +142,18 @@ export class Auditor {
       signatures: [],
     });
     return check;
+  }
+
+  #check({ facts: change, time }: LedgerEvent<RungChanged>): ReceiptCheck {
+    const agent = findAgent(this.#policy, change.agent);
+    const action = agent && findAction(agent, change.action);
+    if (!action) return { evidence: null, problems: ["the policy in force has no such action"] };
+    const state = this.#version(change)?.record.state;
+    return checkReceipt(change, time, this.#action(change), action, {
+      evals: this.#evals.check({ policy: this.#policy, agent, action }, change.version, time),
+      holds: state ? this.#scores.holds(change, action, state) : null,
+      alarm: state ? this.#scores.alarm(change, state) : null,
+    });
   }
 
   #action({ agent, action }: StandingRef): AuditedAction {

@@ -8,7 +8,8 @@ import type { EvalsCheck } from "./evals/rule.js";
 import type { Marks } from "./marks.js";
 import { shortfall } from "./promotion.js";
 import { auditShare, rungBelow, successFor } from "./rungs.js";
-import { type LadderState, unjudgedUnits } from "./standing.js";
+import type { Holds } from "./scores/holds.js";
+import { type LadderState, successToShow, unjudgedUnits } from "./standing.js";
 import { counted } from "./wording.js";
 
 export interface Position {
@@ -19,15 +20,16 @@ export interface Position {
   number: number;
   cycles: number;
   evals: EvalsCheck | null;
+  holds: Holds;
   now: number;
 }
 
 /** What stands between an action and its next rung. */
 export function nextRung(position: Position): NextRung | null {
-  const { action, state, marks, cycles, evals } = position;
+  const { action, state, marks, cycles, evals, holds } = position;
   const { attempt, stint } = state;
   if (attempt.target === null) return null;
-  const success = successFor(stint.bar, attempt.target);
+  const success = successToShow(state, attempt.target);
   const { good_needed, reviews, passes } = shortfall(
     state,
     marks,
@@ -35,7 +37,7 @@ export function nextRung(position: Position): NextRung | null {
     attemptAlpha(stint.bar.confidence, position.number),
   );
   const cyclesLeft = Math.max(0, stint.bar.cycles - cycles);
-  const ready = passes && cyclesLeft === 0 && !evals?.fault;
+  const ready = passes && cyclesLeft === 0 && !evals?.fault && holds.blockers.length === 0;
   const unjudged = unjudgedUnits(state);
   const good = attempt.good + attempt.settling;
 
@@ -62,6 +64,7 @@ export function nextRung(position: Position): NextRung | null {
     blockers.push({ code: "cycles", message: `${cycles} of ${stint.bar.cycles} cycles ended with a judged unit` });
   }
   if (evals?.fault) blockers.push({ code: "evals", message: evals.fault });
+  blockers.push(...holds.blockers);
   if (ready) blockers.push({ code: "signoff", message: "the bar is met, and the promotion waits for a signature" });
 
   return {
@@ -83,7 +86,7 @@ function daysNeeded({ state, now }: Position, reviews: number, passes: boolean, 
   const { bar } = stint;
   const good = attempt.good + attempt.settling;
   // At a rate no better than the bar, more of the same never passes.
-  const belowBar = attempt.target !== null && good / (good + attempt.bad || 1) <= successFor(bar, attempt.target);
+  const belowBar = attempt.target !== null && good / (good + attempt.bad || 1) <= successToShow(state, attempt.target);
   if ((reviews > 0 && belowBar) || (cyclesLeft > 0 && bar.cycle === "labelled")) return null;
   // A burst in the first minutes says little about a day's pace, so an attempt is taken to be at least a day old.
   const forReviews = reviews === 0 ? 0 : (reviews * Math.max(DAY_MS, now - attempt.since)) / good;

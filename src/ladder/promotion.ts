@@ -2,8 +2,7 @@ import type { ReceiptEvidence } from "../api/standings.js";
 import { attemptAlpha, goodUnitsNeeded, logEValue, passesAt } from "../stats/mixture.js";
 import { leastInteger } from "../stats/search.js";
 import { countMarks, isBad, MARK, type Mark, type Marks } from "./marks.js";
-import { successFor } from "./rungs.js";
-import { type LadderState, unjudgedUnits } from "./standing.js";
+import { type LadderState, successToShow, unjudgedUnits } from "./standing.js";
 
 export type TestEvidence = Extract<ReceiptEvidence, { kind: "test" }>;
 
@@ -58,9 +57,10 @@ function spanOf({ attempt, stint }: LadderState): Span {
 }
 
 /** A quick test on the counts alone. When it is false, the bar is not met and nothing more needs reading. */
-export function mayPass({ attempt, stint }: LadderState): boolean {
+export function mayPass(state: LadderState): boolean {
+  const { attempt, stint } = state;
   if (attempt.target === null || attempt.number === null) return false;
-  const logE = logEValue(successFor(stint.bar, attempt.target), attempt.good, attempt.bad);
+  const logE = logEValue(successToShow(state, attempt.target), attempt.good, attempt.bad);
   return passesAt(attemptAlpha(stint.bar.confidence, attempt.number), logE);
 }
 
@@ -68,12 +68,23 @@ export function mayPass({ attempt, stint }: LadderState): boolean {
 export function earnedPromotion(state: LadderState, marks: Marks, cycles: number): TestEvidence | null {
   const { attempt, stint } = state;
   if (attempt.target === null || attempt.number === null || cycles < stint.bar.cycles || !mayPass(state)) return null;
-  const success = successFor(stint.bar, attempt.target);
+  const success = successToShow(state, attempt.target);
   const alpha = attemptAlpha(stint.bar.confidence, attempt.number);
   const prefix = bestPrefix(success, spanOf(state), marks);
   if (!passesAt(alpha, prefix.log_e)) return null;
   const units = stint.picked - attempt.from;
-  return { kind: "test", success, attempt: attempt.number, alpha, units, bad: attempt.bad, cycles, ...prefix };
+  const discount = attempt.false_pass !== undefined && { false_pass: attempt.false_pass };
+  return {
+    kind: "test",
+    success,
+    ...discount,
+    attempt: attempt.number,
+    alpha,
+    units,
+    bad: attempt.bad,
+    cycles,
+    ...prefix,
+  };
 }
 
 /** Whether the units that earned a promotion, from position `from` of their stint, still pass as they stand now. */

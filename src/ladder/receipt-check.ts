@@ -7,8 +7,10 @@ import { coverageAlarm, declineAlarm, incidentAlarm, poolAlarm } from "./demotio
 import { barredFor, type EvalsCheck } from "./evals/rule.js";
 import type { RungChanged } from "./events.js";
 import { type Pool, poolName } from "./pools.js";
-import { earnedPromotion } from "./promotion.js";
+import { earnedPromotion, type TestEvidence } from "./promotion.js";
 import { isAbove, rungAbove, rungBelow } from "./rungs.js";
+import type { ScoresEvidence } from "./scores/audit.js";
+import type { Holds } from "./scores/holds.js";
 import { type Signature, signersOf } from "./signatures.js";
 import { basisAfterDemotion } from "./standing.js";
 import type { StintRecord } from "./stint-record.js";
@@ -30,6 +32,14 @@ export interface AuditedAction {
   pools: Map<string, Pool>;
 }
 
+/** What was on record beside the action's calls. */
+export interface Records {
+  evals: EvalsCheck | null;
+  holds: Holds | null;
+  /** The demotion that a scored cycle called for. */
+  alarm: ScoresEvidence | null;
+}
+
 export interface ReceiptCheck {
   evidence: ReceiptEvidence | null;
   problems: string[];
@@ -40,14 +50,13 @@ export function checkReceipt(
   change: RungChanged,
   time: number,
   audited: AuditedAction,
-  action: ActionPolicy | undefined,
-  evals: EvalsCheck | null,
+  action: ActionPolicy,
+  { evals, holds, alarm }: Records,
 ): ReceiptCheck {
-  if (!action) return { evidence: null, problems: ["the policy in force has no such action"] };
   const version = audited.versions.get(change.version);
   const state = version?.record.state;
-  const found = version ? recomputeEvidence(change, audited, version.record) : null;
-  const evidence = found?.kind === "test" && evals?.result ? { ...found, board_result: evals.result } : found;
+  const found = change.cause === "scores" ? alarm : version ? recomputeEvidence(change, audited, version.record) : null;
+  const evidence = found?.kind === "test" ? restingOn(found, evals, holds) : found;
   const to = expectedRung(change, time, audited, action);
   const lowers = state !== undefined && isAbove(state.step.rung, change.to);
   const basis = change.cause === "evidence" ? "earned" : lowers ? basisAfterDemotion(state, change.to) : "granted";
@@ -66,8 +75,18 @@ export function checkReceipt(
     needsSignature(change, action) && change.by === null && "nobody signed it",
     lacksSigners(change, time, version, action) && "it lacks the signatures that the policy asked for",
     ...(change.cause === "evidence" && evals ? evalsProblems(change, evals) : []),
+    ...(change.cause === "evidence" && holds ? holds.blockers.map(({ message }) => message) : []),
   ];
   return { evidence, problems: problems.filter((problem) => problem !== false) };
+}
+
+/** Names the records that met the bar's other conditions. */
+export function restingOn(evidence: TestEvidence, evals: EvalsCheck | null, holds: Holds | null): TestEvidence {
+  return {
+    ...evidence,
+    ...(evals?.result && { board_result: evals.result }),
+    ...(holds?.cycle && { eval_cycle: holds.cycle.id }),
+  };
 }
 
 function evalsProblems({ by, cosigners = [] }: RungChanged, evals: EvalsCheck): string[] {
@@ -113,6 +132,8 @@ function recomputeEvidence(change: RungChanged, audited: AuditedAction, record: 
       const cycle = cycles.get(claimed.pooled === "labels" ? DAY_LABEL + claimed.cycle : claimed.cycle);
       return cycle ? incidentAlarm(state, marks, cycle) : null;
     }
+    case "scores":
+      return null;
     case "critical":
       return audited.critical.has(claimed.decision) ? claimed : null;
     case "other_version":
@@ -147,6 +168,7 @@ function expectedRung(change: RungChanged, time: number, audited: AuditedAction,
     case "cusum":
     case "incidents":
     case "coverage":
+    case "scores":
       return rungBelow(action, state.step.rung);
     default:
       return null;
@@ -158,6 +180,7 @@ function sameFigures(recomputed: ReceiptEvidence, claimed: ReceiptEvidence | nul
   const figures = new Map<string, unknown>(Object.entries(claimed ?? {}));
   return Object.entries(recomputed).every(([name, value]) => {
     const other = figures.get(name);
-    return typeof value === "number" && typeof other === "number" ? Math.abs(value - other) < 1e-6 : value === other;
+    if (typeof value === "number" && typeof other === "number") return Math.abs(value - other) < 1e-6;
+    return JSON.stringify(value) === JSON.stringify(other);
   });
 }

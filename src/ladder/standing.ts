@@ -48,6 +48,8 @@ export interface Attempt {
   settling: number;
   bad: number;
   withdrawn: number;
+  /** The highest chance, of any judge whose passes it holds, of passing a bad unit. */
+  false_pass?: number;
 }
 
 /** All that the ladder's rules know of one version of one action. */
@@ -163,7 +165,7 @@ export function withPick<State extends LadderState>(state: State): State {
 
 export function withMark<State extends LadderState>(state: State, position: number, was: Mark, mark: Mark): State {
   const { stint } = state;
-  const { id, since, from, covers, target, number, good, settling, bad, withdrawn } = state.attempt;
+  const { id, since, from, covers, target, number, good, settling, bad, withdrawn, false_pass } = state.attempt;
   const change = (counts: (mark: Mark) => boolean): number =>
     position < from ? 0 : Number(counts(mark)) - Number(counts(was));
   const attempt: Attempt = {
@@ -178,8 +180,22 @@ export function withMark<State extends LadderState>(state: State, position: numb
     bad: bad + change(isBad),
     withdrawn: withdrawn + change((each) => each === MARK.withdrawn),
   };
+  if (false_pass !== undefined) attempt.false_pass = false_pass;
   const judged_through = isJudged(mark) ? Math.max(stint.judged_through, position + 1) : stint.judged_through;
   return Object.assign({}, state, { stint: advanced(stint, stint.picked, judged_through), attempt });
+}
+
+export function withDiscount<State extends LadderState>(state: State, false_pass: number): State {
+  return { ...state, attempt: { ...state.attempt, false_pass: Math.max(false_pass, state.attempt.false_pass ?? 0) } };
+}
+
+/**
+ * The rate that the attempt's marks are tested against. Judges that pass a share of bad units make an action at the bar
+ * look that much better, so the bar rises by as much. The e-value only falls as the bar rises, so raising it is safe.
+ */
+export function successToShow({ stint, attempt }: LadderState, target: Rung): number {
+  const success = successFor(stint.bar, target);
+  return success + (1 - success) * (attempt.false_pass ?? 0);
 }
 
 export function needsNumber({ attempt }: LadderState): boolean {

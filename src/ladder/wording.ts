@@ -4,7 +4,7 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-function percent(rate: number): string {
+export function percent(rate: number): string {
   return `${Number((rate * 100).toFixed(2))}%`;
 }
 
@@ -24,8 +24,9 @@ function describeRisk({ detection, bad_in_a_row }: NonNullable<Standing["demotio
 function describeClimb(next: NonNullable<Standing["next"]>, unjudged: number): string {
   if (next.ready) return `Ready to sign for ${next.rung}`;
   const days = next.days_needed === null ? "" : `, about ${counted(Math.max(1, Math.round(next.days_needed)), "day")}`;
-  const evals = next.blockers.find(({ code }) => code === "evals")?.message;
-  if (evals && next.blockers.length === 1) return `Enough reviews for ${next.rung}, but ${evals}`;
+  const others = next.blockers.filter(({ code }) => ["evals", "scores", "known_failures"].includes(code));
+  const evals = others.map(({ message }) => message).join("; ");
+  if (evals && next.blockers.length === others.length) return `Enough reviews for ${next.rung}, but ${evals}`;
   const also = evals ? `; ${evals}` : "";
   if (next.reviews_needed > 0) {
     const waiting = unjudged > 0 ? ` (${unjudged} waiting to be judged)` : "";
@@ -48,7 +49,8 @@ export function describeCause({ cause, evidence, by }: Omit<Receipt, "summary">)
     case "test": {
       const read = `${evidence.good} good of ${evidence.good + evidence.bad + evidence.unjudged} units`;
       const board = evidence.board_result ? ` with board result ${evidence.board_result}` : "";
-      return `${read} passed the bar of ${percent(evidence.success)}${board}, ${by === null ? "automatically" : `signed by ${by}`}`;
+      const raised = evidence.false_pass === undefined ? "" : " (raised for judges' false passes)";
+      return `${read} passed the bar of ${percent(evidence.success)}${raised}${board}, ${by === null ? "automatically" : `signed by ${by}`}`;
     }
     case "cusum":
       return `${evidence.bad} bad of ${evidence.good + evidence.bad} judged units, a decline from the bar of ${percent(evidence.success)}`;
@@ -56,6 +58,8 @@ export function describeCause({ cause, evidence, by }: Omit<Receipt, "summary">)
       return `${counted(evidence.incidents, "incident")} in ${evidence.units} units of ${SPANS[evidence.pooled ?? "cycle"]}`;
     case "coverage":
       return `only ${evidence.judged} of the last ${evidence.due} audits that fell due were judged`;
+    case "scores":
+      return `cycle ${evidence.cycle} missed the threshold for ${evidence.missed.join(", ")}`;
     case "critical":
       return `a critical outcome on ${evidence.decision}`;
     case "other_version":

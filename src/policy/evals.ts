@@ -1,3 +1,4 @@
+import type { Json } from "../api/common.js";
 import type { Dial, EvalDefinition, ItemCheck } from "../api/eval-definitions.js";
 import { familyOf } from "./families.js";
 import type { Policy } from "./policy.js";
@@ -23,7 +24,7 @@ export function evalOf(policy: Policy, ref: { agent: string; action: string }): 
 }
 
 /** Models tend to favour their own family's writing. */
-export function evalWarnings({ generator, panel }: EvalDefinition): string[] {
+export function evalWarnings({ generator, panel }: Pick<EvalDefinition, "generator" | "panel">): string[] {
   if (generator === null) return [];
   const family = familyOf(generator) ?? generator.toLowerCase();
   return panel
@@ -32,4 +33,12 @@ export function evalWarnings({ generator, panel }: EvalDefinition): string[] {
       ({ name }) =>
         `The judge ${name} is of the same family as the generator ${generator}, and may favour its writing.`,
     );
+}
+
+/** An item as judges and labellers see it. */
+export function withoutFields<Value extends Json>(value: Value, hide: readonly string[]): Value {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map((each) => withoutFields(each, hide)) as Value;
+  const shown = Object.entries(value).filter(([key]) => !hide.includes(key));
+  return Object.fromEntries(shown.map(([key, each]) => [key, withoutFields(each, hide)])) as Value;
 }

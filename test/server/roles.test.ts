@@ -3,6 +3,7 @@ import { ROUTES } from "../../src/app/routes.js";
 import { Api } from "../../src/server/app.js";
 import { PROTOCOLS } from "../../src/server/protocols/list.js";
 import { signingKey } from "../audit/helpers.js";
+import { keptItem, scoresFor } from "../evals/ledger-helpers.js";
 import { boardResult } from "../support/board-results.js";
 import { credit, expectProblem, POLICY, refund, site } from "./helpers.js";
 
@@ -21,6 +22,7 @@ const PUBLIC = `nobody ${EVERY_ROLE}`;
 /** The target's variables are not set, so nothing is sent. */
 const FULL_POLICY = `${POLICY}
 retention: 90d
+evals: { notes: { agent: support, action: email, checks: { structure: { schema: {} } } } }
 notify: [{ name: on-call, webhook: { url_env: RUNGS_NOTIFY_UNSET_URL, secret_env: RUNGS_NOTIFY_UNSET_SECRET } }]`;
 
 let serial = 0;
@@ -45,13 +47,23 @@ async function trace(s) {
   const { body } = await s.evaluator("POST /v1/board/results", boardResult({ traces: [{}] }));
   return (await s.rungs.listTraces({ limit: 1000 })).items.find(({ result }) => result === body.id);
 }
+const batch = () => ({ eval: "notes", cycle: next(), source: "file" });
+async function cycle(s) {
+  const opened = await s.rungs.openEvalCycle(batch());
+  return { ...opened, id: opened.cycle.id };
+}
+async function item(s) {
+  const opened = await cycle(s);
+  await s.rungs.recordEvalScores(opened.id, scoresFor(opened, { kept: [keptItem("one", true)] }));
+  return (await s.rungs.listEvalItems({ cycle: opened.id })).items[0];
+}
 async function flagged(s) {
   const name = next();
   await s.rungs.applyPolicy({ text: POLICY.replace("min_review: 0s", "min_review: 1h") });
   const hasty = await s.holder("reviewer", { name });
   for (let count = 0; count < 18; count++)
     await hasty(`POST /v1/decisions/${(await held(s)).id}/review`, { answer: "approve" });
-  await s.rungs.applyPolicy({ text: POLICY });
+  await s.rungs.applyPolicy({ text: FULL_POLICY });
   return { name };
 }
 async function unknown(s) {
@@ -119,6 +131,17 @@ const TABLE = [
   ["POST /v1/board/traces/erase", "admin", 404, ({ id }) => ({ result: id }), recorded],
   ["POST /v1/board/failure-modes", "reviewer evaluator admin", 403, { ...REFUND, defect: "rude" }],
   ["GET /v1/board/failure-modes", READERS, 200],
+
+  ["GET /v1/evals", READERS, 200],
+  ["POST /v1/evals/cycles", "evaluator admin", 404, batch],
+  ["GET /v1/evals/cycles", READERS, 200],
+  ["GET /v1/evals/cycles/{id}", READERS, 404, undefined, cycle],
+  ["GET /v1/evals/cycles/{id}/calls", "evaluator admin", 404, undefined, cycle],
+  ["POST /v1/evals/cycles/{id}/scores", "evaluator admin", 404, (opened) => scoresFor(opened), cycle],
+  ["POST /v1/evals/cycles/{id}/erase", "admin", 404, undefined, cycle],
+  ["POST /v1/evals/items/{id}/label", "reviewer admin", 404, { good: true }, item],
+  ["GET /v1/evals/items", READERS, 200],
+  ["POST /v1/evals/test-checks", "evaluator admin", 403, REFUND],
 
   ["POST /v1/stops", "reviewer admin", 403, REFUND],
   ["GET /v1/stops", READERS, 200],

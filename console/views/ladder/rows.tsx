@@ -14,6 +14,7 @@ export const ATTENTION: Record<Attention["code"], [label: string, tone: Tone]> =
   stopped: ["Stopped", "bad"],
   demoted: ["Demoted", "bad"],
   contradicted: ["In doubt", "bad"],
+  degraded: ["Degraded", "bad"],
   ready: ["Ready to sign", "good"],
   blocked: ["Blocked", "warn"],
   stale: ["Stale", "warn"],

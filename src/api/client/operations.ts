@@ -27,6 +27,7 @@ export function remoteOperations(transport: Sender, closing: AbortSignal): Opera
   const decision = (id: string): string => `/v1/decisions/${step(id, "id")}`;
   const receipt = (id: string): string => `/v1/receipts/${step(id, "id")}`;
   const board = (kind: string, id: string): string => `/v1/board/${kind}/${step(id, "id")}`;
+  const cycle = (id: string): string => `/v1/evals/cycles/${step(id, "id")}`;
   const plan = (id: string): string => `/v1/plans/${step(id, "id")}`;
   const run = (name: string): string => `/v1/runs/${step(name, "run")}`;
 
@@ -53,8 +54,8 @@ export function remoteOperations(transport: Sender, closing: AbortSignal): Opera
     getRun: (agent, name) => get(run(name), { agent }),
     listRuns: (query) => get("/v1/runs", query),
     recordRunOutcome: (name, outcome) => postOutcome(`${run(name)}/outcome`, outcome),
-    async closeCycle(agent, cycle) {
-      await postRepeatable("/v1/cycles/close", { agent, cycle });
+    async closeCycle(agent, label) {
+      await postRepeatable("/v1/cycles/close", { agent, cycle: label });
     },
 
     listStandings: (query) => get("/v1/standings", query),
@@ -94,6 +95,23 @@ export function remoteOperations(transport: Sender, closing: AbortSignal): Opera
     eraseTraces: (input) => postRepeatable("/v1/board/traces/erase", input),
     listFailureModes: (query) => get("/v1/board/failure-modes", query),
     setFailureMode: (input) => post("/v1/board/failure-modes", input),
+
+    listEvals: (query) => items(get("/v1/evals", query)),
+    openEvalCycle: (input) => postRepeatable("/v1/evals/cycles", input),
+    listEvalCalls: (id, query) => get(`${cycle(id)}/calls`, query),
+    recordEvalScores(id, scores) {
+      // Each item has the size limit to itself.
+      const { kept, verdicts, ...rest } = scores ?? {};
+      const each = (list: unknown): unknown => (Array.isArray(list) ? list.map((item) => fieldsOf(item)) : list);
+      const body = { ...fieldsOf(rest), kept: each(kept), verdicts: each(verdicts) };
+      return transport.json({ method: "POST", path: `${cycle(id)}/scores`, body, repeatable: true });
+    },
+    getEvalCycle: (id) => get(cycle(id)),
+    listEvalCycles: (query) => get("/v1/evals/cycles", query),
+    listEvalItems: (query) => get("/v1/evals/items", query),
+    labelEvalItem: (id, label) => post(`/v1/evals/items/${step(id, "id")}/label`, label),
+    eraseEvalItems: (id) => postRepeatable(`${cycle(id)}/erase`),
+    testChecks: (action) => postRepeatable("/v1/evals/test-checks", action),
 
     stop: (input) => items(postRepeatable("/v1/stops", input)),
     resume: (input) => items(post("/v1/stops/resume", input)),

@@ -1,5 +1,6 @@
 import type { EvalsBar } from "../../api/board.js";
 import type { Bar } from "../../api/standings.js";
+import { describeThreshold } from "../../api/thresholds.js";
 import { formatDuration } from "../../policy/duration.js";
 import { count, number, percent } from "../terminal/words.js";
 
@@ -17,6 +18,7 @@ export function barLines(bar: Bar): string[] {
       `false_alarm 1 in ${number(bar.false_alarm)}`,
     `incidents ${bar.incidents}, coverage ${percent(bar.coverage)} of audits due in ${formatDuration(bar.due_ms)}`,
     ...(bar.evals ? [evalsLine(bar.evals)] : []),
+    ...(bar.scores ?? []).map((threshold) => `scores: ${threshold.name}, ${describeThreshold(threshold)}`),
   ];
 }
 

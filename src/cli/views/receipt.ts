@@ -44,6 +44,10 @@ function evidenceLines(evidence: ReceiptEvidence): string[] {
           `ln e = ${evidence.log_e.toFixed(3)}, and ${(-Math.log(evidence.alpha)).toFixed(3)} passes`,
         `attempt ${evidence.attempt}, α = ${Number(evidence.alpha.toPrecision(3))}`,
         ...(evidence.board_result ? [`board result ${evidence.board_result}: see \`rungs results\``] : []),
+        ...(evidence.false_pass === undefined
+          ? []
+          : [`the bar was raised, since judges may pass ${percent(evidence.false_pass)} of bad units`]),
+        ...(evidence.eval_cycle ? [`scored cycles up to ${evidence.eval_cycle}: see \`rungs cycles\``] : []),
       ];
     case "cusum":
       return [
@@ -58,6 +62,10 @@ function evidenceLines(evidence: ReceiptEvidence): string[] {
       ];
     case "coverage":
       return [`${number(evidence.judged)} judged of ${count(evidence.due, "audit")} that fell due`];
+    case "scores":
+      return [
+        `${evidence.missed.join(", ")} missed in cycle ${evidence.cycle}: see \`rungs cycles ${evidence.eval_cycle}\``,
+      ];
     case "critical":
       return [`a critical outcome for decision ${evidence.decision}`];
     case "other_version":

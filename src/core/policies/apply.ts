@@ -9,6 +9,7 @@ import type { Policy } from "../../policy/policy.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
 import { isoTime, parseInput } from "../input.js";
+import { recordMoves } from "../scores/moves.js";
 import type { Session } from "../session.js";
 import { reconcileStandings } from "../standings/reconcile.js";
 import { consequencesOf } from "./consequences.js";
@@ -60,6 +61,7 @@ async function record(
   const policy_version = (current?.policy_version ?? 0) + 1;
   const by = identity.name;
   await tx.record(POLICY_APPLIED, { policy_version, digest, policy, by, ...origin }, { text: text.toWellFormed() });
+  await recordMoves(tx, previous, policy, { by, policy_version });
   const effects = await reconcileStandings(tx, policy, policy_version, by);
   return { policy_version, changed: true, ...(await consequencesOf(tx, previous, policy, effects)) };
 }

@@ -5,6 +5,7 @@ import { isAbove } from "../../ladder/rungs.js";
 import { counted } from "../../ladder/wording.js";
 import { joinKey } from "../../ledger/events.js";
 import { formatDuration } from "../../policy/duration.js";
+import { evalWarnings } from "../../policy/evals.js";
 import { findAction, findAgent } from "../../policy/match.js";
 import type { ActionPolicy, Limit, Policy } from "../../policy/policy.js";
 import { ToolIndex } from "../../policy/tool-index.js";
@@ -67,6 +68,9 @@ export async function consequencesOf(
     }
     for (const former of taken) findings.push(...(await takeover(view, entry, former)));
     warnings.push(...findings.map((finding) => ({ agent: entry.agent, action: entry.action.name, ...finding })));
+  }
+  for (const { agent, action, ...rest } of policy.evals ?? []) {
+    for (const message of evalWarnings(rest)) warnings.push({ agent, action, code: "judge_family", message });
   }
   return { effects, warnings };
 }

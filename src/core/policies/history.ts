@@ -46,3 +46,8 @@ export async function recentPolicies(view: View, count: number): Promise<Policy[
   for (const { seq } of found) policies.push((await factsAt(view, seq)).policy);
   return policies;
 }
+
+export async function policyAsOf(view: View, policy_version: number): Promise<Policy | undefined> {
+  const applied = await appliedAs(view, policy_version);
+  return applied && (await factsAt(view, applied.seq)).policy;
+}

@@ -15,7 +15,7 @@ const effect = z.strictObject({
 const warning = z.strictObject({
   agent: text,
   action: text,
-  code: z.enum(["rung_raised", "limit_reset", "start_ignored"]),
+  code: z.enum(["rung_raised", "limit_reset", "start_ignored", "judge_family"]),
   message: text,
 });
 

@@ -7,6 +7,7 @@ import { unjudgedUnits } from "../../ladder/standing.js";
 import { counted, describeCause } from "../../ladder/wording.js";
 import type { ActionPolicy } from "../../policy/policy.js";
 import type { View } from "../../store/transaction.js";
+import { holdsOf } from "../scores/holds.js";
 import { stopOn } from "../stops/table.js";
 import { earnedEvidence } from "./earning.js";
 import { evalsOf } from "./evals.js";
@@ -22,6 +23,7 @@ export function isStale({ step, rung_since, stint }: StandingRow, now: number): 
 /** An overview asks this of every standing, so one with nothing to say must cost no query. */
 export async function attentionOf(view: View, action: ActionPolicy, row: StandingRow): Promise<Attention[]> {
   const stop = await stopOn(view, row);
+  const { cycle, blockers } = await holdsOf(view, action, row);
   const days = Math.floor((view.now - row.rung_since) / DAY_MS);
   const found: (Attention | false | null | undefined)[] = [
     stop && { code: "stopped", message: `Stopped by ${stop.by}: every call is denied.` },
@@ -30,7 +32,8 @@ export async function attentionOf(view: View, action: ActionPolicy, row: Standin
       code: "contradicted",
       message: "A late outcome has undone the evidence that earned this rung.",
     },
-    await climb(view, action, row),
+    cycle?.passed === false && { code: "degraded", message: `Cycle ${cycle.cycle} was ${cycle.summary}.` },
+    await climb(view, action, row, blockers[0]?.message),
     isStale(row, view.now) && {
       code: "stale",
       message: `At assisted for ${counted(days, "day")}. People still review it, so move it up or down.`,
@@ -47,7 +50,12 @@ async function recentDemotion(view: View, row: StandingRow): Promise<Attention |
   return { code: "demoted", message: `It came down from ${receipt.from}: ${cause}.` };
 }
 
-async function climb(view: View, action: ActionPolicy, row: StandingRow): Promise<Attention | null> {
+async function climb(
+  view: View,
+  action: ActionPolicy,
+  row: StandingRow,
+  hold: string | undefined,
+): Promise<Attention | null> {
   const { attempt } = row;
   if (attempt.target === null) return null;
   const blocked = (message: string): Attention => ({ code: "blocked", message });
@@ -58,7 +66,7 @@ async function climb(view: View, action: ActionPolicy, row: StandingRow): Promis
     const waits = signed.length === 0 ? "waits for a signature" : `has so far been signed by ${signed.join(", ")}`;
     return { code: "ready", message: `It has met the bar for ${attempt.target}, and ${waits}.` };
   }
-  const fault = mayPass(row) && (await evalsOf(view, row))?.fault;
+  const fault = mayPass(row) && ((await evalsOf(view, row))?.fault ?? hold);
   if (fault) return blocked(`Enough reviews for ${attempt.target}, but ${fault}.`);
 
   const passesWith = (more: number): boolean =>

@@ -1,7 +1,9 @@
 import type { StandingRef } from "../../ladder/events.js";
 import { earnedPromotion, mayPass, type TestEvidence } from "../../ladder/promotion.js";
+import { restingOn } from "../../ladder/receipt-check.js";
 import type { Transaction, View } from "../../store/transaction.js";
 import { governing } from "../policies/current.js";
+import { holdsOf } from "../scores/holds.js";
 import { recordChange } from "./changes.js";
 import { evalsOf } from "./evals.js";
 import { PROMOTION_READY } from "./events.js";
@@ -12,10 +14,12 @@ import { refOf, STANDINGS, type StandingRow, standingKey } from "./tables.js";
 export async function earnedEvidence(view: View, standing: StandingRow): Promise<TestEvidence | null> {
   if (!mayPass(standing)) return null;
   const evals = await evalsOf(view, standing);
-  if (evals?.fault) return null;
+  const governed = await governing(view, standing);
+  const holds = governed ? await holdsOf(view, governed.action, standing) : null;
+  if (evals?.fault || holds?.blockers.length) return null;
   const marks = await loadMarks(view.rows, standing.stint.id, standing.stint.picked);
   const evidence = earnedPromotion(standing, marks, await cyclesOfAttempt(view, standing, marks));
-  return evidence && evals?.result ? { ...evidence, board_result: evals.result } : evidence;
+  return evidence && restingOn(evidence, evals, holds);
 }
 
 /** If the bar is met: promotes, or where that takes a signature, says that it is ready. */

@@ -90,7 +90,9 @@ export const EVIDENCE_FOLDS: Fold[] = [
     const ref = { agent, action, version };
     const standing = await rows.require(STANDINGS, standingKey(ref));
     if (unit.position !== null) rows.put(STANDINGS, withPick(standing));
-    await updateCycles(rows, ref, unit, (cycle) => cycleWithUnit(cycle, unit.position));
+    await updateCycles(rows, ref, unit, (cycle) =>
+      cycleWithUnit(cycle.since === undefined && cycle.units === 0 ? { ...cycle, since: time } : cycle, unit.position),
+    );
     if (unit.pool) await updatePool(rows, ref, unit, (pool) => poolWithUnit(pool, unit));
     rows.put(UNITS, {
       agent,
@@ -150,7 +152,7 @@ export const EVIDENCE_FOLDS: Fold[] = [
     await updateInStint(rows, facts, (standing) => withAuditDue(standing, facts.unit.position));
   }),
 
-  fold(CYCLE_ENDED, (rows, { facts }) =>
-    rows.update(CYCLES, joinKey(facts.stint, facts.label), (cycle) => ({ ...cycle, ended: true })),
+  fold(CYCLE_ENDED, (rows, { time, facts }) =>
+    rows.update(CYCLES, joinKey(facts.stint, facts.label), (cycle) => ({ ...cycle, ended: true, until: time })),
   ),
 ];

@@ -13,6 +13,7 @@ import { isoTime, name, paging, parseInput, rung } from "../input.js";
 import { type Governed, governing } from "../policies/current.js";
 import { reviewTimeOn } from "../reviewers/review-time.js";
 import { REVIEW_TIMES } from "../reviewers/tables.js";
+import { holdsOf } from "../scores/holds.js";
 import type { Session } from "../session.js";
 import { stopOn } from "../stops/table.js";
 import { attentionOf, isStale } from "./attention.js";
@@ -71,6 +72,7 @@ export async function standingView(view: View, { agent, action }: Governed, row:
     number,
     cycles: await cyclesOfAttempt(view, row, marks),
     evals: await evalsOf(view, row),
+    holds: await holdsOf(view, action, row),
     now: view.now,
   };
   const outlook = {

@@ -63,7 +63,17 @@ const nextRung = z.strictObject({
   board_result: text.nullable().optional(),
   blockers: z.array(
     z.strictObject({
-      code: z.enum(["evidence", "unjudged", "settling", "cycles", "no_audit", "evals", "signoff"]),
+      code: z.enum([
+        "evidence",
+        "unjudged",
+        "settling",
+        "cycles",
+        "no_audit",
+        "evals",
+        "scores",
+        "known_failures",
+        "signoff",
+      ]),
       message: text,
     }),
   ),
@@ -118,7 +128,10 @@ const evidence = z
       ...judged,
       ...{ attempt: count, alpha: number, units: count, unjudged: count, log_e: number, cycles: count },
       board_result: text.optional(),
+      eval_cycle: text.optional(),
+      false_pass: number.optional(),
     }),
+    z.strictObject({ kind: z.literal("scores"), eval_cycle: text, cycle: text, missed: z.array(text) }),
     z.strictObject({ kind: z.literal("cusum"), ...judged, threshold: number, value: number }),
     z.strictObject({
       kind: z.literal("incidents"),
@@ -154,6 +167,7 @@ export const receiptReply: z.ZodType<Receipt> = z
       "cusum",
       "incidents",
       "coverage",
+      "scores",
       "critical",
       "other_version",
     ]),

@@ -84,6 +84,9 @@ export const MARK_PAGES = documentTable<{ key: string; marks: string }>("mark_pa
 
 export interface CycleRow extends CycleCount, StandingRef {
   stint: number;
+  /** When its first unit came, and when it ended. Rows of early ledgers lack them. */
+  since?: number;
+  until?: number;
 }
 
 export const CYCLES = documentTable<CycleRow>("cycles", (row) => joinKey(row.stint, row.label), {

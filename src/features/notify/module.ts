@@ -20,6 +20,8 @@ import {
   RUNG_CHANGED,
 } from "../../ladder/events.js";
 import { isAbove } from "../../ladder/rungs.js";
+import { EVAL_SCORED } from "../../ladder/scores/events.js";
+import { verdictOf } from "../../ladder/scores/verdict.js";
 import type { LedgerEvent } from "../../ledger/events.js";
 import { reaction, type StoreModule } from "../../store/module.js";
 import type { Transaction } from "../../store/transaction.js";
@@ -61,6 +63,9 @@ export const notifyModule: StoreModule = {
     }),
     reaction(CANARY_ANSWERED, endHold),
     reaction(PLAN_PROPOSED, (tx, event) => tell(tx, "plan.proposed", event)),
+    reaction(EVAL_SCORED, (tx, event) =>
+      verdictOf(event.facts).status === "degraded" ? tell(tx, "eval.degraded", event) : undefined,
+    ),
     reaction(REVIEWER_FLAGGED, (tx, event) => tell(tx, "reviewer.flagged", event)),
 
     reaction(PROMOTION_READY, (tx, event) => tell(tx, "promotion.ready", event, standingKey(event.facts))),

@@ -1,5 +1,6 @@
 import type { Identity, Rung } from "../../api/common.js";
 import type { Decision } from "../../api/decisions.js";
+import type { EvalCycle } from "../../api/evals.js";
 import type { NotifyEvent } from "../../api/notifications.js";
 import type { Reviewer } from "../../api/oversight.js";
 import type { Plan } from "../../api/plans.js";
@@ -14,6 +15,8 @@ import type { ReviewerFlagged } from "../../core/reviewers/events.js";
 import { reviewerView } from "../../core/reviewers/figures.js";
 import { personOf, REVIEWERS } from "../../core/reviewers/tables.js";
 import { requireRun, runView } from "../../core/runs/read.js";
+import { EVAL_CYCLES } from "../../core/scores/tables.js";
+import { evalCycleView } from "../../core/scores/view.js";
 import { standingView } from "../../core/standings/list.js";
 import { receiptView } from "../../core/standings/receipts.js";
 import { RECEIPTS, STANDINGS, standingKey } from "../../core/standings/tables.js";
@@ -31,6 +34,7 @@ type Subject =
   | { type: "rung.demoted" | "receipt.contradicted"; data: { receipt: Receipt } }
   | { type: "run.handed_off"; data: { run: Run } }
   | { type: "reviewer.flagged"; data: { reviewer: Reviewer } }
+  | { type: "eval.degraded"; data: { cycle: EvalCycle } }
   | { type: "plan.proposed"; data: { plan: Plan } };
 
 /** An event, with what it is about as that stands now. */
@@ -76,6 +80,10 @@ export async function readNotice(view: View, type: NotifyEvent, seq: number): Pr
     case "plan.proposed": {
       const row = await view.rows.require(PLANS, unseal<PlanRef>(event).facts.plan);
       return { ...common, type, moot: row.state !== "proposed", data: { plan: await planView(view, row) } };
+    }
+    case "eval.degraded": {
+      const cycle = evalCycleView(await view.rows.require(EVAL_CYCLES, unseal<{ id: string }>(event).facts.id));
+      return { ...common, type, moot: cycle.status !== "degraded", data: { cycle } };
     }
     case "run.handed_off": {
       const row = await requireRun(view, unseal<RunRef>(event).facts);

@@ -3,6 +3,7 @@ import type { Evaluator, EvaluatorDigests, EvaluatorPart, EvaluatorQuery } from 
 import type { Page } from "../../../api/common.js";
 import { authorize, visibleTo } from "../../../core/access/roles.js";
 import { isoTime, name, paging, parseInput, prose, withReason } from "../../../core/input.js";
+import { requireVisible, viewedPage } from "../../../core/records.js";
 import type { Session } from "../../../core/session.js";
 import { EVALUATORS, type EvaluatorRow } from "../../../core/standings/evals.js";
 import { EVALUATOR_CHANGED, EVALUATOR_REVOKED, EVALUATOR_SIGNED } from "../../../ladder/evals/events.js";
@@ -11,7 +12,7 @@ import { sha256 } from "../../../ledger/chain.js";
 import { joinKey } from "../../../ledger/events.js";
 import type { Filter } from "../../../store/paging.js";
 import type { Transaction, View } from "../../../store/transaction.js";
-import { reconsider, requireVisible, viewedPage } from "./shared.js";
+import { reconsider } from "./shared.js";
 
 export const evaluatorQuery = z.strictObject({ agent: name.optional(), ...paging });
 export const evaluatorAct = z.strictObject({ reason: prose.optional() });

@@ -10,11 +10,12 @@ import type { Page } from "../../../api/common.js";
 import { authorize, visibleTo } from "../../../core/access/roles.js";
 import { isoTime, name, paging, parseInput, prose } from "../../../core/input.js";
 import { requireAction } from "../../../core/policies/current.js";
+import { viewedPage } from "../../../core/records.js";
 import type { Session } from "../../../core/session.js";
 import type { Filter } from "../../../store/paging.js";
 import type { View } from "../../../store/transaction.js";
 import { FAILURE_MODE_SET } from "./events.js";
-import { moment, requirePast, viewedPage } from "./shared.js";
+import { moment, requirePast } from "./shared.js";
 import { FAILURES, type FailureRow, failureKey } from "./tables.js";
 
 const grades = { frequency: z.enum(FREQUENCIES).optional(), mitigation: z.enum(MITIGATIONS).optional() };

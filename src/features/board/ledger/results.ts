@@ -3,13 +3,13 @@ import type { BoardResult, BoardResultQuery, RecordedAction } from "../../../api
 import type { Page } from "../../../api/common.js";
 import { authorize, visibleTo } from "../../../core/access/roles.js";
 import { isoTime, name, paging, parseInput } from "../../../core/input.js";
+import { requireVisible, viewedPage } from "../../../core/records.js";
 import type { Session } from "../../../core/session.js";
 import { evalsOf } from "../../../core/standings/evals.js";
 import { holdCauses } from "../../../ladder/board-verdict.js";
 import { BOARD_RECORDED } from "../../../ladder/evals/events.js";
 import type { Filter } from "../../../store/paging.js";
 import type { View } from "../../../store/transaction.js";
-import { requireVisible, viewedPage } from "./shared.js";
 import { RESULTS, type ResultRow } from "./tables.js";
 
 export const resultQuery = z.strictObject({ agent: name.optional(), version: name.optional(), ...paging });

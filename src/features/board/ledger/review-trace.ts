@@ -3,6 +3,7 @@ import type { Trace, TraceReviewInput } from "../../../api/board-records.js";
 import { RungsError } from "../../../api/errors.js";
 import { authorize } from "../../../core/access/roles.js";
 import { parseInput, prose, withReason } from "../../../core/input.js";
+import { requireVisible } from "../../../core/records.js";
 import type { Session } from "../../../core/session.js";
 import { resultsOf } from "../../../core/standings/evals.js";
 import { RECEIPTS, STANDINGS, standingKey } from "../../../core/standings/tables.js";
@@ -10,7 +11,7 @@ import { TRACE_REVIEWED } from "../../../ladder/evals/events.js";
 import { inForce } from "../../../ladder/signatures.js";
 import { samePerson } from "../../../policy/quorum.js";
 import type { View } from "../../../store/transaction.js";
-import { reconsider, requireVisible } from "./shared.js";
+import { reconsider } from "./shared.js";
 import { TRACES, type TraceRow } from "./tables.js";
 import { traceView } from "./traces.js";
 

@@ -5,13 +5,13 @@ import type { Page } from "../../../api/common.js";
 import { authorize, visibleTo } from "../../../core/access/roles.js";
 import { isoTime, name, paging, parseInput } from "../../../core/input.js";
 import { blankContents, erasureOf } from "../../../core/integrity/blank.js";
+import { requireVisible, viewedPage } from "../../../core/records.js";
 import type { Session } from "../../../core/session.js";
 import { TRACE_REVIEWED } from "../../../ladder/evals/events.js";
 import type { Filter } from "../../../store/paging.js";
 import type { View } from "../../../store/transaction.js";
 import { TRACE_FLAGGED } from "./events.js";
 import { traceFlag } from "./shapes.js";
-import { requireVisible, viewedPage } from "./shared.js";
 import { RESULTS, type ResultRow, TRACES, type TraceRow, traceState } from "./tables.js";
 
 export const traceQuery = z.strictObject({

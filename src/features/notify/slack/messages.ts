@@ -76,6 +76,14 @@ function partsOf(notice: Notice, reviewers: string[]): Parts {
         body: facts({ ...who, Run: run, Tools: tools, Next: "Read its bounds in the console's inbox." }),
       };
     }
+    case "eval.degraded": {
+      const { id, action, version, cycle, summary, blocked, receipt } = notice.data.cycle;
+      const about = { ...who, Action: action, Version: version, Cycle: cycle, Verdict: summary, Demotion: receipt };
+      return {
+        title: blocked ? "A cycle is degraded, and blocked" : "A cycle is degraded",
+        body: facts({ ...about, Next: `See its scores with: rungs cycles ${id}` }),
+      };
+    }
     case "run.handed_off": {
       const { run, handoff } = notice.data.run;
       return {

@@ -1,0 +1,82 @@
+import * as z from "zod";
+import type { JsonObject, Page, PageQuery } from "../../../api/common.js";
+import type { Decision } from "../../../api/decisions.js";
+import type { EvalDefinition } from "../../../api/eval-definitions.js";
+import type { EvalCall } from "../../../api/evals.js";
+import { isJsonObject } from "../../../api/json.js";
+import { authorize } from "../../../core/access/roles.js";
+import { DECISIONS, type DecisionRow, isPicked } from "../../../core/decisions/tables.js";
+import { decisionView } from "../../../core/decisions/view.js";
+import { paging, parseInput } from "../../../core/input.js";
+import type { Session } from "../../../core/session.js";
+import type { StandingRef } from "../../../ladder/events.js";
+import type { CycleOpened } from "../../../ladder/scores/events.js";
+import { idFloor } from "../../../ledger/ids.js";
+import { cursorFor, type Filter, findPage } from "../../../store/paging.js";
+import type { View } from "../../../store/transaction.js";
+import { requireCycle, requireDefinition } from "./lookup.js";
+
+export type Window = NonNullable<CycleOpened["calls"]>;
+
+const CHARACTERS_PER_PAGE = 8 * 1024 * 1024;
+
+export const callQuery = z.strictObject(paging);
+
+export function callsIn({ agent, action, version }: StandingRef, { from, to }: Window): Filter[] {
+  return [
+    ["action = ? AND agent = ? AND version = ? AND canary IS NULL AND state <> 'missed'", action, agent, version],
+    ["key >= ? AND key < ?", idFloor("dec", from), idFloor("dec", to + 1)],
+  ];
+}
+
+/** A call that was refused for want of permission is no part of the job. One that failed a check is. */
+export function isOutputOf({ agent, action, version, calls }: CycleOpened, row: DecisionRow): boolean {
+  if (!calls || row.agent !== agent || row.action !== action || row.version !== version) return false;
+  if (row.canary || row.state === "missed" || row.time < calls.from || row.time > calls.to) return false;
+  return calls.label === null ? row.unit !== null || row.state !== "denied" : row.unit?.cycle.label === calls.label;
+}
+
+export function awaitsOutcome(row: DecisionRow): boolean {
+  return isPicked(row) && row.state !== "held" && Object.keys(row.judgments).length === 0;
+}
+
+/** The agent's own work is scored, and not a reviewer's edit of it. Null once erased. */
+export async function itemOfCall(
+  view: View,
+  row: DecisionRow,
+  part: EvalDefinition["item"],
+): Promise<JsonObject | null> {
+  const { erased, tool, args, original_args, context, result }: Decision = await decisionView(view, row);
+  if (erased) return null;
+  const output = result?.output ?? null;
+  if (part === "output") return isJsonObject(output) ? output : { output };
+  return part === "args" ? (original_args ?? args) : { tool, args: original_args ?? args, context, output };
+}
+
+export async function listEvalCalls(
+  { store, identity }: Session,
+  id: string,
+  input: PageQuery = {},
+): Promise<Page<EvalCall>> {
+  authorize(identity, "run evals");
+  const page = parseInput(callQuery, input);
+  return store.read(async (view) => {
+    const cycle = await requireCycle(view, identity, id);
+    if (!cycle.calls) return { items: [], next: null };
+    const definition = await requireDefinition(view, cycle);
+    const found = await findPage(view.rows, DECISIONS, callsIn(cycle, cycle.calls), page);
+    const items: EvalCall[] = [];
+    for (const row of found.items.filter((each) => isOutputOf(cycle, each))) {
+      const { judge, person } = row.judgments;
+      const item = await itemOfCall(view, row, definition.item);
+      items.push({
+        decision: row.id,
+        item,
+        awaiting: awaitsOutcome(row),
+        scores: { ...judge?.scores, ...person?.scores },
+      });
+      if (view.rows.charactersRead > CHARACTERS_PER_PAGE) return { items, next: cursorFor(row.id) };
+    }
+    return { items, next: found.next };
+  });
+}

@@ -1,0 +1,133 @@
+import { RungsError } from "../../../api/errors.js";
+import type { EvalDefinition } from "../../../api/eval-definitions.js";
+import type { EvalCycle, EvalScoresInput, ScoreTally } from "../../../api/evals.js";
+import { authorize } from "../../../core/access/roles.js";
+import { parseInput } from "../../../core/input.js";
+import { requireAction } from "../../../core/policies/current.js";
+import { actionKey, EVAL_CYCLES, type EvalCycleRow, trustBookOf } from "../../../core/scores/tables.js";
+import { evalCycleView } from "../../../core/scores/view.js";
+import type { Session } from "../../../core/session.js";
+import { recordDemotion } from "../../../core/standings/changes.js";
+import { promoteOrAnnounce } from "../../../core/standings/earning.js";
+import { refOf, STANDINGS, standingKey } from "../../../core/standings/tables.js";
+import { rungBelow } from "../../../ladder/rungs.js";
+import { scoresEvidence } from "../../../ladder/scores/audit.js";
+import { scorerDigest } from "../../../ladder/scores/digests.js";
+import { EVAL_SCORED, type RecordedScore } from "../../../ladder/scores/events.js";
+import { workTime } from "../../../ladder/scores/holds.js";
+import { vouching } from "../../../ladder/scores/trust.js";
+import { scorerState, type TrustBook } from "../../../ladder/scores/trust-book.js";
+import { resultOf, verdictOf } from "../../../ladder/scores/verdict.js";
+import { joinKey } from "../../../ledger/events.js";
+import { rangeOf, scorersOf } from "../../../policy/evals.js";
+import type { Transaction } from "../../../store/transaction.js";
+import { keepItems } from "./keep.js";
+import { recordRecall, reviewLevels } from "./levels.js";
+import { requireCycle, requireDefinition } from "./lookup.js";
+import { runDigest } from "./open.js";
+import { outcomesOf, recordOutcomes } from "./outcomes.js";
+import { scoresInput } from "./shapes.js";
+
+const NO_TALLY: Omit<ScoreTally, "name"> = { of: 0, scored: 0, failed: 0, mean: null, share: null, missing: 1 };
+
+export async function recordEvalScores(
+  { store, identity }: Session,
+  id: string,
+  input: EvalScoresInput,
+): Promise<EvalCycle> {
+  authorize(identity, "run evals");
+  const given = parseInput(scoresInput, input);
+  return store.write(async (tx) => {
+    const cycle = await requireCycle(tx, identity, id);
+    await requireOwnItems(tx, cycle, given);
+    if (evalCycleView(cycle).resumable) await record(tx, cycle, given, identity.name);
+    return evalCycleView(await tx.rows.require(EVAL_CYCLES, id));
+  });
+}
+
+/** Other items must not rescue a cycle, nor the same ones pass for a second. The ledger's calls are what they are. */
+async function requireOwnItems(tx: Transaction, cycle: EvalCycleRow, { items_digest }: EvalScoresInput): Promise<void> {
+  if (cycle.calls) return;
+  if (cycle.scored?.items && cycle.scored.items_digest !== items_digest)
+    throw new RungsError(
+      "conflict",
+      `Cycle ${cycle.cycle} was scored on other items. Give these a cycle of their own.`,
+    );
+  const [twin] = await tx.rows.find(EVAL_CYCLES, "items_digest = ? AND key <> ?", [
+    joinKey(actionKey(cycle), items_digest),
+    cycle.id,
+  ]);
+  if (twin)
+    throw new RungsError("conflict", `These very items were scored as cycle ${twin.cycle}, and count only once.`);
+}
+
+async function record(tx: Transaction, cycle: EvalCycleRow, given: EvalScoresInput, by: string): Promise<void> {
+  const definition = await requireDefinition(tx, cycle);
+  // Recall comes first: a scorer that has just failed its known failures has no say in this cycle.
+  await recordRecall(tx, definition, cycle.id, given.known_failures);
+  await reviewLevels(tx, definition);
+  const book = await trustBookOf(tx.rows, cycle);
+  const vouched = vouching(book, definition);
+  const [[scoring, counting], sent] = [runDigest(definition, vouched), given.digest.split(".")];
+  if (sent[0] !== scoring)
+    throw new RungsError(
+      "conflict",
+      `The eval ${definition.name} changed while this cycle was being scored. Run it again.`,
+    );
+
+  const false_pass = sent[1] === counting ? vouched.false_pass : null;
+  const outcomes = false_pass === null ? [] : await outcomesOf(tx, cycle, given.verdicts);
+  const { items_digest, items, sampled, disputed, judges_degraded, cost } = given;
+  const scores = scoresOf(cycle, definition, book, given);
+  const facts = {
+    id: cycle.id,
+    ...refOf(cycle),
+    by,
+    items_digest,
+    items,
+    sampled,
+    disputed,
+    scores,
+    judges_degraded,
+    cost,
+  };
+  await tx.record(EVAL_SCORED, { ...facts, outcomes: (cycle.scored?.outcomes ?? 0) + outcomes.length });
+  await demoteIfDue(tx, cycle, verdictOf(facts).demotes);
+  await keepItems(tx, cycle, definition, given.kept);
+  if (false_pass !== null) await recordOutcomes(tx, cycle, outcomes, false_pass);
+  if (await tx.rows.get(STANDINGS, standingKey(cycle))) await promoteOrAnnounce(tx, cycle);
+}
+
+function scoresOf(
+  cycle: EvalCycleRow,
+  definition: EvalDefinition,
+  book: TrustBook,
+  given: EvalScoresInput,
+): RecordedScore[] {
+  const scorers = new Map(scorersOf(definition).map((scorer) => [scorer.name, scorer]));
+  return [...new Set([...scorers.keys(), ...cycle.thresholds.map(({ name }) => name)])].map((name) => {
+    // Scoring again fills in what went unmeasured. It cannot throw the dice again on a miss.
+    const missed = cycle.scored?.scores.find((score) => score.name === name && score.result === "missed");
+    const scorer = scorers.get(name);
+    if (missed) return { ...missed, level: scorerState(book, missed.scorer ?? "").level };
+    const tally = (scorer && given.items > 0 && given.scores.find((score) => score.name === name)) || {
+      ...NO_TALLY,
+      name,
+    };
+    const threshold = cycle.thresholds.find((each) => each.name === name) ?? null;
+    const range = scorer && scorer.kind !== "reported" ? rangeOf(scorer) : null;
+    const digest = scorer ? scorerDigest(definition, scorer) : null;
+    const { level } = scorerState(book, digest ?? "");
+    return { ...tally, threshold, result: resultOf(tally, threshold, range), level, scorer: digest, range };
+  });
+}
+
+/** A cycle demotes once, and only for work that was done on the present rung. */
+async function demoteIfDue(tx: Transaction, cycle: EvalCycleRow, missed: string[]): Promise<void> {
+  const evidence = scoresEvidence(cycle, missed);
+  const standing = await tx.rows.get(STANDINGS, standingKey(cycle));
+  if (!evidence || !standing || cycle.receipt !== null || workTime(cycle) < standing.rung_since) return;
+  const governed = await requireAction(tx, cycle);
+  const to = rungBelow(governed.action, standing.step.rung);
+  if (to) await recordDemotion(tx, governed, standing, { to, cause: "scores", evidence });
+}

@@ -1,0 +1,107 @@
+import type { CheckRecall } from "../../api/evals.js";
+import type { NextRung } from "../../api/standings.js";
+import { evaluateCondition } from "../../policy/conditions.js";
+import type { ActionPolicy, Check, KnownFailure } from "../../policy/policy.js";
+import { someOf } from "../../policy/wording.js";
+import type { LadderState } from "../standing.js";
+import { counted } from "../wording.js";
+import { digestOf } from "./digests.js";
+import type { CycleOpened, CycleScored } from "./events.js";
+import { verdictOf } from "./verdict.js";
+
+const CYCLES_KEPT = 100;
+
+/** A scored cycle of one standing. */
+export interface ScoredCycle {
+  id: string;
+  cycle: string;
+  /** When its work was done, which scoring it late does not change. */
+  at: number;
+  /** A digest of its thresholds. */
+  thresholds: string;
+  passed: boolean;
+  summary: string;
+}
+
+export function workTime({ calls, time }: Pick<CycleOpened, "calls"> & { time: number }): number {
+  return calls?.to ?? time;
+}
+
+/** Oldest first, so that scoring a good old cycle cannot bury a bad new one. */
+export function withScored(
+  recent: readonly ScoredCycle[],
+  opened: CycleOpened & { time: number },
+  scored: CycleScored,
+): ScoredCycle[] {
+  const { id, cycle } = opened;
+  const { status, summary } = verdictOf(scored);
+  const entry = {
+    id,
+    cycle,
+    at: workTime(opened),
+    thresholds: digestOf(opened.thresholds),
+    passed: status === "passed",
+    summary,
+  };
+  const all = [...recent.filter((each) => each.id !== id), entry];
+  return all.sort((one, other) => one.at - other.at || (one.id < other.id ? -1 : 1)).slice(-CYCLES_KEPT);
+}
+
+export interface Holds {
+  blockers: NextRung["blockers"];
+  /** The latest cycle, where the bar has `scores`. */
+  cycle: ScoredCycle | null;
+}
+
+/** What a bar's `scores` and an action's known failures have against a promotion. */
+export function holdsOn(
+  action: ActionPolicy,
+  state: LadderState,
+  recent: readonly ScoredCycle[],
+  caught: readonly string[],
+): Holds {
+  const blockers: Holds["blockers"] = [];
+  const scores = scoresFault(state, recent);
+  if (scores) blockers.push({ code: "scores", message: scores });
+  const failures = state.attempt.target === "autonomous" ? checkRecall(action, caught) : [];
+  const missed = failures.filter(({ caught_by }) => caught_by === null).map(({ name }) => name);
+  if (missed.length > 0) {
+    const advice = action.checks.some((check) => "url" in check) ? " (`rungs test-checks` asks those with a URL)" : "";
+    const message = `its checks miss ${missed.length} of ${counted(failures.length, "known failure")}: ${someOf(missed)}${advice}`;
+    blockers.push({ code: "known_failures", message });
+  }
+  return { blockers, cycle: (state.stint.bar.scores && recent.at(-1)) ?? null };
+}
+
+function scoresFault({ stint: { bar }, attempt }: LadderState, recent: readonly ScoredCycle[]): string | null {
+  if (!bar.scores) return null;
+  const needed = Math.min(Math.max(1, bar.cycles), CYCLES_KEPT);
+  const thresholds = digestOf(bar.scores);
+  const degraded = recent.findLast(({ passed }) => !passed);
+  const streak = recent
+    .slice(degraded ? recent.indexOf(degraded) + 1 : 0)
+    .filter((each) => each.at >= attempt.since && each.thresholds === thresholds).length;
+  if (streak >= needed) return null;
+  const since =
+    degraded && degraded.at >= attempt.since ? ` since cycle ${degraded.cycle} was ${degraded.summary}` : "";
+  return `${streak} of ${counted(needed, "scored cycle")} in a row passed${since}`;
+}
+
+export function catchOf(failure: KnownFailure, check: Check): string {
+  return digestOf([failure, { ...check, timeout_ms: null }]);
+}
+
+/** An expression that errors has not caught anything: the failure only lacks a field that it reads. */
+export function checkRecall(
+  { known_failures = [], checks }: ActionPolicy,
+  caught: readonly string[],
+): CheckRecall["failures"] {
+  return known_failures.map((failure) => {
+    const catcher = checks.find((check) => {
+      if ("url" in check) return caught.includes(catchOf(failure, check));
+      const evaluated = evaluateCondition(check.expr, failure);
+      return evaluated.ok && !evaluated.value;
+    });
+    return { name: failure.name, caught_by: catcher?.name ?? null };
+  });
+}
