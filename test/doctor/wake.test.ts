@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { expect, it } from "vitest";
 import { parse, stringify } from "yaml";
 import { wake } from "../../src/features/evals/doctor/wake.js";
+import { sha256 } from "../../src/ledger/chain.js";
 import { DAY, HOUR } from "../support/world.js";
 import { clinic } from "./clinic.js";
 
@@ -24,7 +25,7 @@ it("wakes once for an orphaned, an empty and an unjudged cycle, and never for a 
     const rest = { disputed: 0, cost: null, kept: [], known_failures: [], verdicts: [] };
     return rungs.recordEvalScores(cycle.id, {
       digest,
-      items_digest: digest,
+      items_digest: sha256(label),
       items,
       sampled: items,
       scores,
