@@ -111,6 +111,7 @@ it.each([
   ["a plain one", DIFF, true],
   ["git's headers", `diff --git a/pipeline.yaml b/pipeline.yaml\nindex 1..2\n${DIFF}`, true],
   ["prose", "Change the bucket.\n", false],
+  ["a stripped secret", DIFF.replace("+bucket: prod", "+key: [redacted]"), false],
   ["a file that it was not shown", DIFF.replaceAll("pipeline.yaml", "../.bashrc"), false],
   ["lines that are not there", DIFF.replace("-bucket: prodd", "-region: eu"), false],
   ["a new file after it", `${DIFF}--- /dev/null\n+++ b/run.sh\n@@ -0,0 +1 @@\n+echo\n`, false],

@@ -1,3 +1,4 @@
+import { MASK } from "../../../api/mask.js";
 import { type Context, fileHeading } from "./context.js";
 
 /** An issue can show this much whole. */
@@ -6,7 +7,8 @@ const HUNK = /^@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@.*\n/m;
 
 /** Whether it is a unified diff that changes only files that the model was shown, at lines that they really have. */
 export function fitsContext(diff: string, context: Context): boolean {
-  if (diff.length > MAX_CHARACTERS) return false;
+  // One with a mask in it would fail to apply, or would write the mask into the file.
+  if (diff.length > MAX_CHARACTERS || diff.includes(MASK)) return false;
   const bare = diff.replace(/^(?:diff --git |index ).*\n/gm, "");
   const [before, ...parts] = bare.split(/^--- a\/(.+)\n\+\+\+ b\/\1\n/m);
   if (before !== "" || parts.length === 0) return false;
