@@ -21,7 +21,7 @@ it("loads the manual's examples, which the JSON Schema accepts too", () => {
     { name: "on-call", agents: null, webhook: { secret_env: ["RUNGS_NOTIFY_ON_CALL_SECRET"] } },
     {
       agents: ["support"],
-      events: { length: 8 },
+      events: { length: 9 },
       slack: {
         token_env: "RUNGS_NOTIFY_SLACK_TOKEN",
         reviewers: [{ user: "U0123ABCD", name: "lead" }, { name: "risk" }],

@@ -23,7 +23,9 @@ export function init(program: Command): void {
     .description("write a first policy")
     .argument("[server...]", "with --from-mcp: the server's URL, or its command after --")
     .option("--from <file>", "draft it from a list of tools or a history of calls")
-    .addOption(new Option("--preset <name>", "for a coding agent: claude-code, codex or gemini").conflicts("from"))
+    .addOption(
+      new Option("--preset <name>", "pipeline, or for a coding agent claude-code, codex or gemini").conflicts("from"),
+    )
     .addOption(new Option("--from-mcp", "draft it from the tools of an MCP server").conflicts(["from", "preset"]))
     .option("--header-env <header=variable>", "send that URL this header, from the environment", repeated)
     .option("--agent <name>", "the agent's name")

@@ -3,11 +3,13 @@ import { agentKey, SCHEMA_COMMENT } from "../draft.js";
 import { alternatives, didYouMean, quoted } from "../wording.js";
 import { GIT_HEAD, items, OF_RUNGS, RUN_BY_OTHERS, SECRETS } from "./guarded-files.js";
 import { HOSTS, type Host, type HostTools } from "./hosts.js";
+import { pipelinePolicy } from "./pipeline.js";
 import { shellActions } from "./shell-actions.js";
 
-/** A policy for a coding agent behind `rungs hook`. The agent has the host's name unless it is given one. */
+/** A policy for a batch pipeline, or a coding agent behind `rungs hook`. The agent has the preset's name by default. */
 export function presetPolicy(name: string, agent = name): string {
-  const names = Object.keys(HOSTS);
+  if (name === "pipeline") return pipelinePolicy(agent);
+  const names = [...Object.keys(HOSTS), "pipeline"];
   if (!names.includes(name)) {
     const fix = didYouMean(name, names) ?? `Choose ${alternatives(names)}.`;
     throw new RungsError("invalid_input", `There is no preset ${quoted(name)}. ${fix}`);
