@@ -26,6 +26,8 @@ const SETUP = `
   PRAGMA journal_mode = WAL;
   PRAGMA synchronous = NORMAL;
   PRAGMA secure_delete = ON;
+  -- A checkpoint waits for the disk on the main thread. This is about 32 MB, more than most cycles write.
+  PRAGMA wal_autocheckpoint = 8000;
   CREATE TABLE IF NOT EXISTS replies (
     key TEXT NOT NULL, cycle TEXT NOT NULL, at REAL NOT NULL, scored INTEGER NOT NULL, opinion TEXT NOT NULL,
     PRIMARY KEY (key, cycle));
