@@ -1,5 +1,7 @@
 import { Webhook } from "standardwebhooks";
 import { expect, it } from "vitest";
+import { stringify } from "yaml";
+import { evalPolicy, scoresFor } from "../evals/ledger-helpers.js";
 import { HOUR } from "../support/world.js";
 import { earn, eventually, hook, ledger, mock, newSecret, SECRET, setEnv } from "./helpers.js";
 
@@ -56,6 +58,23 @@ it("tells of each kind of event, where the target wants it", async () => {
     "rung.demoted": { receipt: { action: "email", to: "assisted", reason: "drill" } },
   });
   expect([all.requests.length, some.requests.map(({ json }) => json.type)]).toEqual([5, ["rung.demoted"]]);
+});
+
+it("tells the owner of a degraded cycle, and nobody of one that passed", async () => {
+  const receiver = await mock();
+  const notify = [hook("desk", receiver.url)];
+  const world = await ledger(notify);
+  const text = evalPolicy().replace("actions:", "owner: desk@example.com\n    actions:") + stringify({ notify });
+  await world.rungs.applyPolicy({ text });
+  for (const groundedness of [1, 0.894]) {
+    const opened = await world.rungs.openEvalCycle({ eval: "replies", cycle: `at ${groundedness}`, source: "file" });
+    await world.rungs.recordEvalScores(opened.cycle.id, scoresFor(opened, { groundedness }));
+  }
+  expect(await world.deliveries()).toMatchObject([{ type: "eval.degraded" }]);
+  await world.serve();
+  const { json, body } = await receiver.nth(1);
+  expect(json.data.cycle).toMatchObject({ cycle: "at 0.894", summary: "degraded: groundedness" });
+  expect(body).toContain("desk@example.com");
 });
 
 it("sends nothing that was answered, settled or erased before a server came", async () => {
