@@ -1,3 +1,43 @@
 import type { Command } from "commander";
+import { CHECK_FAILED } from "../failure.js";
+import { withRungs } from "../ledger.js";
+import type { GlobalOptions } from "../options.js";
+import { report, warn } from "../terminal/print.js";
+import { withProgress } from "../terminal/progress.js";
+import { cycles } from "./cycles.js";
+import { evals, findEval } from "./evals.js";
+import { label } from "./label.js";
+import { testChecks } from "./test-checks.js";
 
-export function evalCommands(_program: Command): void {}
+interface Options extends GlobalOptions {
+  cycle?: string;
+  version?: string;
+  strict?: boolean;
+}
+
+export function evalCommands(program: Command): void {
+  program
+    .command("eval")
+    .description("score a cycle of real work against its thresholds")
+    .argument("<name>", "an eval of the policy")
+    .argument("[file]", "JSON Lines with one item on each line (default: the cycle's calls in the ledger)")
+    .option("--cycle <label>", "the cycle; needed with a file (default: the latest day or week that has ended)")
+    .option("--version <version>", "the version of the agent that did the work (default: the one used last)")
+    .option("--strict", "exit 1 when the cycle is degraded, even if that does not block it")
+    .action(score);
+  for (const add of [evals, cycles, label, testChecks]) add(program);
+}
+
+async function score(name: string, file: string | undefined, options: Options): Promise<void> {
+  const { runEval } = await import("../../features/evals/run/run-eval.js");
+  const input = { eval: name, file, cycle: options.cycle, version: options.version };
+  const { cycle, definition, warnings } = await withRungs(options, async (rungs) => {
+    const { definition, warnings } = await findEval(rungs, name);
+    const onWarning = (warning: string): void => void warnings.push(warning);
+    const cycle = await withProgress("Scoring", (onProgress) => runEval(rungs, { ...input, onProgress, onWarning }));
+    return { cycle, definition, warnings };
+  });
+  if (cycle.blocked || (options.strict && cycle.status !== "passed")) process.exitCode = CHECK_FAILED;
+  await report(options, cycle, async () => (await import("../views/cycles.js")).cycleView(cycle, definition.panel));
+  for (const warning of warnings) warn(options, warning);
+}

@@ -17,8 +17,8 @@ export interface Watching {
   signal?: AbortSignal;
   /** Called for each stage in turn, as its items are scored. */
   onProgress?: (done: number, total: number, stage: "checks" | "judges") => void;
-  /** Told why a scorer gave no score, and what went wrong with a judge. */
-  onWarning?: (message: string) => void;
+  /** Told why items got no score. Only a message about a judge, which quotes its endpoint, can hold an item's text. */
+  onWarning?: (message: string, about: "sample" | "scorer" | "judge") => void;
 }
 
 /** All the figures of one cycle. */
@@ -44,7 +44,7 @@ export async function scoreCycle(
   const sampler = dials.length > 0 || definition.label > 0 ? new Sampler(definition.sample, seed) : null;
   const surveyed = await survey(source, sampler, pace);
   if (sampler?.unstratified)
-    onWarning?.(`No item has the field ${quoted(definition.sample.by ?? "")}, so the sample is not stratified.`);
+    onWarning?.(`No item has the field ${quoted(definition.sample.by ?? "")}, so the sample is not stratified.`, "sample");
   const drawn = sampler?.draw() ?? new Map<string, number>();
   const checked = await checkAll(scorers, { source, surveyed, drawn, pace, onItem: counter(surveyed.items, "checks") });
 
@@ -65,8 +65,11 @@ export async function scoreCycle(
   signal?.throwIfAborted();
 
   const tallies = [...checked.tallies, ...dialTallies];
-  const warnings = [...tallies.flatMap((tally) => tally.warning() ?? []), ...(scorers.panel?.problems() ?? [])];
-  for (const warning of warnings) onWarning?.(warning);
+  const problems = scorers.panel?.problems() ?? [];
+  // Where judges failed, a dial's warning would only repeat why.
+  for (const warning of (problems.length > 0 ? checked.tallies : tallies).flatMap((tally) => tally.warning() ?? []))
+    onWarning?.(warning, "scorer");
+  for (const problem of problems) onWarning?.(problem, "judge");
   return {
     digest,
     items_digest: surveyed.digest,

@@ -1,0 +1,55 @@
+import type { Command } from "commander";
+import { usageError } from "../failure.js";
+import { withRungs } from "../ledger.js";
+import { type GlobalOptions, positiveInteger, refuseOptions } from "../options.js";
+import { readPages } from "../pages.js";
+import { report } from "../terminal/print.js";
+import { findEval } from "./evals.js";
+
+interface Options extends GlobalOptions {
+  eval?: string;
+  limit?: number;
+  erase?: boolean;
+}
+
+const DEFAULT_LIMIT = 50;
+const views = (): Promise<typeof import("../views/cycles.js")> => import("../views/cycles.js");
+
+export function cycles(program: Command): void {
+  program
+    .command("cycles")
+    .description("list the cycles that evals have scored, newest first")
+    .argument("[id]", "one cycle, with the items that failed in it")
+    .option("--eval <name>", "only this eval's")
+    .option("--limit <count>", `how many to list (default: ${DEFAULT_LIMIT})`, positiveInteger)
+    .option("--erase", "erase the items and reasons that the cycle kept, for good")
+    .action(async (id: string | undefined, options: Options) => {
+      if (id === undefined) return list(options);
+      refuseOptions(options, ["eval", "limit"], "does not go with an ID");
+      return options.erase ? erase(id, options) : show(id, options);
+    });
+}
+
+async function list(options: Options): Promise<void> {
+  if (options.erase) throw usageError("Give the ID of the cycle to erase. `rungs cycles` lists them.");
+  const { eval: name, limit = DEFAULT_LIMIT } = options;
+  const page = await withRungs(options, async (rungs) => {
+    const found = await readPages((query) => rungs.listEvalCycles({ eval: name, ...query }), { limit });
+    if (found.items.length === 0 && name !== undefined) await findEval(rungs, name);
+    return found;
+  });
+  await report(options, page, async () => (await views()).cyclesView(page));
+}
+
+async function show(id: string, options: Options): Promise<void> {
+  const cycle = await withRungs(options, async (rungs) => ({
+    ...(await rungs.getEvalCycle(id)),
+    kept: (await readPages((query) => rungs.listEvalItems({ cycle: id, ...query }))).items,
+  }));
+  await report(options, cycle, async () => (await views()).cycleView(cycle, [], cycle.kept));
+}
+
+async function erase(id: string, options: Options): Promise<void> {
+  const erasure = await withRungs(options, (rungs) => rungs.eraseEvalItems(id));
+  await report(options, erasure, async () => (await import("../views/audit.js")).erasureView(erasure));
+}

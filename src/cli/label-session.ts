@@ -1,0 +1,61 @@
+import type { EvalItem, EvalOperations, LabelInput } from "../api/evals.js";
+import { hasCode } from "./failure.js";
+import { print } from "./terminal/print.js";
+import { openPrompt, type Prompt } from "./terminal/prompt.js";
+import { toned } from "./terminal/text.js";
+import { count } from "./terminal/words.js";
+import { itemView, labelledView } from "./views/eval-items.js";
+
+const CHOICES = ["good", "bad", "skip", "quit"] as const;
+
+/** Puts each item in turn to the person at the terminal. They see its scores only once they have answered. */
+export async function labelInTurn(rungs: Pick<EvalOperations, "labelEvalItem">, items: EvalItem[]): Promise<void> {
+  const prompt = openPrompt();
+  let labelled = 0;
+  try {
+    for (const [index, item] of items.entries()) {
+      print([...itemView(item, `${index + 1} of ${items.length}`), ""]);
+      const label = await askLabel(prompt, item);
+      if (label === "quit") break;
+      try {
+        if (label !== "skip") {
+          print(labelledView(await rungs.labelEvalItem(item.id, label)));
+          labelled++;
+        }
+      } catch (error) {
+        // Someone else may be working through the same list.
+        if (!hasCode(error, "conflict")) throw error;
+        print([toned("yellow", error.message)]);
+      }
+      print([""]);
+    }
+  } finally {
+    prompt.close();
+  }
+  print([`Labelled ${labelled} of ${count(items.length, "item")}.`]);
+}
+
+async function askLabel(prompt: Prompt, item: EvalItem): Promise<LabelInput | "skip" | "quit"> {
+  for (;;) {
+    const typed = (await prompt.ask("[g]ood  [b]ad  [s]kip  [q]uit > "))?.toLowerCase() ?? "quit";
+    const choice = CHOICES.find((word) => typed === word || typed === word[0]);
+    if (choice === "good") return { good: true };
+    if (choice === "bad") return askFaults(prompt, item);
+    if (choice) return choice;
+    print(["Type g, b, s or q, then Enter."]);
+  }
+}
+
+async function askFaults(prompt: Prompt, { questions }: EvalItem): Promise<LabelInput | "quit"> {
+  for (;;) {
+    const typed = await prompt.ask("Which does it fail? Their numbers, or Enter for none of them > ");
+    if (typed === null) return "quit";
+    const named = (typed.match(/[^\s,]+/g) ?? []).map((word) => questions[Number(word) - 1]?.name);
+    if (named.every((name) => name !== undefined)) {
+      const reason = await prompt.ask("Reason (optional): ");
+      if (reason === null && prompt.typed) return "quit";
+      return { good: false, failed: [...new Set(named)], reason: reason || undefined };
+    }
+    print([`Type numbers from 1 to ${questions.length}, such as 1 or 1 2.`]);
+  }
+}

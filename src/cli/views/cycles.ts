@@ -1,0 +1,94 @@
+import type { Page } from "../../api/common.js";
+import type { JudgeDefinition } from "../../api/eval-definitions.js";
+import type { CycleScore, DegradedJudge, EvalCycle, EvalItem, JudgeFault } from "../../api/evals.js";
+import { fields, paragraphs, table } from "../terminal/layout.js";
+import { type Text, toned } from "../terminal/text.js";
+import { count, number, percent, time } from "../terminal/words.js";
+import { scoreLines } from "./eval-items.js";
+import { levelLabel, thresholdText } from "./evals.js";
+
+const STATUS_TONES = { open: "yellow", passed: "green", degraded: "red" } as const;
+const RESULT_TONES = { met: "green", missed: "red", unmeasured: "yellow" } as const;
+
+const REMEDIES: Record<JudgeFault, (key: string) => string> = {
+  missing_key: (key) => `it has no key. Set ${key}.`,
+  unauthorized: (key) => `its key was refused. Check ${key}.`,
+  rejected: () => "its endpoint rejected the request. Check its `model` and `url`.",
+  rate_limited: () => "it was rate limited. Lower its `concurrency`, or set `per_minute`.",
+  timeout: () => "it did not answer in time. Raise its `timeout`, or lower its `concurrency`.",
+  unavailable: () => "it could not be reached. Check its `url`, and whether its provider is up.",
+  refused: () => "it refused to judge. Read the rubric and the items for what it objects to.",
+  cut_off: () => "its replies were cut off. Raise its `max_tokens`.",
+  malformed: () => "its replies were not in the form asked for. Use a model with structured output.",
+  budget: () => "the cycle's budget ran out. Raise `budget`, or lower the sample's `size`.",
+};
+
+export function cyclesView({ items, next }: Page<EvalCycle>): Text[] {
+  if (items.length === 0) return ["No cycle has been scored. `rungs eval` scores one."];
+  const rows = items.map((each) => ({
+    cells: [each.id, each.eval, each.cycle, each.version, number(each.items), verdict(each)],
+  }));
+  const more = next === null ? [] : [toned("dim", "Raise --limit for older ones.")];
+  return paragraphs(table(["ID", "EVAL", "CYCLE", "VERSION", "ITEMS", "VERDICT"], rows), more);
+}
+
+function verdict({ status, summary, blocked }: EvalCycle): Text {
+  return [toned(STATUS_TONES[status], summary), blocked ? toned("red", " (blocked)") : ""];
+}
+
+export function cycleView(cycle: EvalCycle, panel: JudgeDefinition[], kept: EvalItem[] = []): Text[] {
+  const { items, sampled, disputed, scored_at, cost, outcomes, receipt } = cycle;
+  const heading = [
+    toned(STATUS_TONES[cycle.status], cycle.summary),
+    toned("dim", `${cycle.eval}, cycle ${cycle.cycle}, version ${cycle.version}, ${cycle.id}`),
+  ];
+  if (scored_at === null) return [...heading, `${cycle.by} opened it at ${time(cycle.opened_at)}. It has no scores yet.`];
+  return paragraphs(
+    heading,
+    table(["SCORER", "SCORE", "THRESHOLD", "RESULT", "SCORED", "LEVEL"], cycle.scores.map(scoreRow)),
+    fields([
+      ["Publication", publication(cycle)],
+      ["Items", `${number(items)}, ${number(sampled)} sampled, ${number(disputed)} disputed`],
+      ["Judges", ...cycle.judges_degraded.map((judge) => degradedLine(judge, panel))],
+      ["Cost", cost === null ? "unknown, since a judge has no `price`" : cost > 0 ? String(Number(cost.toPrecision(4))) : null],
+      ["Outcomes", outcomes > 0 ? `recorded on ${count(outcomes, "call")}` : null],
+      ["Demotion", receipt && `\`rungs receipt ${receipt}\``],
+      ["Scored", `${time(scored_at)} by ${cycle.by}`],
+      ["Next", cycle.resumable ? "Mend the cause and score it again. Replies already paid for are reused." : null],
+    ]),
+    kept.flatMap(({ id, name, scores }) => {
+      const failed = scores?.filter(({ passed, disputed }) => passed === false || disputed) ?? [];
+      return failed.length === 0 ? [] : [[toned("bold", name), toned("dim", `  ${id}`)], ...failed.flatMap(scoreLines)];
+    }),
+  );
+}
+
+function scoreRow({ name, of, scored, failed, mean, share, threshold, result, level }: CycleScore) {
+  const figures = [
+    mean !== null && (threshold ? threshold.mean !== null : mean !== share) && `mean ${Number(mean.toFixed(4))}`,
+    share !== null && threshold?.share !== null && `${percent(share)} pass`,
+    scored > 0 && threshold && threshold.count !== null && `${number(failed)} failed`,
+  ];
+  return {
+    cells: [
+      name,
+      figures.filter(Boolean).join(", ") || "none",
+      thresholdText(threshold),
+      result === null ? "-" : toned(RESULT_TONES[result], result),
+      `${number(scored)} of ${number(of)}`,
+      levelLabel(level),
+    ],
+  };
+}
+
+function publication({ blocked, status }: EvalCycle): Text {
+  if (blocked) return toned("red", "blocked: a scorer that has earned the right to block did not meet its threshold");
+  return status === "passed" ? "not blocked" : "not blocked: no scorer that fell short has earned the right to block";
+}
+
+function degradedLine({ judge, asked, failed, cause }: DegradedJudge, panel: JudgeDefinition[]): Text {
+  const key = panel.find(({ name }) => name === judge)?.key_env ?? "the variable that its `key_env` names";
+  // A newer server may know more causes.
+  const remedy = Object.hasOwn(REMEDIES, cause) ? REMEDIES[cause](key) : `${cause}.`;
+  return [toned("yellow", judge), ` failed ${number(failed)} of ${number(asked)}: ${remedy}`];
+}
