@@ -44,7 +44,9 @@ evals:
 export async function benchEvalChecks(): Promise<Finding[]> {
   const folder = mkdtempSync(join(tmpdir(), "rungs-bench-"));
   const rungs = (...args: string[]) =>
-    promisify(execFile)(process.execPath, ["--require", "./peak.cjs", COMMAND, ...args, "--db", "rungs.db"], { cwd: folder });
+    promisify(execFile)(process.execPath, ["--require", "./peak.cjs", COMMAND, ...args, "--db", "rungs.db"], {
+      cwd: folder,
+    });
   try {
     const file = join(folder, "items.jsonl");
     writeItems(file);
@@ -52,7 +54,14 @@ export async function benchEvalChecks(): Promise<Finding[]> {
     writeFileSync(join(folder, "peak.cjs"), PEAK_AT_EXIT);
     await rungs("apply");
     const started = performance.now();
-    const { stdout, stderr } = await rungs("eval", "news", file, "--cycle", new Date().toISOString().slice(0, 10), "--json");
+    const { stdout, stderr } = await rungs(
+      "eval",
+      "news",
+      file,
+      "--cycle",
+      new Date().toISOString().slice(0, 10),
+      "--json",
+    );
     const seconds = (performance.now() - started) / 1000;
     const { scores }: EvalCycle = JSON.parse(stdout);
     if (scores.length !== 3 || scores.some(({ scored, failed }) => scored !== ITEMS || failed !== ITEMS / FLAWED_EVERY))

@@ -14,6 +14,7 @@ import { AUDIT_ROUTES } from "../features/audit/routes.js";
 import { signingChore } from "../features/audit/sign.js";
 import { BOARD_ROUTES } from "../features/board/ledger/routes.js";
 import { EVAL_ROUTES } from "../features/evals/ledger/routes.js";
+import { evalSchedule } from "../features/evals/run/schedule.js";
 import { courier } from "../features/notify/courier.js";
 import { NOTIFY_ROUTES } from "../features/notify/routes.js";
 import { slackCallback } from "../features/notify/slack/callback.js";
@@ -43,4 +44,4 @@ export const CALLBACKS: Callback[] = [slackCallback];
 /** Deadlines are met whenever the ledger is touched. Touching it often makes them known on time. */
 const sweep: Chore = { name: "sweep", every_ms: 1000, run: ({ store }) => store.read(async () => undefined) };
 
-export const CHORES: Chore[] = [sweep, courier, signingChore, retentionChore];
+export const CHORES: Chore[] = [sweep, courier, signingChore, retentionChore, evalSchedule];

@@ -17,7 +17,12 @@ function of(text, options = {}) {
 }
 
 /** Agreement .7 against .5 by chance. */
-const VERDICTS = [...times(20, "pass,pass"), ...times(5, "pass,fail"), ...times(10, "fail,pass"), ...times(15, "fail,fail")];
+const VERDICTS = [
+  ...times(20, "pass,pass"),
+  ...times(5, "pass,fail"),
+  ...times(10, "fail,pass"),
+  ...times(15, "fail,fail"),
+];
 
 describe("verdicts", () => {
   it("gives kappa, and each rate over what people said", async () => {
@@ -27,7 +32,9 @@ describe("verdicts", () => {
   });
 
   it("reads every spelling of a verdict alike", async () => {
-    const spelt = VERDICTS.map((row) => row.replace(/^pass/, "TRUE").replace(/^fail/, " No").replace("pass", "1.0").replace("fail", "0"));
+    const spelt = VERDICTS.map((row) =>
+      row.replace(/^pass/, "TRUE").replace(/^fail/, " No.").replace("pass", "1.0").replace("fail", "0"),
+    );
     expect(await of(csv(spelt, "Human,JUDGE"))).toEqual(await of(csv(VERDICTS)));
   });
 
@@ -37,7 +44,11 @@ describe("verdicts", () => {
   });
 
   it("says why there is no kappa", async () => {
-    expect(await of(csv(VERDICTS.slice(10, 29)))).toMatchObject({ pairs: 19, kappa: null, note: expect.stringMatching(/19 of the 20/) });
+    expect(await of(csv(VERDICTS.slice(10, 29)))).toMatchObject({
+      pairs: 19,
+      kappa: null,
+      note: expect.stringMatching(/19 of the 20/),
+    });
     expect((await of(csv(VERDICTS.slice(10, 30)))).kappa).not.toBeNull();
     expect((await of(csv(times(30, "pass,pass")))).note).toMatch(/both passed every item/);
   });
@@ -54,13 +65,20 @@ describe("scores and categories", () => {
   });
 
   it("turns scores into verdicts at the pass mark, and leaves a column of 1 and 0 as it is", async () => {
-    expect(await of(csv(SCORES), { pass: 4 })).toMatchObject({ false_pass: { count: 5, of: 20 }, false_fail: { count: 0, of: 10 } });
-    const mixed = VERDICTS.map((row) => row.replace(/^pass/, "1").replace(/^fail/, "0").replace("pass", "4.5").replace("fail", "1"));
+    expect(await of(csv(SCORES), { pass: 4 })).toMatchObject({
+      false_pass: { count: 5, of: 20 },
+      false_fail: { count: 0, of: 10 },
+    });
+    const mixed = VERDICTS.map((row) =>
+      row.replace(/^pass/, "1").replace(/^fail/, "0").replace("pass", "4.5").replace("fail", "1"),
+    );
     expect(await of(csv(mixed), { pass: 4 })).toEqual(await of(csv(VERDICTS)));
   });
 
   it("compares other categories in any letter case", async () => {
-    const result = await of(csv(VERDICTS.map((row) => row.replaceAll("pass", "Left").replace("Left", "left").replaceAll("fail", "tie"))));
+    const result = await of(
+      csv(VERDICTS.map((row) => row.replaceAll("pass", "Left").replace("Left", "left").replaceAll("fail", "tie"))),
+    );
     expect(result.categories).toEqual(["left", "tie"]);
     expect(result.kappa).toBeCloseTo(0.4, 12);
   });
@@ -75,14 +93,26 @@ describe("scores and categories", () => {
 
 it("has an interval that covers the true kappa about 95 times in 100", () => {
   let state = 7;
-  const random = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
+  const random = () => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state / 2_147_483_647;
+  };
   const coverages = [];
   for (const pairs of [20, 50, 200]) {
-    for (const [good, error] of [[0.5, 0.2], [0.5, 0.05], [0.8, 0.1], [0.9, 0.05], [0.9, 0.2]]) {
+    for (const [good, error] of [
+      [0.5, 0.2],
+      [0.5, 0.05],
+      [0.8, 0.1],
+      [0.9, 0.05],
+      [0.9, 0.2],
+    ]) {
       const passed = good * (1 - error) + (1 - good) * error;
       const truth = 1 - error / (good * (1 - passed) + (1 - good) * passed);
       const intervals = Array.from({ length: 1000 }, () => {
-        const table = [[0, 0], [0, 0]];
+        const table = [
+          [0, 0],
+          [0, 0],
+        ];
         for (let pair = 0; pair < pairs; pair++) {
           const person = Number(random() < good);
           table[person][random() < error ? 1 - person : person]++;

@@ -5,7 +5,8 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { compileCheck } from "../../src/features/evals/run/checks.js";
 import { Sampler } from "../../src/features/evals/run/sample.js";
 
-const compile = (check, commands = true) => compileCheck({ name: "c", timeout_ms: 30_000, field: null, ...check }, { commands });
+const compile = (check, commands = true) =>
+  compileCheck({ name: "c", timeout_ms: 30_000, field: null, ...check }, { commands });
 const score = async (check, item) => (await compile(check)).score(item);
 
 describe("phrases", () => {
@@ -36,16 +37,26 @@ describe("phrases", () => {
 
 describe("schema", () => {
   it("says where an item departs from it, in any of three drafts", async () => {
-    for (const $schema of ["http://json-schema.org/draft-07/schema#", "https://json-schema.org/draft/2019-09/schema", undefined]) {
+    for (const $schema of [
+      "http://json-schema.org/draft-07/schema#",
+      "https://json-schema.org/draft/2019-09/schema",
+      undefined,
+    ]) {
       const schema = { $schema, properties: { title: { type: "string" } } };
-      expect(await score({ kind: "schema", schema }, { title: 3 })).toMatchObject({ value: 0, reason: "item.title must be string" });
+      expect(await score({ kind: "schema", schema }, { title: 3 })).toMatchObject({
+        value: 0,
+        reason: "item.title must be string",
+      });
     }
     expect((await score({ kind: "schema", schema: { required: ["constructor"] } }, {})).passed).toBe(false);
   });
 
-  it.each([{ requird: ["a"] }, { type: "text" }, { $ref: "other.json" }, { $async: true }])("refuses %j", async (schema) => {
-    await expect(compile({ kind: "schema", schema })).rejects.toMatchObject({ code: "invalid_policy" });
-  });
+  it.each([{ requird: ["a"] }, { type: "text" }, { $ref: "other.json" }, { $async: true }])(
+    "refuses %j",
+    async (schema) => {
+      await expect(compile({ kind: "schema", schema })).rejects.toMatchObject({ code: "invalid_policy" });
+    },
+  );
 });
 
 it("fails an item on which an expression errors", async () => {
@@ -67,7 +78,8 @@ describe("a command", () => {
 
   it("gets no token and no key", async () => {
     onTestFinished(() => void vi.unstubAllEnvs());
-    for (const name of ["RUNGS_TOKEN", "RUNGS_JUDGE_A", "ANTHROPIC_API_KEY", "OPENAI_API_KEY"]) vi.stubEnv(name, "secret");
+    for (const name of ["RUNGS_TOKEN", "RUNGS_JUDGE_A", "ANTHROPIC_API_KEY", "OPENAI_API_KEY"])
+      vi.stubEnv(name, "secret");
     vi.stubEnv("DESK", "night");
     const check = shell("echo $DESK$RUNGS_TOKEN$RUNGS_JUDGE_A$ANTHROPIC_API_KEY$OPENAI_API_KEY; exit 1");
     expect((await score(check, {})).reason).toBe("night");
@@ -83,14 +95,19 @@ it("posts the item to a URL, and stops asking one that never answers", async () 
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close());
   const check = await compile({ kind: "url", url: `http://127.0.0.1:${server.address().port}` });
-  expect([(await check.score({ fine: true })).passed, (await check.score({ fine: false })).passed]).toEqual([true, false]);
+  expect([(await check.score({ fine: true })).passed, (await check.score({ fine: false })).passed]).toEqual([
+    true,
+    false,
+  ]);
   for (let item = 0; item < 50; item++) expect((await check.score({})).value).toBeNull();
   expect(asked).toBe(22);
 });
 
 describe("the sample", () => {
   const entries = (sizes) =>
-    Object.entries(sizes).flatMap(([desk, size]) => Array.from({ length: size }, (_, n) => ({ key: `${desk}${n}`, item: { desk } })));
+    Object.entries(sizes).flatMap(([desk, size]) =>
+      Array.from({ length: size }, (_, n) => ({ key: `${desk}${n}`, item: { desk } })),
+    );
   function draw(list, size, seed = "s") {
     const sampler = new Sampler({ size, by: "desk" }, seed);
     for (const entry of list) sampler.add(entry);

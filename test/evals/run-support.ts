@@ -4,7 +4,12 @@ import { stringify } from "yaml";
 import { startModels } from "../support/models.js";
 import { expectSound, scratchFolder } from "../support/world.js";
 
-export const SCORES = { persona: { mean: 4 }, groundedness: { mean: 0.95 }, banned: { count: 0 }, structure: { share: 1 } };
+export const SCORES = {
+  persona: { mean: 4 },
+  groundedness: { mean: 0.95 },
+  banned: { count: 0 },
+  structure: { share: 1 },
+};
 export const CHECKS = {
   structure: { schema: { type: "object", required: ["title", "body"] } },
   banned: { phrases: ["delve"] },
@@ -12,7 +17,13 @@ export const CHECKS = {
 export const DIALS = { persona: { rubric: "5 is the house voice, 1 is not." }, groundedness: { sources: "sources" } };
 
 export function articles(count, more = () => ({})) {
-  return Array.from({ length: count }, (_, n) => ({ id: `a${n}`, title: "News", body: `Story ${n}`, sources: ["wire"], ...more(n) }));
+  return Array.from({ length: count }, (_, n) => ({
+    id: `a${n}`,
+    title: "News",
+    body: `Story ${n}`,
+    sources: ["wire"],
+    ...more(n),
+  }));
 }
 
 export const jsonLines = (items) => items.map((item) => `${JSON.stringify(item)}\n`).join("");
@@ -24,14 +35,38 @@ export async function models(script = () => ({ scores: { persona: 5, groundednes
 }
 
 /** With `mock`, the eval has both dials and a judge of each protocol. */
-export function newsPolicy({ mock, judge = {}, scores = mock ? SCORES : { banned: SCORES.banned }, bar = {}, action = {}, ...settings } = {}) {
-  const judgeOf = (provider, model) => ({ provider, model, url: mock.urls[provider], retries: 0, price: { input: 1, output: 5 } });
+export function newsPolicy({
+  mock,
+  judge = {},
+  scores = mock ? SCORES : { banned: SCORES.banned },
+  bar = {},
+  action = {},
+  ...settings
+} = {}) {
+  const judgeOf = (provider, model) => ({
+    provider,
+    model,
+    url: mock.urls[provider],
+    retries: 0,
+    price: { input: 1, output: 5 },
+  });
   return stringify({
     version: 1,
     bars: { default: { settle: "0s", scores, ...bar } },
     agents: { newsroom: { actions: { publish: { tools: ["publish"], effect: "reversible", ...action } } } },
-    ...(mock && { judges: { first: { ...judgeOf("anthropic", "claude-mock"), ...judge }, second: judgeOf("openai", "gpt-mock") } }),
-    evals: { news: { agent: "newsroom", action: "publish", text: "body", checks: CHECKS, ...(mock && { dials: DIALS }), ...settings } },
+    ...(mock && {
+      judges: { first: { ...judgeOf("anthropic", "claude-mock"), ...judge }, second: judgeOf("openai", "gpt-mock") },
+    }),
+    evals: {
+      news: {
+        agent: "newsroom",
+        action: "publish",
+        text: "body",
+        checks: CHECKS,
+        ...(mock && { dials: DIALS }),
+        ...settings,
+      },
+    },
   });
 }
 

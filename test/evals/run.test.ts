@@ -31,11 +31,17 @@ describe("judges", () => {
 
   it("invents no score in an outage, and afterwards asks only the judge that was down", async () => {
     let down = true;
-    const mock = await models(({ provider }) => (down && provider === "openai" ? { status: 503 } : { scores: { persona: 5, groundedness: 1 } }));
+    const mock = await models(({ provider }) =>
+      down && provider === "openai" ? { status: 503 } : { scores: { persona: 5, groundedness: 1 } },
+    );
     const { rungs, defaults } = await newsroom({ mock });
     const options = { ...defaults, cycle, items: articles(4) };
     const first = await runEval(rungs, options);
-    expect(first).toMatchObject({ status: "degraded", resumable: true, judges_degraded: [{ judge: "second", cause: "unavailable" }] });
+    expect(first).toMatchObject({
+      status: "degraded",
+      resumable: true,
+      judges_degraded: [{ judge: "second", cause: "unavailable" }],
+    });
     expect(scoreOf(first, "persona")).toMatchObject({ scored: 0, mean: null, result: "unmeasured" });
     down = false;
     expect(await runEval(rungs, options)).toMatchObject({ id: first.id, status: "passed" });
@@ -43,7 +49,10 @@ describe("judges", () => {
   });
 
   it("degrades a cycle when a key is missing, and names the variable", async () => {
-    const { rungs, defaults, warnings } = await newsroom({ mock: await models(), judge: { key_env: "RUNGS_JUDGE_UNSET" } });
+    const { rungs, defaults, warnings } = await newsroom({
+      mock: await models(),
+      judge: { key_env: "RUNGS_JUDGE_UNSET" },
+    });
     const result = await runEval(rungs, { ...defaults, cycle, items: articles(2) });
     expect(result).toMatchObject({ status: "degraded", judges_degraded: [{ judge: "first", cause: "missing_key" }] });
     expect(warnings.join()).toMatch(/RUNGS_JUDGE_UNSET is not set/);
@@ -66,7 +75,11 @@ describe("judges", () => {
   it("shows no hidden field, and asks nothing about an item that lacks what a dial reads", async () => {
     const mock = await models();
     const { rungs, defaults, sent } = await newsroom({ mock });
-    const items = [{ body: { text: "Story", author: "Zed" }, sources: [{ model: "Zed", fact: 1 }] }, { body: "Bare" }, { title: "None" }];
+    const items = [
+      { body: { text: "Story", author: "Zed" }, sources: [{ model: "Zed", fact: 1 }] },
+      { body: "Bare" },
+      { title: "None" },
+    ];
     const result = await runEval(rungs, { ...defaults, cycle, items });
     expect([scoreOf(result, "persona").scored, scoreOf(result, "groundedness").scored]).toEqual([2, 1]);
     expect(mock.requests).toHaveLength(4);
@@ -76,17 +89,28 @@ describe("judges", () => {
   it("weights a dial by the sizes of the strata", async () => {
     const mock = await models((asked) => ({ scores: { persona: numberOf(asked) === 0 ? 1 : 5, groundedness: 1 } }));
     const { rungs, defaults } = await newsroom({ mock, sample: { size: 4, by: "desk" } });
-    const result = await runEval(rungs, { ...defaults, cycle, items: articles(100, (n) => ({ desk: n ? "news" : "arts" })) });
+    const result = await runEval(rungs, {
+      ...defaults,
+      cycle,
+      items: articles(100, (n) => ({ desk: n ? "news" : "arts" })),
+    });
     expect(scoreOf(result, "persona")).toMatchObject({ of: 4, failed: 1, mean: 4.96, share: 0.99 });
   });
 
   it("draws the items for people without regard to their scores, and measures recall afresh in each cycle", async () => {
     let split = false;
-    const mock = await models(({ provider }) => ({ scores: { persona: split && provider === "openai" ? 1 : 5, groundedness: 1 } }));
+    const mock = await models(({ provider }) => ({
+      scores: { persona: split && provider === "openai" ? 1 : 5, groundedness: 1 },
+    }));
     const known_failures = [{ name: "flat", item: { body: "We delve" }, fails: ["persona", "banned"] }];
     const drawn = [];
     for (split of [false, true]) {
-      const { rungs, defaults, sent } = await newsroom({ mock, label: 3, sample: { size: 6, seed: "fixed" }, known_failures });
+      const { rungs, defaults, sent } = await newsroom({
+        mock,
+        label: 3,
+        sample: { size: 6, seed: "fixed" },
+        known_failures,
+      });
       await runEval(rungs, { ...defaults, cycle, items: articles(30) });
       drawn.push(sent[0].kept.filter(({ why }) => why === "sample").map(({ id }) => id));
       expect(sent[0].kept.filter(({ why }) => why === "disputed")).toHaveLength(split ? 3 : 0);
@@ -141,7 +165,10 @@ describe("a file", () => {
 
   it("does not pass when it is empty", async () => {
     const { rungs, defaults } = await newsroom();
-    expect(await runEval(rungs, { ...defaults, cycle, file: saved("\n") })).toMatchObject({ items: 0, status: "degraded" });
+    expect(await runEval(rungs, { ...defaults, cycle, file: saved("\n") })).toMatchObject({
+      items: 0,
+      status: "degraded",
+    });
   });
 
   it("has every failure counted, and a few kept, within the limit on size", async () => {
@@ -164,13 +191,21 @@ describe("the ledger's calls", () => {
 
   it("scores the day that has ended, with no score for an erased call", async () => {
     const { rungs, defaults, advance, sent } = await newsroom();
-    const ids = await publish(rungs, articles(3, (n) => (n === 1 ? { body: "delve" } : {})));
+    const ids = await publish(
+      rungs,
+      articles(3, (n) => (n === 1 ? { body: "delve" } : {})),
+    );
     await rungs.erase({ decision: ids[2] });
     advance(DAY);
     const result = await runEval(rungs, defaults);
     expect(result).toMatchObject({ cycle: "2026-03-02", source: "ledger", items: 3, summary: "degraded: banned" });
     expect(scoreOf(result, "banned")).toMatchObject({ of: 3, scored: 2, failed: 1 });
-    expect(sent[0].kept.map(({ id, item }) => [id, item]).sort()).toEqual(ids.slice(0, 2).sort().map((id) => [id, undefined]));
+    expect(sent[0].kept.map(({ id, item }) => [id, item]).sort()).toEqual(
+      ids
+        .slice(0, 2)
+        .sort()
+        .map((id) => [id, undefined]),
+    );
   });
 
   it("gives a verdict on every awaiting call that the counting scorers agree on, in the sample or not", async () => {
@@ -179,7 +214,10 @@ describe("the ledger's calls", () => {
       return { scores: { persona, groundedness: 0 } };
     });
     const { rungs, defaults, advance, sent } = await newsroom({ mock, sample: { size: 2 } });
-    const ids = await publish(rungs, articles(6, (n) => (n === 2 ? { body: "delve 2" } : {})));
+    const ids = await publish(
+      rungs,
+      articles(6, (n) => (n === 2 ? { body: "delve 2" } : {})),
+    );
     await rungs.recordOutcomes([{ id: ids[5], good: true }]);
     advance(DAY);
     // As the ledger opens it once these two have earned that.

@@ -56,7 +56,9 @@ export function calibrationView(calibration: Calibration, noun: string, heading:
     rows.length > 0 ? table([heading.toUpperCase(), ...HEADINGS], rows) : [],
     [
       ...(note === null ? [toned("dim", "Intervals are 95%.")] : []),
-      ...(categories ? [toned("dim", "False-pass and false-fail rates need pass/fail labels, or scores and --pass.")] : []),
+      ...(categories
+        ? [toned("dim", "False-pass and false-fail rates need pass/fail labels, or scores and --pass.")]
+        : []),
     ],
   );
 }

@@ -42,7 +42,8 @@ export function cycleView(cycle: EvalCycle, panel: JudgeDefinition[], kept: Eval
     toned(STATUS_TONES[cycle.status], cycle.summary),
     toned("dim", `${cycle.eval}, cycle ${cycle.cycle}, version ${cycle.version}, ${cycle.id}`),
   ];
-  if (scored_at === null) return [...heading, `${cycle.by} opened it at ${time(cycle.opened_at)}. It has no scores yet.`];
+  if (scored_at === null)
+    return [...heading, `${cycle.by} opened it at ${time(cycle.opened_at)}. It has no scores yet.`];
   return paragraphs(
     heading,
     table(["SCORER", "SCORE", "THRESHOLD", "RESULT", "SCORED", "LEVEL"], cycle.scores.map(scoreRow)),
@@ -50,7 +51,10 @@ export function cycleView(cycle: EvalCycle, panel: JudgeDefinition[], kept: Eval
       ["Publication", publication(cycle)],
       ["Items", `${number(items)}, ${number(sampled)} sampled, ${number(disputed)} disputed`],
       ["Judges", ...cycle.judges_degraded.map((judge) => degradedLine(judge, panel))],
-      ["Cost", cost === null ? "unknown, since a judge has no `price`" : cost > 0 ? String(Number(cost.toPrecision(4))) : null],
+      [
+        "Cost",
+        cost === null ? "unknown, since a judge has no `price`" : cost > 0 ? String(Number(cost.toPrecision(4))) : null,
+      ],
       ["Outcomes", outcomes > 0 ? `recorded on ${count(outcomes, "call")}` : null],
       ["Demotion", receipt && `\`rungs receipt ${receipt}\``],
       ["Scored", `${time(scored_at)} by ${cycle.by}`],

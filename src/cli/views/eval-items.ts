@@ -28,13 +28,20 @@ export function itemView({ id, eval: name, name: own, item, questions }: EvalIte
   return paragraphs(
     [[toned("bold", `${name}: ${own}`), toned("dim", `  ${id}${place ? `  ${place}` : ""}`)]],
     item === null ? ["The item was erased."] : content,
-    fields(questions.map(({ name, asks }, index): Field => [`${index + 1}.`, [toned("bold", name), ": ", asks.replace(/\s+/g, " ")]])),
+    fields(
+      questions.map(
+        ({ name, asks }, index): Field => [`${index + 1}.`, [toned("bold", name), ": ", asks.replace(/\s+/g, " ")]],
+      ),
+    ),
   );
 }
 
 export function labelledView({ id, label, scores }: EvalItem): Text[] {
   const failed = label?.failed.length ? `, failing ${label.failed.join(", ")}` : "";
-  return [[`Labelled ${id} `, judgmentLabel(label?.good === true), `${failed}.`], ...(scores ?? []).flatMap(scoreLines)];
+  return [
+    [`Labelled ${id} `, judgmentLabel(label?.good === true), `${failed}.`],
+    ...(scores ?? []).flatMap(scoreLines),
+  ];
 }
 
 export function scoreLines({ name, value, passed, disputed, reason, judges }: ItemScore): Text[] {

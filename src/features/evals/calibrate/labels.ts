@@ -10,7 +10,8 @@ const NUMBER = /^[+-]?(\d+([.,]\d+)?|[.,]\d+)(e[+-]?\d{1,2})?$/;
 
 /** Null where that side gave no label. 1 and 0 stay numbers, since only the whole column says what they are. */
 export function parseLabel(cell: string): Label | null {
-  const text = foldName(cell);
+  // People end a typed word with a full stop.
+  const text = foldName(cell).replace(/\.$/, "");
   if (ABSENT.has(text)) return null;
   if (NUMBER.test(text)) return Number(text.replace(",", ".")) + 0;
   return isOutcomeWord(text) ? parseOutcome(text) === "good" : text;

@@ -44,7 +44,10 @@ export async function scoreCycle(
   const sampler = dials.length > 0 || definition.label > 0 ? new Sampler(definition.sample, seed) : null;
   const surveyed = await survey(source, sampler, pace);
   if (sampler?.unstratified)
-    onWarning?.(`No item has the field ${quoted(definition.sample.by ?? "")}, so the sample is not stratified.`, "sample");
+    onWarning?.(
+      `No item has the field ${quoted(definition.sample.by ?? "")}, so the sample is not stratified.`,
+      "sample",
+    );
   const drawn = sampler?.draw() ?? new Map<string, number>();
   const checked = await checkAll(scorers, { source, surveyed, drawn, pace, onItem: counter(surveyed.items, "checks") });
 

@@ -1,0 +1,59 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { connect, open } from "rungs";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { workspace } from "../support/cli.js";
+import { server } from "../support/server.js";
+import { DAY, scratchFolder } from "../support/world.js";
+import { articles, jsonLines, models, newsPolicy, scoreOf } from "./run-support.js";
+
+it("scores a file, takes labels and tests checks from the command line", async () => {
+  const mock = await models(() => ({ scores: { persona: 4, groundedness: 0.5 } }));
+  const { dir, write, run, text, refusal } = workspace();
+  const action = {
+    checks: [{ name: "titled", expr: "has(args.title)" }],
+    known_failures: [{ name: "rude", args: { title: "Rude" } }],
+  };
+  const policy = write("rungs.yaml", newsPolicy({ mock, action }));
+  await (await open({ db: join(dir, ".rungs/rungs.db"), policy })).close();
+  const args = ["eval", "news", write("items.jsonl", jsonLines(articles(2))), "--cycle", "first"];
+
+  const shown = await text(...args);
+  expect(shown).toMatch(/^degraded: groundedness\n/);
+  expect(shown).toMatch(/groundedness +mean 0.5 +mean ≥ 0.95 +missed +2 of 2 +report-only/);
+  expect(shown).toMatch(/Publication +not blocked/);
+  const strict = await run([...args, "--strict", "--json"]);
+  expect(strict.code).toBe(1);
+  expect(await refusal("eval", "nows")).toMatch(/Did you mean "news"/);
+
+  const { stdout } = await run(["label", "--step"], { input: "b\n4\nInvented\nq\n" });
+  expect(stdout.split("Labelled")[0]).not.toMatch(/failed|passed|0\.5/);
+  expect(stdout).toMatch(/bad, failing groundedness[\s\S]*Labelled 1 of 2 items/);
+  expect(await text("cycles", JSON.parse(strict.stdout).id)).toMatch(/groundedness: failed at 0.5/);
+  expect(await text("evals", "news")).toMatch(/groundedness +report-only +mean ≥ 0.95 +1 /);
+  expect(await text("calibrate", "--eval", "news")).toMatch(/1 of the 20 labels/);
+  expect(await run(["test-checks", "newsroom", "publish"])).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/rude +missed/),
+  });
+});
+
+it.each(["", "1"])("a server scores a day that has ended, with RUNGS_EVAL_COMMANDS=%j", async (allowed) => {
+  vi.stubEnv("RUNGS_EVAL_COMMANDS", allowed);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const folder = scratchFolder();
+  const [db, trace] = [join(folder, "rungs.db"), join(folder, "ran")];
+  const began = Date.parse("2026-03-02T09:00:00Z");
+  const earlier = await open({ db, clock: () => began });
+  const checks = { banned: { command: ["touch", trace] } };
+  await earlier.applyPolicy({ text: newsPolicy({ schedule: true, checks }) });
+  await earlier.agent("newsroom").decide({ tool: "publish", args: articles(1)[0] });
+  await earlier.close();
+
+  const { url, first_token, logs } = await server({ db, clock: () => began + DAY });
+  await vi.waitUntil(() => JSON.stringify(logs).includes("scored a cycle"), { timeout: 30_000 });
+  const [cycle] = (await (await connect({ url, token: first_token.token })).listEvalCycles()).items;
+  expect(cycle).toMatchObject({ cycle: "2026-03-02", by: "schedule", status: allowed ? "passed" : "degraded" });
+  expect([scoreOf(cycle, "banned").scored, existsSync(trace)]).toEqual(allowed ? [1, true] : [0, false]);
+  expect(JSON.stringify(logs).includes("RUNGS_EVAL_COMMANDS=1")).toBe(!allowed);
+});
