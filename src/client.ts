@@ -21,6 +21,20 @@ export type {
   TraceReviewInput,
   TraceStep,
 } from "./api/board-records.js";
+export type {
+  Challenge,
+  ChallengeCall,
+  ChallengeInput,
+  ChallengePair,
+  ChallengeQuery,
+  ChallengeStatus,
+  PairCounts,
+  PairInput,
+  PairJudgment,
+  PairQuery,
+  PairScores,
+  PairsAdded,
+} from "./api/challenges.js";
 export { connect } from "./api/client/connect.js";
 export type { ConnectOptions } from "./api/client/options.js";
 export type {
