@@ -1,4 +1,4 @@
-import type { Erasure } from "./administration.js";
+import type { Erasure } from "./audit.js";
 import type { Json, JsonObject, Page, PageQuery, Rung } from "./common.js";
 
 export interface ChallengeInput {
