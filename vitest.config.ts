@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 import { prebuiltSource } from "./test/support/prebuilt.js";
+import { V8_FLAGS } from "./test/support/v8-flags.js";
 
 /** One suite for `open` and `connect`, on SQLite and PostgreSQL. */
 const CONTRACT = [
@@ -36,6 +37,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     // No test replaces a module, so files can share what is loaded.
     isolate: false,
+    execArgv: V8_FLAGS,
     sequence: { sequencer: SlowFirst },
     // One more than the cores, since many tests wait on a browser, a database or a child process.
     maxWorkers: availableParallelism() + 1,

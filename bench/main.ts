@@ -3,6 +3,8 @@ import { print } from "../src/cli/terminal/print.js";
 import { toned } from "../src/cli/terminal/text.js";
 import { benchBoard, benchBoardCoverage } from "./board.js";
 import { benchConsole } from "./console.js";
+import { benchEvalChecks } from "./eval-checks.js";
+import { benchFalsePasses } from "./false-passes.js";
 import type { Finding } from "./finding.js";
 import { benchHook } from "./hook.js";
 import { benchJudges } from "./judges.js";
@@ -24,6 +26,8 @@ const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
   ["hook", benchHook],
   ["mcp", benchMcp],
   ["judges", benchJudges],
+  ["eval-checks", benchEvalChecks],
+  ["false-passes", benchFalsePasses],
   ["server", benchServer],
   ["server-memory", benchServerMemory],
 ]);

@@ -74,7 +74,7 @@ test("serves the console on a free port, signs the user in, and runs what they a
   const squatter = createServer().listen(7864, "127.0.0.1");
   await once(squatter, "listening").catch(() => undefined);
   onTestFinished(() => void squatter.close());
-  const { child, output, finished } = workspace().start(["demo"]);
+  const { child, output, finished } = workspace({ fresh: true }).start(["demo"]);
   const [, url, token] = await until(() => output.stdout.match(/\n(http:\S+)\/#\/sign-in\?token=(\w+)\n$/));
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:(?!7864$)/);
   expect(output.stdout).toContain("model is scripted");
@@ -126,7 +126,7 @@ test("lets tickets arrive only while fewer than a dozen calls wait", async () =>
 });
 
 test("the shop paid exactly the refunds that a new ledger released, and an existing one is left alone", async () => {
-  const cli = workspace();
+  const cli = workspace({ fresh: true });
   cli.write("rungs.yaml", "version: 1\nagents: { mine: { actions: {} } }\n");
   await cli.text("apply", "--db", ".rungs/demo.db");
   const before = await cli.json("verify", "--db", ".rungs/demo.db");
@@ -146,7 +146,7 @@ test("the shop paid exactly the refunds that a new ledger released, and an exist
 });
 
 test("says what is scripted, prints receipts, and suggests commands that work", async () => {
-  const cli = workspace();
+  const cli = workspace({ fresh: true });
   const { code, stdout } = await cli.run(["demo", "--no-console"], { env: { RUNGS_DB: "real.db" } });
   expect(code).toBe(0);
   expect(stdout).toContain("model is scripted");
@@ -166,7 +166,7 @@ test("says what is scripted, prints receipts, and suggests commands that work", 
 });
 
 test("never writes to a file that exists", async () => {
-  const cli = workspace();
+  const cli = workspace({ fresh: true });
   const mine = cli.write("mine.db", "precious");
   expect(await cli.refusal("demo", "--db", "mine.db")).toContain("exists");
   expect(await cli.refusal("demo", "--db", "mine.db/under.db")).toContain("Cannot write");

@@ -6,13 +6,13 @@ import { COMMAND, workspace } from "../support/cli.js";
 import { POLICY, shop } from "./shop.js";
 
 test("prints its version and its help", async () => {
-  const cli = workspace();
+  const cli = workspace({ fresh: true });
   expect(await cli.text("--version")).toBe(`${manifest.version}\n`);
   expect(await cli.text("--help")).toContain("Answer and judge calls:");
 });
 
 test("a mistake in usage is exit 2", async () => {
-  const cli = workspace();
+  const cli = workspace({ fresh: true });
   expect(await cli.refusal("stauts")).toContain("Did you mean status?");
   expect(await cli.refusal("decisions", "--state", "waiting")).toContain("held");
   expect(await cli.refusal("decisions", "--limit", "0")).toContain("whole number");
@@ -20,13 +20,13 @@ test("a mistake in usage is exit 2", async () => {
 });
 
 test("only apply creates a ledger", async () => {
-  const cli = workspace();
+  const cli = workspace({ fresh: true });
   expect(await cli.refusal("status")).toContain("rungs apply");
   expect(existsSync(join(cli.dir, ".rungs"))).toBe(false);
 });
 
 test("--db stands before or after the command, and wins over RUNGS_DB", async () => {
-  const cli = workspace();
+  const cli = workspace({ fresh: true });
   cli.write("rungs.yaml", POLICY);
   await cli.text("--db", "other.db", "apply");
   expect(JSON.parse(await cli.text("--json", "version", "list", "--db", "other.db")).next).toBeNull();

@@ -48,7 +48,7 @@ function trial(task_id: number, reference: [string, object][], calls: [string, o
 
 test("GPT-4o's recorded calls earn no write action a promotion", async ({ skip }) => {
   skip(GPT_4O === null, WITHOUT_DATA);
-  const cli = workspace();
+  const cli = workspace({ fresh: true });
   const db = join(cli.dir, "airline.db");
   const { status, stdout } = airline(GPT_4O, db);
   expect(status).toBe(0);
@@ -66,7 +66,7 @@ test("GPT-4o's recorded calls earn no write action a promotion", async ({ skip }
 });
 
 test("judges, denies and promotes on a small file, and a second pass adds nothing", async () => {
-  const cli = workspace();
+  const cli = workspace({ fresh: true });
   const db = join(cli.dir, "airline.db");
   const cancel: [string, object] = ["cancel_reservation", { reservation_id: "A" }];
   const certificate: [string, object] = ["send_certificate", { user_id: "u", amount: 50 }];
@@ -98,7 +98,7 @@ test("judges, denies and promotes on a small file, and a second pass adds nothin
 });
 
 test("a file of another shape is refused before a ledger is made", () => {
-  const cli = workspace();
+  const cli = workspace({ fresh: true });
   const db = join(cli.dir, "airline.db");
   const { status, stderr } = airline(cli.write("other.json", '{"simulations": []}'), db);
   expect(status).toBe(2);

@@ -13,7 +13,7 @@ function block(language: string) {
 }
 
 function project() {
-  const cli = workspace();
+  const cli = workspace({ fresh: true });
   mkdirSync(join(cli.dir, "node_modules"));
   symlinkSync(ROOT, join(cli.dir, "node_modules/rungs"), "junction");
   const script = cli.write("example.mjs", block("js"));

@@ -10,7 +10,7 @@ function block(language: string) {
 }
 
 function example() {
-  const cli = workspace();
+  const cli = workspace({ fresh: true });
   cpSync(new URL("../../examples/trials", import.meta.url), cli.dir, { recursive: true });
   return cli;
 }
@@ -37,7 +37,7 @@ test("the example runs as its manual says, from trials to verdicts and traces", 
 }, 300_000);
 
 test("the manual's suite, tools and agent work together", async () => {
-  const cli = workspace();
+  const cli = workspace({ fresh: true });
   const [tools, agent] = [...MANUAL.matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code);
   cli.write("suite.yaml", block("yaml"));
   cli.write("tools.mjs", tools);

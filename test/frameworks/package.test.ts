@@ -11,7 +11,7 @@ const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(ROOT, "p
 
 /** A project with a copy of the built package, which can therefore reach only the packages that are named. */
 function project(packages) {
-  const { dir, write } = workspace();
+  const { dir, write } = workspace({ fresh: true });
   const place = (name) => join(dir, "node_modules", name);
   const filter = (path) => !/dist[\\/](console|chunks)/.test(path);
   for (const name of ["package.json", "dist"])

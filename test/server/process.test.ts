@@ -83,7 +83,7 @@ it("carries a stream and a wait across a restart, by Last-Event-ID or through th
 });
 
 it("serves, makes tokens and follows events from the command line, with --url", async () => {
-  const { start, run, write } = workspace();
+  const { start, run, write } = workspace({ fresh: true });
   const { output } = start(["serve", "--port", "0", "--policy", write("rungs.yaml", POLICY)]);
   const [, url, token] = await until(() => output.stdout.match(/RUNGS_URL=(\S+)\n.*RUNGS_TOKEN=(\S+)\n/));
   const remote = (secret, ...args) => run(["--url", url, "--json", ...args], { env: { RUNGS_TOKEN: secret } });

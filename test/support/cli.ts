@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished } from "vitest";
+import { runWarm } from "./warm-runs.js";
 
 export const COMMAND = fileURLToPath(new URL("../../dist/rungs.js", import.meta.url));
 
@@ -12,15 +13,20 @@ interface RunOptions {
   env?: Record<string, string>;
 }
 
-/** An empty folder to run the built command in. It is removed when the test ends. */
-export function workspace() {
+/**
+ * An empty folder to run the built command in. It is removed when the test ends. With `fresh`, every run has a new
+ * process. Otherwise only those do that are started, or given input or a variable that Node itself might read.
+ */
+export function workspace({ fresh = Boolean(process.env.RUNGS_TEST_FRESH) } = {}) {
   const dir = mkdtempSync(join(tmpdir(), "rungs-cli-"));
   onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
+
+  const environment = (env: RunOptions["env"]) => ({ ...process.env, RUNGS_DB: undefined, ...env });
 
   function start(args: string[], env: RunOptions["env"] = {}) {
     const child = spawn(process.execPath, [COMMAND, ...args], {
       cwd: dir,
-      env: { ...process.env, RUNGS_DB: undefined, ...env },
+      env: environment(env),
     });
     const output = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"] as const) {
@@ -35,7 +41,10 @@ export function workspace() {
     return { child, output, finished };
   }
 
-  function run(args: string[], { input, env }: RunOptions = {}) {
+  function run(args: string[], { input, env = {} }: RunOptions = {}) {
+    if (!fresh && input === undefined && Object.keys(env).every((name) => name.startsWith("RUNGS_"))) {
+      return runWarm(COMMAND, { args, cwd: dir, env: environment(env) });
+    }
     const { child, finished } = start(args, env);
     child.stdin.end(input);
     return finished;
