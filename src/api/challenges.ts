@@ -8,12 +8,12 @@ export interface ChallengeInput {
   challenger: string;
   /** Needed only when several versions could be meant. */
   incumbent?: string;
-  /** How far below the incumbent's the challenger's success rate may be. Default 0.05, at most 0.25. */
+  /** How far below the incumbent's the challenger's success rate may be. Default 0.05, from 0.005 to 0.25. */
   margin?: number;
   reason?: string;
 }
 
-/** `ready` lacks only signatures. `void` follows a critical outcome, a change of the challenger's rung or a new bar. */
+/** `ready` lacks only signatures. `void` follows a critical outcome, a demotion of the challenger or a new bar. */
 export const CHALLENGE_STATUSES = ["open", "ready", "won", "withdrawn", "void"] as const;
 export type ChallengeStatus = (typeof CHALLENGE_STATUSES)[number];
 
@@ -127,7 +127,7 @@ export interface ChallengeOperations {
   listChallengeCalls(id: string, query?: PageQuery): Promise<Page<ChallengeCall>>;
   /** At most 100, all or none. */
   addChallengePairs(id: string, pairs: PairInput[]): Promise<PairsAdded>;
-  /** Pairs the calls that both versions have made on the same `context` since the challenge opened. */
+  /** Pairs the two versions' calls by `context`. One that is alone for ten minutes is paired with nothing. */
   pairChallengeCalls(id: string): Promise<PairsAdded>;
   /** In the order added, which is the order in which the test reads them. */
   listChallengePairs(id: string, query?: PairQuery): Promise<Page<ChallengePair>>;

@@ -23,6 +23,7 @@ import type {
   TraceQuery,
   TraceReviewInput,
 } from "./board-records.js";
+import type { ChallengeOperations } from "./challenges.js";
 import type { Identity, Page, PageQuery } from "./common.js";
 import type {
   AnswerInput,
@@ -114,7 +115,7 @@ export interface Rungs extends Operations {
   close(): Promise<void>;
 }
 
-export interface Operations extends EvalOperations {
+export interface Operations extends EvalOperations, ChallengeOperations {
   getDecision(id: string): Promise<Decision>;
   listDecisions(query?: DecisionQuery): Promise<Page<Decision>>;
   /** Answers a hold. Throws `conflict` if it was answered already. */

@@ -1,4 +1,5 @@
 import type { EvalsBar } from "./board.js";
+import type { PairCounts } from "./challenges.js";
 import type { Basis, Effect, Mode, PageQuery, Quorum, Rung } from "./common.js";
 import type { Threshold } from "./evals.js";
 import type { ReviewTime } from "./oversight.js";
@@ -131,7 +132,9 @@ export type ChangeCause =
   | "coverage"
   | "scores"
   | "critical"
-  | "other_version";
+  | "other_version"
+  /** With evidence, a take-over. Without, the challenger was put at shadow. */
+  | "challenge";
 
 /** The figures that a rung change rests on. Causes that rest on a person's word or the policy have none. */
 export type ReceiptEvidence =
@@ -168,7 +171,23 @@ export type ReceiptEvidence =
   | { kind: "coverage"; due: number; judged: number }
   | { kind: "scores"; eval_cycle: string; cycle: string; missed: string[] }
   | { kind: "critical"; decision: string }
-  | { kind: "other_version"; version: string; rung: Rung };
+  | { kind: "other_version"; version: string; rung: Rung }
+  | ({
+      kind: "challenge";
+      challenge: string;
+      incumbent: string;
+      attempt: number;
+      alpha: number;
+      /** As tested: narrower than the challenge's where scorers judged. */
+      margin: number;
+      /** All its pairs. The counts are those of the prefix that passed, with every loss. */
+      pairs: number;
+      by_scorers: number;
+      log_e: number;
+      /** The challenger's own share of good sides, and the least that it could be. */
+      rate: number;
+      floor: number;
+    } & PairCounts);
 
 /** The record of a rung change. */
 export interface Receipt {

@@ -44,6 +44,7 @@ import { recordBoardResult } from "../features/board/ledger/record.js";
 import { getBoardResult, listBoardResults } from "../features/board/ledger/results.js";
 import { reviewTrace } from "../features/board/ledger/review-trace.js";
 import { eraseTraces, getTrace, listTraces } from "../features/board/ledger/traces.js";
+import { challengeOperations } from "../features/evals/challenges/operations.js";
 import { evalOperations } from "../features/evals/ledger/operations.js";
 import { listDeliveries, testDelivery } from "../features/notify/deliveries.js";
 import { getActionReport } from "../features/reports/action-report.js";
@@ -100,6 +101,7 @@ export function handleFor(session: Session, lifecycle: Lifecycle): Rungs {
     listFailureModes: bind(listFailureModes),
     setFailureMode: bind(setFailureMode),
     ...evalOperations(session),
+    ...challengeOperations(session),
     stop: bind(stop),
     resume: bind(resume),
     listStops: bind(listStops),

@@ -13,6 +13,7 @@ import { toolsModule } from "../core/standings/tool-definitions.js";
 import { stopsModule } from "../core/stops/table.js";
 import { retentionModule } from "../features/audit/retention.js";
 import { boardModule } from "../features/board/ledger/module.js";
+import { challengesModule } from "../features/evals/challenges/module.js";
 import { onlineEvalsModule } from "../features/evals/ledger/module.js";
 import { notifyModule } from "../features/notify/module.js";
 import { otelModule } from "../features/otel/module.js";
@@ -38,4 +39,5 @@ export const MODULES: StoreModule[] = [
   otelModule,
   scoresModule,
   onlineEvalsModule,
+  challengesModule,
 ];

@@ -13,6 +13,7 @@ import { retentionChore } from "../features/audit/retention.js";
 import { AUDIT_ROUTES } from "../features/audit/routes.js";
 import { signingChore } from "../features/audit/sign.js";
 import { BOARD_ROUTES } from "../features/board/ledger/routes.js";
+import { CHALLENGE_ROUTES } from "../features/evals/challenges/routes.js";
 import { EVAL_ROUTES } from "../features/evals/ledger/routes.js";
 import { evalSchedule } from "../features/evals/run/schedule.js";
 import { courier } from "../features/notify/courier.js";
@@ -30,6 +31,7 @@ export const ROUTES: Record<string, Route[]> = {
   Reports: REPORT_ROUTES,
   Board: BOARD_ROUTES,
   Evals: EVAL_ROUTES,
+  Challenges: CHALLENGE_ROUTES,
   Stops: STOP_ROUTES,
   Policy: POLICY_ROUTES,
   Access: ACCESS_ROUTES,

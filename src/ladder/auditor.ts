@@ -1,9 +1,14 @@
 import type { Rung } from "../api/common.js";
 import { isEvent, joinKey, type LedgerEvent } from "../ledger/events.js";
+import { evalOf } from "../policy/evals.js";
 import { findAction, findAgent } from "../policy/match.js";
-import type { Policy } from "../policy/policy.js";
+import type { ActionPolicy, Policy } from "../policy/policy.js";
+import { ChallengesAudit } from "./challenges/audit.js";
+import { takeOverOf } from "./challenges/take-over.js";
+import { pairScorers } from "./challenges/test.js";
 import { withAuditDue } from "./demotion.js";
 import { EvalsAudit } from "./evals/audit.js";
+import type { EvalsCheck } from "./evals/rule.js";
 import {
   ATTEMPT_NUMBERED,
   ATTEMPT_STARTED,
@@ -24,7 +29,13 @@ import {
   type UnitRef,
 } from "./events.js";
 import { emptyPoolOf, type Pool, poolName, poolWithBad, poolWithUnit } from "./pools.js";
-import { type AuditedAction, type AuditedVersion, checkReceipt, type ReceiptCheck } from "./receipt-check.js";
+import {
+  type AuditedAction,
+  type AuditedVersion,
+  checkReceipt,
+  type ReceiptCheck,
+  type Records,
+} from "./receipt-check.js";
 import { ScoresAudit } from "./scores/audit.js";
 import { ATTEMPT_DISCOUNTED } from "./scores/events.js";
 import { withSignature } from "./signatures.js";
@@ -45,6 +56,17 @@ export class Auditor {
   readonly #actions = new Map<string, AuditedAction>();
   readonly #evals = new EvalsAudit();
   readonly #scores = new ScoresAudit();
+  readonly #challenges = new ChallengesAudit({
+    action: (ref) => {
+      const agent = findAgent(this.#policy, ref.agent);
+      return agent && findAction(agent, ref.action);
+    },
+    standing: (ref) => this.#version(ref)?.record.state,
+    errors: (ref) => {
+      const definition = evalOf(this.#policy, ref);
+      return definition && pairScorers(this.#scores.trustBook(ref), definition)?.errors;
+    },
+  });
   #policy: Policy = { agents: [] };
 
   /** Takes events in order. Returns the check of a rung change, and null for any other event. */
@@ -54,6 +76,7 @@ export class Auditor {
     this.#followEvidence(event);
     this.#followAttempts(event);
     this.#evals.observe(event);
+    this.#challenges.observe(event);
     this.#scores.observe(event, this.#policy);
     return null;
   }
@@ -132,6 +155,7 @@ export class Auditor {
     const change = event.facts;
     const audited = this.#action(change);
     const check = this.#check(event);
+    this.#challenges.observe(event);
     const before = audited.versions.get(change.version);
     const state = before ? changeRung(before.record.state, change, event) : openLadder(change, event);
     const used_at = before?.used_at ?? event.time;
@@ -149,11 +173,22 @@ export class Auditor {
     const action = agent && findAction(agent, change.action);
     if (!action) return { evidence: null, problems: ["the policy in force has no such action"] };
     const state = this.#version(change)?.record.state;
+    const evals = this.#evals.check({ policy: this.#policy, agent, action }, change.version, time);
     return checkReceipt(change, time, this.#action(change), action, {
-      evals: this.#evals.check({ policy: this.#policy, agent, action }, change.version, time),
+      evals,
+      challenge: change.cause === "challenge" ? this.#challenge(change, action, evals) : null,
       holds: state ? this.#scores.holds(change, action, state) : null,
       alarm: state ? this.#scores.alarm(change, state) : null,
     });
+  }
+
+  #challenge(ref: StandingRef, action: ActionPolicy, evals: EvalsCheck | null): Records["challenge"] {
+    const audited = this.#challenges.openFor(ref);
+    if (!audited) return null;
+    const challenger = this.#version(ref)?.record.state;
+    const incumbent = this.#version({ ...ref, version: audited.state.incumbent })?.record.state;
+    const around = challenger && incumbent && { action, challenger, incumbent, evals, ...this.#scores.records(ref) };
+    return { ...audited, takeOver: around ? takeOverOf(audited.state, around) : null };
   }
 
   #action({ agent, action }: StandingRef): AuditedAction {

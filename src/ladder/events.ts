@@ -50,6 +50,11 @@ export interface RungChanged extends StandingRef {
 }
 export const RUNG_CHANGED = eventType<RungChanged, Reason>("rung.changed", actionStream);
 
+/** Whether it is a change that people sign. */
+export function isPromotion({ cause, evidence }: Pick<RungChanged, "cause" | "evidence">): boolean {
+  return cause === "evidence" || cause === "grant" || (cause === "challenge" && evidence !== null);
+}
+
 /** A signature that leaves the promotion waiting for further signers. It lasts as long as the attempt, at most a week. */
 export const PROMOTION_SIGNED = eventType<StandingRef & { to: Rung; grant: boolean; by: string }, Reason>(
   "promotion.signed",

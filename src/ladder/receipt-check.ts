@@ -2,10 +2,12 @@ import type { Rung } from "../api/common.js";
 import type { ReceiptEvidence } from "../api/standings.js";
 import type { ActionPolicy } from "../policy/policy.js";
 import { stillNeeded } from "../policy/quorum.js";
+import type { AuditedChallenge } from "./challenges/audit.js";
+import type { TakeOver } from "./challenges/take-over.js";
 import { countedCycles, DAY_LABEL } from "./cycles.js";
 import { coverageAlarm, declineAlarm, incidentAlarm, poolAlarm } from "./demotion.js";
 import { barredFor, type EvalsCheck } from "./evals/rule.js";
-import type { RungChanged } from "./events.js";
+import { isPromotion, type RungChanged } from "./events.js";
 import { type Pool, poolName } from "./pools.js";
 import { earnedPromotion, type TestEvidence } from "./promotion.js";
 import { isAbove, rungAbove, rungBelow } from "./rungs.js";
@@ -38,6 +40,8 @@ export interface Records {
   holds: Holds | null;
   /** The demotion that a scored cycle called for. */
   alarm: ScoresEvidence | null;
+  /** The open challenge of a change that names one as its cause. */
+  challenge: (AuditedChallenge & { takeOver: TakeOver | null }) | null;
 }
 
 export interface ReceiptCheck {
@@ -51,16 +55,22 @@ export function checkReceipt(
   time: number,
   audited: AuditedAction,
   action: ActionPolicy,
-  { evals, holds, alarm }: Records,
+  { evals, holds, alarm, challenge }: Records,
 ): ReceiptCheck {
   const version = audited.versions.get(change.version);
   const state = version?.record.state;
   const found = change.cause === "scores" ? alarm : version ? recomputeEvidence(change, audited, version.record) : null;
-  const evidence = found?.kind === "test" ? restingOn(found, evals, holds) : found;
-  const to = expectedRung(change, time, audited, action);
+  const takeOver = isPromotion(change) ? challenge?.takeOver : null;
+  const evidence = takeOver?.evidence ?? (found?.kind === "test" ? restingOn(found, evals, holds) : found);
+  const to = challenge ? (takeOver?.to ?? "shadow") : expectedRung(change, time, audited, action);
   const lowers = state !== undefined && isAbove(state.step.rung, change.to);
-  const basis = change.cause === "evidence" ? "earned" : lowers ? basisAfterDemotion(state, change.to) : "granted";
-  const needsEvidence = !["start", "new_version", "grant", "order", "ceiling"].includes(change.cause);
+  const basis =
+    takeOver?.basis ??
+    (change.cause === "evidence" ? "earned" : lowers ? basisAfterDemotion(state, change.to) : "granted");
+  const needsEvidence =
+    change.cause === "challenge"
+      ? isPromotion(change)
+      : !["start", "new_version", "grant", "order", "ceiling"].includes(change.cause);
 
   const problems = [
     change.from !== (state?.step.rung ?? null) && `the action stood at ${state?.step.rung}, not ${change.from}`,
@@ -73,9 +83,13 @@ export function checkReceipt(
     evidence !== null && !sameFigures(evidence, change.evidence) && "its figures differ from the recomputed ones",
     change.cause === "evidence" && version?.misnumbered === true && "its attempt had the wrong number",
     needsSignature(change, action) && change.by === null && "nobody signed it",
-    lacksSigners(change, time, version, action) && "it lacks the signatures that the policy asked for",
+    lacksSigners(change, time, (challenge?.state ?? version)?.signatures ?? [], action) &&
+      "it lacks the signatures that the policy asked for",
     ...(change.cause === "evidence" && evals ? evalsProblems(change, evals) : []),
     ...(change.cause === "evidence" && holds ? holds.blockers.map(({ message }) => message) : []),
+    ...(challenge?.problems ?? []),
+    ...(takeOver?.blockers.map(({ message }) => message) ?? []),
+    ...(takeOver && evals ? evalsProblems(change, { ...evals, fault: null }) : []),
   ];
   return { evidence, problems: problems.filter((problem) => problem !== false) };
 }
@@ -97,19 +111,20 @@ function evalsProblems({ by, cosigners = [] }: RungChanged, evals: EvalsCheck): 
   return evals.fault ? [evals.fault, ...conflicts] : conflicts;
 }
 
-function needsSignature({ cause }: RungChanged, action: ActionPolicy): boolean {
-  return cause === "grant" || cause === "order" || (cause === "evidence" && action.promotion === "signoff");
+function needsSignature(change: RungChanged, action: ActionPolicy): boolean {
+  const { cause } = change;
+  return cause === "grant" || cause === "order" || (isPromotion(change) && action.promotion === "signoff");
 }
 
 function lacksSigners(
   change: RungChanged,
   time: number,
-  version: AuditedVersion | undefined,
+  signatures: readonly Signature[],
   action: ActionPolicy,
 ): boolean {
   const { cause, to, by, cosigners = [] } = change;
-  if (by === null || (cause !== "evidence" && cause !== "grant")) return false;
-  const onRecord = signersOf(version?.signatures ?? [], { to, grant: cause === "grant" }, time);
+  if (by === null || !isPromotion(change)) return false;
+  const onRecord = signersOf(signatures, { to, grant: cause === "grant" }, time);
   return cosigners.some((name) => !onRecord.includes(name)) || stillNeeded(action.signers, [...cosigners, by]) > 0;
 }
 
@@ -133,6 +148,7 @@ function recomputeEvidence(change: RungChanged, audited: AuditedAction, record: 
       return cycle ? incidentAlarm(state, marks, cycle) : null;
     }
     case "scores":
+    case "challenge":
       return null;
     case "critical":
       return audited.critical.has(claimed.decision) ? claimed : null;
@@ -143,6 +159,7 @@ function recomputeEvidence(change: RungChanged, audited: AuditedAction, record: 
 
 function expectedRung(change: RungChanged, time: number, audited: AuditedAction, action: ActionPolicy): Rung | null {
   const state = audited.versions.get(change.version)?.record.state;
+  if (change.cause === "challenge") return null;
   if (!state) {
     const others = [...audited.versions].map(([name, { record, used_at }]) => ({
       state: record.state,

@@ -64,7 +64,13 @@ export function describeCause({ cause, evidence, by }: Omit<Receipt, "summary">)
       return `a critical outcome on ${evidence.decision}`;
     case "other_version":
       return `it is not registered, and version ${evidence.version} was demoted`;
+    case "challenge": {
+      const { incumbent, margin, wins, losses, both_good, both_bad, unjudged } = evidence;
+      const pairs = counted(wins + losses + both_good + both_bad + unjudged, "blind pair");
+      return `it came within ${percent(margin)} of version ${incumbent} on ${pairs} (${wins} won, ${losses + unjudged} lost), ${by === null ? "automatically" : `signed by ${by}`}`;
+    }
   }
+  if (cause === "challenge") return `${by} opened a challenge, which it runs in shadow`;
   if (cause === "start") return "granted by the policy's `start`";
   if (cause === "new_version") return "granted to a new version, from the earlier ones";
   if (cause === "ceiling") return "the policy's ceiling was lowered";

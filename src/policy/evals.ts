@@ -35,6 +35,9 @@ export function evalWarnings({ generator, panel }: Pick<EvalDefinition, "generat
     );
 }
 
+/** What `hide` is unless an eval sets it. */
+export const HIDDEN_FIELDS = ["agent", "author", "generator", "model", "version"];
+
 /** An item as judges and labellers see it. */
 export function withoutFields<Value extends Json>(value: Value, hide: readonly string[]): Value {
   if (typeof value !== "object" || value === null) return value;

@@ -1,5 +1,5 @@
 import type { EvalDefinition, JudgeDefinition } from "../api/eval-definitions.js";
-import { isDial, rangeOf, type ScorerDefinition, scorersOf } from "./evals.js";
+import { HIDDEN_FIELDS, isDial, rangeOf, type ScorerDefinition, scorersOf } from "./evals.js";
 import type { ActionPolicy, AgentPolicy, Policy } from "./policy.js";
 import { readJudge } from "./read-judges.js";
 import { readBadItems } from "./read-known-failures.js";
@@ -11,7 +11,6 @@ import { blankEntry, type Entry } from "./yaml-tree.js";
 
 type EvalSection = Section<Layout["eval"]>;
 
-const HIDDEN = ["agent", "author", "generator", "model", "version"];
 const MAX_SCORERS = 30;
 const MAX_PANEL = 7;
 
@@ -73,7 +72,7 @@ function readSettings(section: EvalSection): Settings {
   return {
     item: section.get("item"),
     text: section.get("text") ?? null,
-    hide: section.has("hide") ? section.values("hide") : HIDDEN,
+    hide: section.has("hide") ? section.values("hide") : HIDDEN_FIELDS,
     generator: section.get("generator") ?? null,
     sample: { size, by: sample.get("by") ?? null, seed: sample.get("seed") ?? null },
     label: Math.min(size, section.get("label")),

@@ -57,6 +57,14 @@ async function item(s) {
   await s.rungs.recordEvalScores(opened.id, scoresFor(opened, { kept: [keptItem("one", true)] }));
   return (await s.rungs.listEvalItems({ cycle: opened.id })).items[0];
 }
+const rival = () => ({ ...REFUND, challenger: next(), incumbent: "default" });
+const challenge = (s) => s.rungs.openChallenge(rival());
+const sides = () => ({ input: next(), incumbent: "old", challenger: "new" });
+async function pair(s) {
+  const { id } = await challenge(s);
+  await s.rungs.addChallengePairs(id, [sides()]);
+  return (await s.rungs.listChallengePairs(id)).items[0];
+}
 async function flagged(s) {
   const name = next();
   await s.rungs.applyPolicy({ text: POLICY.replace("min_review: 0s", "min_review: 1h") });
@@ -143,6 +151,20 @@ const TABLE = [
   ["GET /v1/evals/items", READERS, 200],
   ["POST /v1/evals/test-checks", "evaluator admin", 403, REFUND],
 
+  ["POST /v1/challenges", "admin", 403, rival],
+  ["GET /v1/challenges", READERS, 200],
+  ["GET /v1/challenges/{id}", READERS, 404, undefined, challenge],
+  ["GET /v1/challenges/{id}/calls", "evaluator admin", 404, undefined, challenge],
+  ["POST /v1/challenges/{id}/pairs", "evaluator admin", 404, () => ({ pairs: [sides()] }), challenge],
+  ["POST /v1/challenges/{id}/pair-calls", "evaluator admin", 404, undefined, challenge],
+  ["GET /v1/challenges/{id}/pairs", READERS, 404, undefined, challenge],
+  ["POST /v1/challenges/pairs/{id}/judgment", "reviewer admin", 404, { a: true, b: false }, pair],
+  // Nothing has been earned here, so those who may ask are told so. The contract suite has their success.
+  ["POST /v1/challenges/{id}/scores", "evaluator admin", 404, { scorers: [], verdicts: [] }, challenge, 409],
+  ["POST /v1/challenges/{id}/sign", "admin", 404, {}, challenge, 409],
+  ["POST /v1/challenges/{id}/withdraw", "reviewer admin", 404, {}, challenge],
+  ["POST /v1/challenges/{id}/erase", "admin", 404, undefined, challenge],
+
   ["POST /v1/stops", "reviewer admin", 403, REFUND],
   ["GET /v1/stops", READERS, 200],
   ["POST /v1/stops/resume", "admin", 403, REFUND],
@@ -228,7 +250,7 @@ it("admits exactly the roles listed, and each reply fits its route's schema", as
   const confined = await s.holder("admin", { agents: ["billing"] });
   const otherAgent = await s.holder("agent", { agents: ["billing"] });
 
-  for (const [route, roles, confinedStatus, body, prepare] of TABLE) {
+  for (const [route, roles, confinedStatus, body, prepare, admitted = 200] of TABLE) {
     const definition = routes.find(({ method, path }) => `${method} ${path}` === bare(route));
     const headers = roles === "" ? { "content-type": "application/x-www-form-urlencoded" } : {};
     const send = async (who) => {
@@ -248,7 +270,7 @@ it("admits exactly the roles listed, and each reply fits its route's schema", as
     for (const role of PUBLIC.split(" ")) {
       const { status, replies } = await send(s[role]);
       const refusal = role === "nobody" || roles === "" ? 401 : 403;
-      expect.soft(status, `${route}, ${role}`).toBe(roles.split(" ").includes(role) ? 200 : refusal);
+      expect.soft(status, `${route}, ${role}`).toBe(roles.split(" ").includes(role) ? admitted : refusal);
       if (status !== 200 || !definition) continue;
       expect(replies, route).not.toEqual([]);
       for (const reply of replies) expect.soft(definition.reply.safeParse(reply).error, route).toBeUndefined();

@@ -28,6 +28,7 @@ export function remoteOperations(transport: Sender, closing: AbortSignal): Opera
   const receipt = (id: string): string => `/v1/receipts/${step(id, "id")}`;
   const board = (kind: string, id: string): string => `/v1/board/${kind}/${step(id, "id")}`;
   const cycle = (id: string): string => `/v1/evals/cycles/${step(id, "id")}`;
+  const challenge = (id: string): string => `/v1/challenges/${step(id, "id")}`;
   const plan = (id: string): string => `/v1/plans/${step(id, "id")}`;
   const run = (name: string): string => `/v1/runs/${step(name, "run")}`;
 
@@ -112,6 +113,23 @@ export function remoteOperations(transport: Sender, closing: AbortSignal): Opera
     labelEvalItem: (id, label) => post(`/v1/evals/items/${step(id, "id")}/label`, label),
     eraseEvalItems: (id) => postRepeatable(`${cycle(id)}/erase`),
     testChecks: (action) => postRepeatable("/v1/evals/test-checks", action),
+
+    openChallenge: (input) => post("/v1/challenges", input),
+    getChallenge: (id) => get(challenge(id)),
+    listChallenges: (query) => get("/v1/challenges", query),
+    listChallengeCalls: (id, query) => get(`${challenge(id)}/calls`, query),
+    addChallengePairs(id, pairs) {
+      // Each side has the size limit to itself.
+      const body = { pairs: Array.isArray(pairs) ? pairs.map((pair) => fieldsOf(pair)) : null };
+      return transport.json({ method: "POST", path: `${challenge(id)}/pairs`, body, repeatable: true });
+    },
+    pairChallengeCalls: (id) => postRepeatable(`${challenge(id)}/pair-calls`),
+    listChallengePairs: (id, query) => get(`${challenge(id)}/pairs`, query),
+    judgeChallengePair: (pair, judgment) => post(`/v1/challenges/pairs/${step(pair, "id")}/judgment`, judgment),
+    scoreChallengePairs: (id, scores) => post(`${challenge(id)}/scores`, scores),
+    signChallenge: (id, input) => post(`${challenge(id)}/sign`, input),
+    withdrawChallenge: (id, input) => post(`${challenge(id)}/withdraw`, input),
+    eraseChallengePairs: (id) => postRepeatable(`${challenge(id)}/erase`),
 
     stop: (input) => items(postRepeatable("/v1/stops", input)),
     resume: (input) => items(post("/v1/stops/resume", input)),

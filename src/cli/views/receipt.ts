@@ -70,5 +70,19 @@ function evidenceLines(evidence: ReceiptEvidence): string[] {
       return [`a critical outcome for decision ${evidence.decision}`];
     case "other_version":
       return [`version ${evidence.version} is at ${evidence.rung}`];
+    case "challenge":
+      return [
+        `${count(evidence.pairs, "pair")} with version ${evidence.incumbent}, read as ${number(evidence.wins)} won, ` +
+          `${number(evidence.losses)} lost, ${number(evidence.both_good)} both good, ` +
+          `${number(evidence.both_bad)} both bad, ${number(evidence.unjudged)} unjudged`,
+        `against a true rate ${percent(evidence.margin)} or more below the incumbent's: ` +
+          `ln e = ${evidence.log_e.toFixed(3)}, and ${(-Math.log(evidence.alpha)).toFixed(3)} passes`,
+        `its own rate was ${percent(evidence.rate)}, and ${percent(evidence.floor)} passes`,
+        `attempt ${evidence.attempt}, α = ${Number(evidence.alpha.toPrecision(3))}`,
+        ...(evidence.by_scorers > 0
+          ? [`scorers judged ${count(evidence.by_scorers, "pair")}, so the margin was narrowed for their errors`]
+          : []),
+        `see \`rungs challenge show ${evidence.challenge}\``,
+      ];
   }
 }

@@ -1,4 +1,4 @@
-import type { Rung } from "../../api/common.js";
+import type { Basis, Rung } from "../../api/common.js";
 import type { ChangeCause, ReceiptEvidence } from "../../api/standings.js";
 import { ATTEMPT_STARTED, type AttemptStarted, RUNG_CHANGED, type RungChanged } from "../../ladder/events.js";
 import { isAbove, rungAbove } from "../../ladder/rungs.js";
@@ -14,6 +14,8 @@ import { refOf, STANDINGS, type StandingRow, standingKey } from "./tables.js";
 export interface Change {
   to: Rung;
   cause: ChangeCause;
+  /** For a take-over, which has the incumbent's. */
+  basis?: Basis;
   evidence?: ReceiptEvidence;
   by?: string;
   cosigners?: string[];
@@ -41,7 +43,8 @@ export async function recordChange(
   const ref = { agent: governed.agent.name, action: governed.action.name, version };
   const standing = await tx.rows.get(STANDINGS, standingKey(ref));
   const lowers = standing !== undefined && isAbove(standing.step.rung, to);
-  const basis = cause === "evidence" ? "earned" : lowers ? basisAfterDemotion(standing, to) : "granted";
+  const basis =
+    change.basis ?? (cause === "evidence" ? "earned" : lowers ? basisAfterDemotion(standing, to) : "granted");
   const receipt = tx.newId("rcp");
   const from = standing?.step.rung ?? null;
   const { policy_version } = governed;

@@ -85,7 +85,7 @@ async function sign(
   });
 }
 
-function requireSigner({ name, role }: Identity, action: ActionPolicy): void {
+export function requireSigner({ name, role }: Identity, action: ActionPolicy): void {
   const names = action.signers?.names;
   if (names ? names.includes(name) : role === "admin") return;
   throw new RungsError(

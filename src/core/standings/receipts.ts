@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Identity, Page } from "../../api/common.js";
 import { RungsError } from "../../api/errors.js";
 import type { Receipt, ReceiptQuery } from "../../api/standings.js";
-import { RUNG_CHANGED } from "../../ladder/events.js";
+import { isPromotion, RUNG_CHANGED } from "../../ladder/events.js";
 import { describeReceipt } from "../../ladder/wording.js";
 import { type Filter, findPage } from "../../store/paging.js";
 import type { View } from "../../store/transaction.js";
@@ -60,7 +60,7 @@ export async function receiptView(view: View, row: ReceiptRow): Promise<Receipt>
     basis,
     cause,
     by,
-    signed_by: by !== null && (cause === "evidence" || cause === "grant") ? [...(row.cosigners ?? []), by] : [],
+    signed_by: by !== null && isPromotion(row) ? [...(row.cosigners ?? []), by] : [],
     reason: (await view.content(RUNG_CHANGED, row.seq))?.reason ?? null,
     policy_version,
     ...structuredClone({ bar: row.bar, evidence: row.evidence }),

@@ -120,6 +120,7 @@ export const standingReply: z.ZodType<Standing> = z
   })
   .meta({ id: "Standing" });
 
+export const pairCounts = { both_good: count, both_bad: count, wins: count, losses: count, unjudged: count };
 const judged = { success: number, good: count, bad: count };
 const evidence = z
   .discriminatedUnion("kind", [
@@ -144,6 +145,11 @@ const evidence = z
     z.strictObject({ kind: z.literal("coverage"), due: count, judged: count }),
     z.strictObject({ kind: z.literal("critical"), decision: text }),
     z.strictObject({ kind: z.literal("other_version"), version: text, rung }),
+    z.strictObject({
+      kind: z.literal("challenge"),
+      ...{ challenge: text, incumbent: text, attempt: count, alpha: number, margin: number },
+      ...{ pairs: count, by_scorers: count, ...pairCounts, log_e: number, rate: number, floor: number },
+    }),
   ])
   .meta({ id: "ReceiptEvidence" });
 
@@ -170,6 +176,7 @@ export const receiptReply: z.ZodType<Receipt> = z
       "scores",
       "critical",
       "other_version",
+      "challenge",
     ]),
     by: text.nullable(),
     signed_by: z.array(text),

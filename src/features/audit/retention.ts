@@ -123,7 +123,8 @@ async function advance(
   const old = page.filter(({ time }) => time <= cutoff);
   const expired = old
     .filter(
-      ({ type, digest }) => digest !== null && (/^(decision|trace|plan|item)\./.test(type) || type === RUN_JUDGED.name),
+      ({ type, digest }) =>
+        digest !== null && (/^(decision|trace|plan|item|pair)\./.test(type) || type === RUN_JUDGED.name),
     )
     .map((event) => ({ seq: event.seq, time: event.time, decision: unseal<{ id?: string }>(event).facts.id ?? null }));
   const { finished, spared } = await sortOut(tx, expired);

@@ -57,8 +57,17 @@ export class ScoresAudit {
   }
 
   holds(ref: StandingRef, action: ActionPolicy, state: LadderState): Holds {
+    const { recent, caught } = this.records(ref);
+    return holdsOn(action, state, recent, caught);
+  }
+
+  records(ref: StandingRef): { recent: ScoredCycle[]; caught: string[] } {
     const { recent, caught } = this.#of(ref);
-    return holdsOn(action, state, recent.get(ref.version) ?? [], caught);
+    return { recent: recent.get(ref.version) ?? [], caught };
+  }
+
+  trustBook(ref: ActionRef): TrustBook {
+    return this.#of(ref).trust;
   }
 
   alarm(ref: StandingRef, state: LadderState): ScoresEvidence | null {

@@ -63,14 +63,17 @@ export function holdsOn(
   const blockers: Holds["blockers"] = [];
   const scores = scoresFault(state, recent);
   if (scores) blockers.push({ code: "scores", message: scores });
-  const failures = state.attempt.target === "autonomous" ? checkRecall(action, caught) : [];
-  const missed = failures.filter(({ caught_by }) => caught_by === null).map(({ name }) => name);
-  if (missed.length > 0) {
-    const advice = action.checks.some((check) => "url" in check) ? " (`rungs test-checks` asks those with a URL)" : "";
-    const message = `its checks miss ${missed.length} of ${counted(failures.length, "known failure")}: ${someOf(missed)}${advice}`;
-    blockers.push({ code: "known_failures", message });
-  }
+  const failures = state.attempt.target === "autonomous" && knownFailuresFault(action, caught);
+  if (failures) blockers.push({ code: "known_failures", message: failures });
   return { blockers, cycle: (state.stint.bar.scores && recent.at(-1)) ?? null };
+}
+
+export function knownFailuresFault(action: ActionPolicy, caught: readonly string[]): string | null {
+  const failures = checkRecall(action, caught);
+  const missed = failures.filter(({ caught_by }) => caught_by === null).map(({ name }) => name);
+  if (missed.length === 0) return null;
+  const advice = action.checks.some((check) => "url" in check) ? " (`rungs test-checks` asks those with a URL)" : "";
+  return `its checks miss ${missed.length} of ${counted(failures.length, "known failure")}: ${someOf(missed)}${advice}`;
 }
 
 function scoresFault({ stint: { bar }, attempt }: LadderState, recent: readonly ScoredCycle[]): string | null {

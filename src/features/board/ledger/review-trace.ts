@@ -8,6 +8,7 @@ import type { Session } from "../../../core/session.js";
 import { resultsOf } from "../../../core/standings/evals.js";
 import { RECEIPTS, STANDINGS, standingKey } from "../../../core/standings/tables.js";
 import { TRACE_REVIEWED } from "../../../ladder/evals/events.js";
+import { isPromotion } from "../../../ladder/events.js";
 import { inForce } from "../../../ladder/signatures.js";
 import { samePerson } from "../../../policy/quorum.js";
 import type { View } from "../../../store/transaction.js";
@@ -57,9 +58,7 @@ async function partInLaunch(view: View, row: TraceRow, person: string): Promise<
       action,
       version,
     ]);
-    const signed = receipts
-      .filter(({ cause }) => cause === "evidence" || cause === "grant")
-      .flatMap(({ by, cosigners = [] }) => [by, ...cosigners]);
+    const signed = receipts.filter(isPromotion).flatMap(({ by, cosigners = [] }) => [by, ...cosigners]);
     if (isAmong([...pending, ...signed])) return `has signed a promotion of ${action}, version ${version}`;
   }
   return null;

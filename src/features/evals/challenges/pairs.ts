@@ -1,0 +1,69 @@
+import * as z from "zod";
+import type { Erasure } from "../../../api/audit.js";
+import type { ChallengePair, PairQuery } from "../../../api/challenges.js";
+import type { Page } from "../../../api/common.js";
+import { authorize } from "../../../core/access/roles.js";
+import { isoTime, paging, parseInput } from "../../../core/input.js";
+import { blankContents, erasureOf } from "../../../core/integrity/blank.js";
+import type { Session } from "../../../core/session.js";
+import { PAIR_ADDED, PAIR_JUDGED } from "../../../ladder/challenges/events.js";
+import { cursorFor, type Filter, findPage } from "../../../store/paging.js";
+import type { View } from "../../../store/transaction.js";
+import { requireChallenge } from "./lookup.js";
+import { awaitsPerson, CHALLENGES, PAIRS, type PairRow, pairId } from "./tables.js";
+
+export const CHARACTERS_PER_PAGE = 8 * 1024 * 1024;
+
+export const pairQuery = z.strictObject({ awaiting: z.enum(["judgment", "person"]).optional(), ...paging });
+
+export async function listChallengePairs(
+  { store, identity }: Session,
+  id: string,
+  input: PairQuery = {},
+): Promise<Page<ChallengePair>> {
+  authorize(identity, "read evidence");
+  const { awaiting, ...page } = parseInput(pairQuery, input);
+  const filters: Filter[] = [
+    ["challenge = ?", id],
+    awaiting && [awaiting === "person" ? "awaiting IS NOT NULL" : "awaiting = 'judgment'"],
+  ];
+  return store.read(async (view) => {
+    const { end } = await requireChallenge(view, identity, id);
+    if (end && awaiting) return { items: [], next: null };
+    const found = await findPage(view.rows, PAIRS, filters, page);
+    const items: ChallengePair[] = [];
+    for (const row of found.items) {
+      items.push(await pairView(view, row));
+      if (view.rows.charactersRead > CHARACTERS_PER_PAGE) return { items, next: cursorFor(pairId(row)) };
+    }
+    return { items, next: found.next };
+  });
+}
+
+export async function pairView(view: View, row: PairRow): Promise<ChallengePair> {
+  const { challenge, agent, action, erased, scored, side, judgment } = row;
+  const { input = null, a = null, b = null } = (await view.content(PAIR_ADDED, row.seq)) ?? {};
+  const { end } = await view.rows.require(CHALLENGES, challenge);
+  return {
+    ...{ id: pairId(row), challenge, agent, action, input, a, b, erased, scored },
+    awaiting: end === null && awaitsPerson(row),
+    judgment: judgment && {
+      a: side === "a" ? judgment.challenger : judgment.incumbent,
+      b: side === "b" ? judgment.challenger : judgment.incumbent,
+      challenger: side,
+      by: judgment.by,
+      time: isoTime(judgment.time),
+      reason: (await view.content(PAIR_JUDGED, judgment.seq))?.reason ?? null,
+    },
+  };
+}
+
+export async function eraseChallengePairs({ store, identity }: Session, id: string): Promise<Erasure> {
+  authorize(identity, "administer");
+  return store.write(async (tx) => {
+    await requireChallenge(tx, identity, id);
+    const pairs = await tx.rows.find(PAIRS, "challenge = ?", [id]);
+    const events = pairs.flatMap(({ seq, judgment }) => (judgment ? [seq, judgment.seq] : [seq]));
+    return erasureOf(await blankContents(tx, events, identity.name), new Set());
+  });
+}
