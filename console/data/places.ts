@@ -24,6 +24,11 @@ export const to = {
   reviewers: () => address(["reviewers"]),
   results: () => address(["board"]),
   result: (id: string) => address(["board", id]),
+  cycles: (query?: { eval?: string; agent?: string; status?: string }) => address(["cycles"], query),
+  cycle: (id: string) => address(["cycles", id]),
+  judges: () => address(["judges"]),
+  scorer: (of: string, name: string) => address(["judges", of, name]),
+  labelling: (query?: { eval?: string; cycle?: string }) => address(["labelling"], query),
   policy: (version?: number) => address(version === undefined ? ["policy"] : ["policy", String(version)]),
   tokens: () => address(["tokens"]),
 };

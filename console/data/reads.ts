@@ -1,6 +1,7 @@
 import { type UseQueryResult, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import type { Page, PageQuery } from "../../src/api/common.js";
 import type { Decision } from "../../src/api/decisions.js";
+import type { Eval } from "../../src/api/evals.js";
 import type { QueueSizes } from "../../src/api/reports.js";
 import type { Standing } from "../../src/api/standings.js";
 import type { Pace } from "./cache.js";
@@ -78,4 +79,12 @@ export function useMinReview({ agent, action }: Decision): number {
   const read = async (): Promise<number> =>
     action === null ? 0 : ((await api.listStandings({ agent, action, limit: 1 })).items[0]?.bar.min_review_ms ?? 0);
   return useRead(["min_review", agent, action], read, "slow").data ?? 0;
+}
+
+export function useEvals(): UseQueryResult<Eval[]> {
+  return useRead(["evals"], () => api.listEvals(), "slow");
+}
+
+export function useLabelsWaiting(): number {
+  return useEvals().data?.reduce((sum, { awaiting_labels }) => sum + awaiting_labels, 0) ?? 0;
 }

@@ -11,7 +11,10 @@ import {
   Monitor,
   Moon,
   ReceiptText,
+  Repeat,
+  Scale,
   Sun,
+  Tags,
   Users,
 } from "lucide-react";
 import { type ReactElement, useState } from "react";
@@ -19,7 +22,7 @@ import { cache, SESSION_KEY } from "../data/cache.js";
 import { session } from "../data/http.js";
 import { useIdentity } from "../data/identity.js";
 import { to, usePlace } from "../data/places.js";
-import { useQueueSizes } from "../data/reads.js";
+import { useLabelsWaiting, useQueueSizes } from "../data/reads.js";
 import { Button } from "../ui/button.js";
 import { Text } from "../ui/text.js";
 import { toast } from "../ui/toasts.js";
@@ -32,12 +35,15 @@ export function Sidebar(): ReactElement {
   const { name, role, agents } = useIdentity();
   const [first = ""] = usePlace().steps;
   const sizes = useQueueSizes().data;
-  const waiting = sizes ? sizes.held + sizes.plans : 0;
+  const waiting: Record<string, number> = {
+    Inbox: sizes ? sizes.held + sizes.plans : 0,
+    Labelling: useLabelsWaiting(),
+  };
   const link = (label: string, Icon: LucideIcon, href: string, ...under: string[]): ReactElement => (
     <a href={href} aria-current={under.includes(first) ? "page" : undefined}>
       <Icon />
       {label}
-      {label === "Inbox" && waiting > 0 && <span className="tally">{number(waiting)}</span>}
+      {waiting[label] ? <span className="tally">{number(waiting[label])}</span> : null}
     </a>
   );
   const signOut = useMutation({
@@ -51,6 +57,10 @@ export function Sidebar(): ReactElement {
         {link("Ladder", ChartNoAxesColumnIncreasing, to.ladder(), "", "actions")}
         {link("Inbox", Inbox, to.inbox(), "inbox")}
         {role !== "evaluator" && link("Reviewers", Users, to.reviewers(), "reviewers")}
+        <span className="group">Evals</span>
+        {link("Cycles", Repeat, to.cycles(), "cycles")}
+        {link("Judges", Scale, to.judges(), "judges")}
+        {link("Labelling", Tags, to.labelling(), "labelling")}
         <span className="group">Records</span>
         {link("Decisions", List, to.log(), "log", "runs")}
         {link("Receipts", ReceiptText, to.receipts(), "receipts")}

@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from "react";
 
-interface Column<Row> {
+export interface Column<Row> {
   head: string;
   cell(row: Row): ReactNode;
   /** `wide` takes the room that is left. `bare` has a head only for a screen reader. */

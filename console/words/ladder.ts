@@ -30,6 +30,8 @@ function wait({ cycles, cycles_needed, blockers }: NextRung, { cycle: kind, sett
   const cycle = kind === "labelled" ? "cycle" : kind;
   if (cycles < cycles_needed) return `${count(cycles_needed - cycles, `more ${cycle}`)} must end`;
   if (blockers.some(({ code }) => code === "evals")) return "it needs a passing board result";
+  if (blockers.some(({ code }) => code === "scores")) return "its cycles must meet their thresholds";
+  if (blockers.some(({ code }) => code === "known_failures")) return "its checks must catch its known failures";
   return settle_ms > 0 ? "errors need time to surface" : "their runs must end";
 }
 

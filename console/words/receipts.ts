@@ -22,6 +22,9 @@ export function evidenceOf({ evidence, bar }: Receipt): Record<string, string> {
       return {
         Judged: `${count(evidence.good, `good ${unit}`)} and ${number(evidence.bad)} bad, of ${number(evidence.units)} picked${evidence.unjudged > 0 ? `; ${number(evidence.unjudged)} unjudged were counted as bad` : ""}`,
         "Had to show": `A success rate above ${percent(evidence.success)}`,
+        ...(evidence.false_pass !== undefined && {
+          "Raised bar": `From ${percent((evidence.success - evidence.false_pass) / (1 - evidence.false_pass))}, since judges gave outcomes and may pass up to ${percent(evidence.false_pass)} of bad ${unit}s`,
+        }),
         "Chance of luck": `An action no better than that passes at most ${Number((evidence.alpha * 100).toPrecision(3))}% of the time`,
         Test: `Log e-value ${evidence.log_e.toFixed(3)}, against the ${Math.log(1 / evidence.alpha).toFixed(3)} needed in attempt ${evidence.attempt}`,
         Cycles: `${evidence.cycles}, of ${bar.cycles} needed`,
@@ -35,6 +38,8 @@ export function evidenceOf({ evidence, bar }: Receipt): Record<string, string> {
       };
     case "incidents":
       return { Incidents: `${number(evidence.incidents)} in ${count(evidence.units, unit)}`, Cycle: evidence.cycle };
+    case "scores":
+      return { "Thresholds missed": evidence.missed.join(", ") };
     case "coverage":
       return { Audits: `${evidence.judged} judged, of the last ${evidence.due} that fell due` };
     default:

@@ -4,7 +4,19 @@ import { readerOf, useDesks } from "./desk.js";
 
 const desk = useDesks();
 
-const PAGES = ["Ladder", "Inbox", "Reviewers", "Decisions", "Receipts", "Board results", "Policy", "Tokens"];
+const PAGES = [
+  "Ladder",
+  "Inbox",
+  "Reviewers",
+  "Cycles",
+  "Judges",
+  "Labelling",
+  "Decisions",
+  "Receipts",
+  "Board results",
+  "Policy",
+  "Tokens",
+];
 /** What each role is offered, of the buttons in PLACES and of the pages. */
 const ROLES = {
   admin: [["Sign promotion", "Demote", "Stop", "Resume", "Approve", "Good", "New token"], PAGES],

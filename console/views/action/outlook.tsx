@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import type { Standing } from "../../../src/api/standings.js";
+import type { BlockerCode, Standing } from "../../../src/api/standings.js";
 import { to } from "../../data/places.js";
 import { Meter } from "../../ui/badge.js";
 import { Figure } from "../../ui/page.js";
@@ -8,11 +8,14 @@ import { useNow } from "../../ui/time.js";
 import { capital, count, date, duration, number, percent } from "../../words/figures.js";
 import { outlook } from "../../words/ladder.js";
 
+/** The figures speak for the other blockers. */
+const SPELT_OUT: BlockerCode[] = ["evals", "no_audit", "scores", "known_failures"];
+
 /** The numbers that will move an action up or down, and what it costs people meanwhile. */
 export function Outlook({ standing }: { standing: Standing }): ReactElement {
   const { next, demotion, attempt, review_time, rung } = standing;
   const good = attempt.good + attempt.settling;
-  const held = next?.blockers.filter(({ code }) => code === "evals" || code === "no_audit") ?? [];
+  const held = next?.blockers.filter(({ code }) => SPELT_OUT.includes(code)) ?? [];
   const watched = demotion?.detection.total ? demotion : null;
   return (
     <>
@@ -64,7 +67,9 @@ export function Outlook({ standing }: { standing: Standing }): ReactElement {
       </div>
       {held.map(({ code, message }) => (
         <p key={code} className="muted">
-          <Sentence>{`${capital(message)}.`}</Sentence>
+          <Sentence>{`${capital(message)}.`}</Sentence>{" "}
+          {code === "scores" && <a href={to.judges()}>See what scores it</a>}
+          {code === "known_failures" && <a href={to.policy()}>See its checks in the policy</a>}
         </p>
       ))}
     </>

@@ -14,11 +14,12 @@ import { EFFECTS } from "../../words/decisions.js";
 import { duration, number } from "../../words/figures.js";
 import { inPlainUnits } from "../../words/ladder.js";
 import { Demote, Grant, Promote } from "../ladder/orders.js";
-import { ATTENTION } from "../ladder/rows.js";
+import { ATTENTION, SeeCycles } from "../ladder/rows.js";
 import { StopAction, StopsInForce } from "../ladder/stops.js";
 import { BarFacts } from "../receipts/bar.js";
 import { ReceiptTable } from "../receipts/receipts.js";
 import { OutcomeChart } from "./chart.js";
+import { LatestCycles } from "./cycles.js";
 import { Outlook } from "./outlook.js";
 import { OverridePatterns } from "./overrides.js";
 
@@ -83,12 +84,13 @@ function Record({ standing, versions }: { standing: Standing; versions: Standing
       {standing.attention.map(
         ({ code, message }) =>
           code !== "stopped" && (
-            <Notice key={code} tone={ATTENTION[code][1]}>
+            <Notice key={code} tone={ATTENTION[code][1]} action={code === "degraded" && <SeeCycles of={standing} />}>
               <Sentence>{inPlainUnits(message, standing.bar)}</Sentence>
             </Notice>
           ),
       )}
       <Outlook standing={standing} />
+      <LatestCycles of={standing} />
       <Loaded read={report}>
         {({ periods, overrides, limits }) => (
           <>

@@ -37,7 +37,8 @@ export function Queue<Item>({ list, ...rest }: Props<Item>): ReactElement {
 
 /** The open item changes only by the reviewer's own act, so that no key press can land on a call that took its place. */
 function Panes<Item>({ list, items, summaryOf, empty, children }: Props<Item> & { items: Item[] }): ReactNode {
-  const { item: open } = usePlace().query;
+  const { steps, query } = usePlace();
+  const [open, inInbox] = [query.item, steps[0] === "inbox"];
   const [finished, setFinished] = useState<string[]>([]);
 
   const rows = items.map((item) => ({ item, ...summaryOf(item) })).filter(({ id }) => !finished.includes(id));
@@ -115,7 +116,12 @@ function Panes<Item>({ list, items, summaryOf, empty, children }: Props<Item> & 
         {rows.length === 0 && <p className="muted keys">Nothing else is waiting.</p>}
         <More list={list} />
         <p className="muted keys hotkey">
-          <kbd>J</kbd> next <kbd>K</kbd> previous <kbd>1–5</kbd> queues
+          <kbd>J</kbd> next <kbd>K</kbd> previous{" "}
+          {inInbox && (
+            <>
+              <kbd>1–5</kbd> queues
+            </>
+          )}
         </p>
       </div>
       {open !== undefined && (

@@ -1,6 +1,7 @@
 import { type ReactElement, useState } from "react";
 import type { Attention, Standing } from "../../../src/api/standings.js";
 import { to } from "../../data/places.js";
+import { useEvals } from "../../data/reads.js";
 import { Badge, Labelled, Meter, RungLabel, type Tone, Unprotected } from "../../ui/badge.js";
 import { Button } from "../../ui/button.js";
 import { Sentence, Text } from "../../ui/text.js";
@@ -42,6 +43,15 @@ function Name({ standing, withAgent }: { standing: Standing; withAgent?: boolean
   );
 }
 
+export function SeeCycles({ of: { agent, action } }: { of: Standing }): ReactElement {
+  const itsEval = useEvals().data?.find((each) => each.agent === agent && each.action === action);
+  return (
+    <a className="button" href={to.cycles(itsEval ? { eval: itsEval.name } : { agent })}>
+      Cycles
+    </a>
+  );
+}
+
 export function AttentionList({ standings }: { standings: Standing[] }): ReactElement {
   const [all, setAll] = useState(false);
   const hidden = all ? 0 : standings.length - ATTENTION_AT_FIRST;
@@ -70,6 +80,7 @@ export function AttentionList({ standings }: { standings: Standing[] }): ReactEl
                     See why
                   </a>
                 )}
+              {standing.attention.some(({ code }) => code === "degraded") && <SeeCycles of={standing} />}
               {standing.attention.some(({ code }) => code === "demoted") && (
                 <a className="button" href={to.receipt(standing.receipt)}>
                   Receipt

@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import type { Bar } from "../../../src/api/standings.js";
+import { describeThreshold } from "../../../src/api/thresholds.js";
 import { Facts } from "../../ui/values.js";
 import { count, duration, percent } from "../../words/figures.js";
 
@@ -15,6 +16,7 @@ export function BarFacts({ bar }: { bar: Bar }): ReactElement {
         "Time for errors": bar.settle_ms > 0 && `${duration(bar.settle_ms)} before a good one counts`,
         "Shortest review": bar.min_review_ms > 0 && duration(bar.min_review_ms),
         "Also demotes": `${count(bar.incidents, "incident")} in a ${cycle}, or under ${percent(bar.coverage)} of audits done within ${duration(bar.due_ms)}`,
+        "Each cycle scores": bar.scores?.map((each) => `${each.name}: ${describeThreshold(each)}`).join("\n"),
         "Board result":
           bar.evals && `${count(bar.evals.k, "trial")} of each task, within ${duration(bar.evals.max_age_ms)}`,
       }}

@@ -73,6 +73,11 @@ function Paper({ receipt }: { receipt: Receipt }): ReactElement {
               evidence?.kind === "test" &&
               evidence.board_result &&
               link(to.result(evidence.board_result), evidence.board_result),
+            "Scored cycle":
+              evidence &&
+              "eval_cycle" in evidence &&
+              evidence.eval_cycle &&
+              link(to.cycle(evidence.eval_cycle), evidence.kind === "scores" ? evidence.cycle : evidence.eval_cycle),
             "Critical outcome":
               evidence?.kind === "critical" && link(to.decision(evidence.decision), evidence.decision),
             "Other version":

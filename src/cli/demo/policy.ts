@@ -1,5 +1,6 @@
 export const AGENT = "support";
 export const BILLING = "billing";
+export const ARTICLES = "help articles";
 /** The action whose story the demo tells. */
 export const REFUND = "refund.issue";
 
@@ -8,6 +9,11 @@ export function policyText(audit?: number): string {
   return `version: 1
 bars:
   goodwill: { stale: 14d }
+  articles:
+    scores:
+      banned phrases: { count: 0 }
+      tone: { mean: 4 }
+      groundedness: { mean: 0.95 }
 agents:
   ${AGENT}:
     owner: support-lead@example.com
@@ -69,5 +75,33 @@ agents:
         effect: reversible
         scope: args.amount <= 50
         rollback: Reopen the invoice.
+  writer:
+    owner: support-lead@example.com
+    actions:
+      article.publish:
+        tools: [publish_article]
+        effect: reversible
+        start: autonomous
+        bar: articles
+        rollback: Take the article down.
+# The demo scripts these judges' scores, and calls no model.
+judges:
+  strict: { provider: openai, model: scripted-strict, family: strict, url: "http://judges.invalid" }
+  lenient: { provider: openai, model: scripted-lenient, family: lenient, url: "http://judges.invalid" }
+evals:
+  ${ARTICLES}:
+    agent: writer
+    action: article.publish
+    text: body
+    label: 8
+    checks:
+      banned phrases: { phrases: [act now, as an AI], field: body }
+    dials:
+      tone: { rubric: "Is it plain and kind? 5 is warm and exact, and 1 is rude or pushy." }
+      groundedness: { sources: sources }
+    known_failures:
+      - name: invented-deadline
+        fails: [groundedness]
+        item: { body: You have 90 days., sources: [Returns are accepted for 30 days.] }
 `;
 }

@@ -5,6 +5,7 @@ import { SupportAgent } from "./agent.js";
 import { type ArrivalOptions, keepWorking } from "./arrivals.js";
 import { DAY, HOUR, SupportDesk } from "./desk.js";
 import { recordEvaluation } from "./evaluation.js";
+import { scoreArticles } from "./help-centre.js";
 import { AGENT, BILLING, policyText } from "./policy.js";
 import { Shop } from "./shop.js";
 import type { Story } from "./story.js";
@@ -36,6 +37,7 @@ export async function openExample(db: string, now: number, { onProgress }: Progr
     const desk = new SupportDesk(rungs, agent, shop, clock);
     for (let day = 1; day <= DAYS; day++) {
       await desk.workDay(day);
+      if (day % 2 === 0) await scoreArticles(rungs, day, day === DAYS);
       onProgress?.(day, DAYS);
     }
     await recordEvaluation(rungs.as({ name: "ci", role: "evaluator" }), clock.now);
