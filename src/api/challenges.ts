@@ -99,8 +99,11 @@ export interface ChallengePair {
 }
 
 export interface PairQuery extends PageQuery {
-  /** `judgment`: those that nobody has judged. `person`: also those that only scorers have. */
-  awaiting?: "judgment" | "person";
+  /**
+   * `judgment`: those that nobody has judged. `person`: also those that only scorers have. `scorers`: those of
+   * `judgment` that scorers could judge.
+   */
+  awaiting?: "judgment" | "person" | "scorers";
 }
 
 /** True is good. */

@@ -65,10 +65,11 @@ export async function evalWorld(policy = {}, options = {}) {
   const { rungs } = w;
   const apply = (next) => rungs.applyPolicy({ text: evalPolicy({ ...policy, ...next }) });
   await apply({});
-  const open = (cycle = `batch-${serial++}`) => rungs.openEvalCycle({ eval: "replies", cycle, source: "file" });
-  const cycle = async (scores = {}, name = undefined) => {
+  const open = (cycle = `batch-${serial++}`, version = undefined) =>
+    rungs.openEvalCycle({ eval: "replies", cycle, version, source: "file" });
+  const cycle = async (scores = {}, name = undefined, version = undefined) => {
     w.advance(DAY);
-    const opened = await open(name);
+    const opened = await open(name, version);
     return rungs.recordEvalScores(opened.cycle.id, scoresFor(opened, scores));
   };
   const awaiting = () => everything(rungs.listEvalItems, { awaiting: "label" });

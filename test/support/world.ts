@@ -109,6 +109,7 @@ export async function expectSound(rungs) {
     traces: await everything(rungs.listTraces),
     failures: await everything(rungs.listFailureModes),
     reviewers: await everything(rungs.listReviewers),
+    challenges: await everything(rungs.listChallenges),
     stops: await rungs.listStops(),
     versions: await rungs.listVersions(),
   });

@@ -32,8 +32,6 @@ export interface PairAdded extends ChallengeRef {
   input: string;
   /** The calls that it quotes. */
   decisions: string[];
-  /** Where the challenger's side is shown. */
-  side: "a" | "b";
   /** Who produced nothing. */
   missing: "challenger" | "incumbent" | "both" | null;
 }

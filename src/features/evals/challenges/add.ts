@@ -11,13 +11,12 @@ import type { Session } from "../../../core/session.js";
 import { Redaction } from "../../../gate/redaction.js";
 import { challengeRef, PAIR_ADDED, type PairAdded } from "../../../ladder/challenges/events.js";
 import type { ChallengeState } from "../../../ladder/challenges/state.js";
-import { joinKey } from "../../../ledger/events.js";
 import { HIDDEN_FIELDS, withoutFields } from "../../../policy/evals.js";
 import type { Transaction } from "../../../store/transaction.js";
 import { definitionFor } from "../ledger/lookup.js";
 import { requireOpen } from "./lookup.js";
 import { currentView } from "./read.js";
-import { inputHash, type Sides, sidesOf } from "./sides.js";
+import { inputHash, type Sides, sideOf, sidesOf } from "./sides.js";
 import { hasInput, MAX_PAIRS } from "./tables.js";
 
 export const PAIRS_AT_ONCE = 100;
@@ -70,10 +69,10 @@ export async function recordPairs(
   const { agent, action } = await requireAction(tx, state);
   const redaction = new Redaction(fieldsToRedact(agent, action));
   const hide = (await definitionFor(tx, state))?.hide ?? HIDDEN_FIELDS;
-  const shown = (value: Json): Json => withoutFields(redaction.maskObject({ "": value })[""] ?? null, hide);
+  const shown = (value: Json): Json => withoutFields(redaction.mask(value), hide);
   let position = state.marks.length;
   for (const [input, pair] of fresh) {
-    const side = tx.keyed.draw("side", joinKey(state.challenge, input)) < 0.5 ? "a" : "b";
+    const side = sideOf(tx, { challenge: state.challenge, input });
     const [a, b] = side === "a" ? [pair.challenger, pair.incumbent] : [pair.incumbent, pair.challenger];
     await tx.record(
       PAIR_ADDED,
@@ -83,7 +82,6 @@ export async function recordPairs(
         by,
         input,
         decisions: pair.decisions,
-        side,
         missing: missingFrom(pair),
       },
       { input: shown(pair.input), a: shown(a), b: shown(b) },

@@ -8,10 +8,11 @@ import type { Session } from "../../../core/session.js";
 import { challengeRef, PAIR_JUDGED, PAIRS_SCORED, type PairVerdict } from "../../../ladder/challenges/events.js";
 import { canonical } from "../../../ledger/json.js";
 import { someOf } from "../../../policy/wording.js";
-import { definitionFor } from "../ledger/lookup.js";
+import type { View } from "../../../store/transaction.js";
 import { requireOpen, scorersFor } from "./lookup.js";
-import { pairView } from "./pairs.js";
+import { awaitsScorers, pairView } from "./pairs.js";
 import { currentView } from "./read.js";
+import { sideOf } from "./sides.js";
 import { takeOverIfAutomatic } from "./sign.js";
 import { awaitsPerson, PAIRS, type PairRow } from "./tables.js";
 
@@ -22,8 +23,9 @@ export const pairScoresInput = z.strictObject({
   verdicts: z.array(z.strictObject({ pair: name, ...marks })).max(1000),
 });
 
-function unblinded({ position, side }: PairRow, { a, b }: PairJudgment): PairVerdict {
-  return side === "a" ? { position, challenger: a, incumbent: b } : { position, challenger: b, incumbent: a };
+function unblinded(view: View, row: PairRow, { a, b }: PairJudgment): PairVerdict {
+  const [challenger, incumbent] = sideOf(view, row) === "a" ? [a, b] : [b, a];
+  return { position: row.position, challenger, incumbent };
 }
 
 export async function judgeChallengePair(
@@ -40,7 +42,7 @@ export async function judgeChallengePair(
       const cause = row.judgment ? `was judged by ${row.judgment.by}` : "has nothing to show, or has been erased";
       throw new RungsError("conflict", `The pair ${id} ${cause}.`);
     }
-    const facts = { ...challengeRef(row), ...unblinded(row, judgment), by: identity.name };
+    const facts = { ...challengeRef(row), ...unblinded(tx, row, judgment), by: identity.name };
     await tx.record(PAIR_JUDGED, facts, withReason(judgment.reason));
     await takeOverIfAutomatic(tx, row.challenge);
     return pairView(tx, await tx.rows.require(PAIRS, id));
@@ -68,14 +70,11 @@ export async function scoreChallengePairs(
         `The scorers that count are ${someOf(scorers.names)}. Score the pairs with those.`,
       );
 
-    // A call's side is its arguments. Scorers that were measured on something else cannot vouch for those.
-    const readsArguments = (await definitionFor(tx, state))?.item === "args";
     const verdicts = new Map<string, PairVerdict>();
     for (const { pair, ...marks } of scores.verdicts) {
       const row = await tx.rows.get(PAIRS, pair);
       if (row?.challenge !== id) throw new RungsError("invalid_input", `verdicts: ${pair} is no pair of ${id}.`);
-      const fit = row.missing === null && (readsArguments || row.decisions.length === 0);
-      if (fit && awaitsPerson(row) && !row.scored && !verdicts.has(pair)) verdicts.set(pair, unblinded(row, marks));
+      if (!verdicts.has(pair) && (await awaitsScorers(tx, row))) verdicts.set(pair, unblinded(tx, row, marks));
     }
     const facts = {
       ...challengeRef(state),

@@ -3,18 +3,21 @@ import type { Erasure } from "../../../api/audit.js";
 import type { ChallengePair, PairQuery } from "../../../api/challenges.js";
 import type { Page } from "../../../api/common.js";
 import { authorize } from "../../../core/access/roles.js";
+import { DECISIONS } from "../../../core/decisions/tables.js";
 import { isoTime, paging, parseInput } from "../../../core/input.js";
 import { blankContents, erasureOf } from "../../../core/integrity/blank.js";
 import type { Session } from "../../../core/session.js";
 import { PAIR_ADDED, PAIR_JUDGED } from "../../../ladder/challenges/events.js";
 import { cursorFor, type Filter, findPage } from "../../../store/paging.js";
 import type { View } from "../../../store/transaction.js";
+import { definitionFor } from "../ledger/lookup.js";
 import { requireChallenge } from "./lookup.js";
+import { sideOf } from "./sides.js";
 import { awaitsPerson, CHALLENGES, PAIRS, type PairRow, pairId } from "./tables.js";
 
 export const CHARACTERS_PER_PAGE = 8 * 1024 * 1024;
 
-export const pairQuery = z.strictObject({ awaiting: z.enum(["judgment", "person"]).optional(), ...paging });
+export const pairQuery = z.strictObject({ awaiting: z.enum(["judgment", "person", "scorers"]).optional(), ...paging });
 
 export async function listChallengePairs(
   { store, identity }: Session,
@@ -33,15 +36,25 @@ export async function listChallengePairs(
     const found = await findPage(view.rows, PAIRS, filters, page);
     const items: ChallengePair[] = [];
     for (const row of found.items) {
-      items.push(await pairView(view, row));
+      if (awaiting !== "scorers" || (await awaitsScorers(view, row))) items.push(await pairView(view, row));
       if (view.rows.charactersRead > CHARACTERS_PER_PAGE) return { items, next: cursorFor(pairId(row)) };
     }
     return { items, next: found.next };
   });
 }
 
+/** Scorers vouch only for the kind of item that they were measured on. Every other pair is left to people. */
+export async function awaitsScorers(view: View, row: PairRow): Promise<boolean> {
+  if (row.missing !== null || row.scored || !awaitsPerson(row)) return false;
+  if (row.decisions.length === 0) return true;
+  const tools = new Set<string>();
+  for (const id of row.decisions) tools.add((await view.rows.require(DECISIONS, id)).tool);
+  return tools.size === 1 && (await definitionFor(view, row))?.item === "args";
+}
+
 export async function pairView(view: View, row: PairRow): Promise<ChallengePair> {
-  const { challenge, agent, action, erased, scored, side, judgment } = row;
+  const { challenge, agent, action, erased, scored, judgment } = row;
+  const side = sideOf(view, row);
   const { input = null, a = null, b = null } = (await view.content(PAIR_ADDED, row.seq)) ?? {};
   const { end } = await view.rows.require(CHALLENGES, challenge);
   return {

@@ -4,7 +4,9 @@ import { RungsError } from "../../../api/errors.js";
 import { snapshot } from "../../../api/json.js";
 import { DECISIONS, type DecisionRow } from "../../../core/decisions/tables.js";
 import { DECISION_MADE } from "../../../gate/events.js";
+import type { PairAdded } from "../../../ladder/challenges/events.js";
 import type { ChallengeState } from "../../../ladder/challenges/state.js";
+import { joinKey } from "../../../ledger/events.js";
 import { canonical } from "../../../ledger/json.js";
 import { KeyedHash } from "../../../ledger/keyed.js";
 import type { View } from "../../../store/transaction.js";
@@ -27,6 +29,11 @@ export interface Asked {
 
 export function inputHash(view: View, input: Json): string {
   return new KeyedHash(view.head.secret).fingerprint("pair", canonical(input));
+}
+
+/** Where the challenger's side is shown. No event holds it, since those who judge may read the events. */
+export function sideOf(view: View, { challenge, input }: Pick<PairAdded, "challenge" | "input">): "a" | "b" {
+  return new KeyedHash(view.head.secret).draw("side", joinKey(challenge, input)) < 0.5 ? "a" : "b";
 }
 
 /** Null for a call that cannot be paired: one that was erased, has no context, or was no real call. */
