@@ -171,7 +171,7 @@ export interface EvalCycleInput {
   eval: string;
   /** Needed for a file. For the ledger, the default is the latest day or week that has ended. */
   cycle?: string;
-  /** Default: the version that was used last. */
+  /** Default: the version that was used last, a challenger in shadow apart. */
   version?: string;
   source: "ledger" | "file";
 }

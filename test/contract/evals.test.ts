@@ -114,3 +114,12 @@ it("hides an item's scores until it is labelled, and erases it with its call", a
   const { items } = await w.rungs.listEvalItems();
   expect(JSON.stringify(items)).not.toMatch(/amount|about|rude/);
 });
+
+it("scores the incumbent's work while a challenger runs in shadow", async () => {
+  const w = await evalWorld(AUTONOMOUS);
+  await w.calls(1);
+  w.advance(DAY);
+  await w.rungs.openChallenge({ agent: "support", action: "refund", challenger: "v2" });
+  await w.calls(1, { version: "v2" });
+  expect((await w.cycle()).version).toBe("default");
+});

@@ -12,7 +12,7 @@ import { evalCycleView } from "../../../core/scores/view.js";
 import type { Session } from "../../../core/session.js";
 import { versionsOf } from "../../../core/standings/lookup.js";
 import { standingFor } from "../../../core/standings/opening.js";
-import { refOf, type StandingRow } from "../../../core/standings/tables.js";
+import { RECEIPTS, refOf, type StandingRow } from "../../../core/standings/tables.js";
 import type { StandingRef } from "../../../ladder/events.js";
 import { digestOf, scorerDigest } from "../../../ladder/scores/digests.js";
 import { type CycleOpened, EVAL_OPENED } from "../../../ladder/scores/events.js";
@@ -91,12 +91,20 @@ async function chooseStanding(
 ): Promise<StandingRow> {
   if (version !== undefined && source === "file") return standingFor(tx, governed, version);
   const all = await versionsOf(tx, { agent: governed.agent.name, action: governed.action.name });
-  const [chosen] = all
-    .filter((each) => (version ?? each.version) === each.version)
-    .sort((one, other) => other.used_at - one.used_at);
+  const chosen = version === undefined ? await usedLast(tx, all) : all.find((each) => each.version === version);
   if (chosen) return chosen;
   const known = all.map((each) => each.version).join(", ");
   throw new RungsError("not_found", `${governed.action.name} has no version ${version}. Its versions are ${known}.`);
+}
+
+/** A challenger in shadow is in use too, but the real work is the incumbent's. */
+async function usedLast(tx: Transaction, versions: StandingRow[]): Promise<StandingRow | undefined> {
+  const latestFirst = versions.toSorted((one, other) => other.used_at - one.used_at);
+  for (const standing of latestFirst) {
+    const { cause, to } = await tx.rows.require(RECEIPTS, standing.step.receipt);
+    if (cause !== "challenge" || to !== "shadow") return standing;
+  }
+  return latestFirst[0];
 }
 
 /** Calls are held to the thresholds that stood when the first was made, so that no later move can rescue them. */

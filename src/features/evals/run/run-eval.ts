@@ -13,7 +13,7 @@ export interface RunEvalOptions extends Watching {
   eval: string;
   /** Needed with `file` or `items`. For the ledger, the default is the latest day or week that has ended. */
   cycle?: string;
-  /** Default: the version that was used last. */
+  /** Default: the version that was used last, a challenger in shadow apart. */
   version?: string;
   /** JSON Lines, with one item on each line. With neither this nor `items`, the cycle's calls are scored. */
   file?: string;
