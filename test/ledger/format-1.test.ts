@@ -1,11 +1,12 @@
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { furtherReadings, readings } from "../fixtures/format-1/readings.js";
+import { evalReadings, furtherReadings, readings } from "../fixtures/format-1/readings.js";
 import { scratchFolder } from "../support/world.js";
 import { opened, withFile } from "./helpers.js";
 
-const expected = JSON.parse(readFileSync(new URL("../fixtures/format-1/expected.json", import.meta.url), "utf8"));
+const stored = (name) => JSON.parse(readFileSync(new URL(`../fixtures/format-1/${name}`, import.meta.url), "utf8"));
+const expected = stored("expected.json");
 
 const EVENT_TYPES = `
   attempt.numbered attempt.started audit.fell_due board.recorded
@@ -63,9 +64,9 @@ describe("the stored ledger of format 1", () => {
 });
 
 describe("the further stored ledger of format 1", () => {
-  const further = JSON.parse(readFileSync(new URL("../fixtures/format-1/further.json", import.meta.url), "utf8"));
+  const further = stored("further.json");
 
-  it("has, with the first, every event that the source can record and rows in every table", () => {
+  it("has, with the others, every event that the source can record and rows in every table", () => {
     const source = new URL("../../src/", import.meta.url);
     const declared = readdirSync(source, { recursive: true })
       .filter((path) => path.endsWith(".ts"))
@@ -75,7 +76,7 @@ describe("the further stored ledger of format 1", () => {
         ),
       ]);
     const [types, filled, tables] = [new Set(), new Set(), new Set()];
-    for (const name of ["rungs.db", "further.db"]) {
+    for (const name of ["rungs.db", "further.db", "evals.db"]) {
       withFile(copyOfFixture(name), (query) => {
         for (const { type } of query("SELECT DISTINCT type FROM events")) types.add(type);
         for (const { name } of query("SELECT name FROM sqlite_schema WHERE type = 'table'")) {
@@ -105,5 +106,19 @@ describe("the further stored ledger of format 1", () => {
     ]);
     const tools = [{ name: "issue_refund", definition: { description: "Refunds in full" } }];
     expect(await agent.describeTools({ tools })).toEqual({ changed: [] });
+  });
+});
+
+describe("the stored evals of format 1", () => {
+  const evals = stored("evals.json");
+
+  it.each(["as stored", "rebuilt"])("verify, read the same and carry on, %s", async (how) => {
+    const rungs = await opened(copyOfFixture("evals.db"), { clock: () => evals.now });
+    if (how === "rebuilt") await rungs.rebuild();
+    expect(evals.readings.verification.ok).toBe(true);
+    expect(await evalReadings(rungs)).toMatchObject(evals.readings);
+
+    const { cycle } = await rungs.openEvalCycle({ eval: "replies", cycle: "batch-5", source: "file" });
+    expect(cycle).toMatchObject({ status: "degraded", blocked: true });
   });
 });

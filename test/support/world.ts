@@ -109,6 +109,8 @@ export async function expectSound(rungs) {
     traces: await everything(rungs.listTraces),
     failures: await everything(rungs.listFailureModes),
     reviewers: await everything(rungs.listReviewers),
+    cycles: await everything(rungs.listEvalCycles),
+    items: await everything(rungs.listEvalItems),
     challenges: await everything(rungs.listChallenges),
     stops: await rungs.listStops(),
     versions: await rungs.listVersions(),
