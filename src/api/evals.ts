@@ -174,6 +174,8 @@ export interface EvalCycleInput {
   /** Default: the version that was used last, a challenger in shadow apart. */
   version?: string;
   source: "ledger" | "file";
+  /** Of a file. With it, items that the cycle could not take are refused before they are scored. */
+  items_digest?: string;
 }
 
 export interface OpenedCycle {

@@ -138,6 +138,17 @@ describe("a file", () => {
     expect(mock.requests).toHaveLength(6);
   });
 
+  it("is refused before any judge is paid, if it is not its unfinished cycle's or is another's", async () => {
+    const mock = await models();
+    const { rungs, defaults } = await newsroom({ mock });
+    const run = (cycle, items) => runEval(rungs, { ...defaults, cache: null, cycle, items });
+    const unsourced = [{ body: "Bare" }];
+    expect(await run(cycle, unsourced)).toMatchObject({ resumable: true });
+    await expect(run(cycle, articles(3))).rejects.toThrow("scored on other items");
+    await expect(run("2026-03-02", unsourced)).rejects.toThrow("count only once");
+    expect(mock.requests).toHaveLength(2);
+  });
+
   it("is refused at its faulty line before any judge is paid", async () => {
     const mock = await models();
     const { rungs, defaults } = await newsroom({ mock });

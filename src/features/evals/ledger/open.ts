@@ -7,7 +7,7 @@ import { DECISIONS, type DecisionRow } from "../../../core/decisions/tables.js";
 import { name, parseInput } from "../../../core/input.js";
 import { type Governed, requireAction } from "../../../core/policies/current.js";
 import { policyAsOf } from "../../../core/policies/history.js";
-import { EVAL_CYCLES, type EvalCycleRow, trustBookOf } from "../../../core/scores/tables.js";
+import { actionKey, EVAL_CYCLES, type EvalCycleRow, trustBookOf } from "../../../core/scores/tables.js";
 import { evalCycleView } from "../../../core/scores/view.js";
 import type { Session } from "../../../core/session.js";
 import { versionsOf } from "../../../core/standings/lookup.js";
@@ -17,6 +17,7 @@ import type { StandingRef } from "../../../ladder/events.js";
 import { digestOf, scorerDigest } from "../../../ladder/scores/digests.js";
 import { type CycleOpened, EVAL_OPENED } from "../../../ladder/scores/events.js";
 import { type Vouching, vouching } from "../../../ladder/scores/trust.js";
+import { joinKey } from "../../../ledger/events.js";
 import { scorersOf } from "../../../policy/evals.js";
 import { findAction, findAgent } from "../../../policy/match.js";
 import { findPage } from "../../../store/paging.js";
@@ -26,7 +27,13 @@ import { findCycle, requireEval } from "./lookup.js";
 import { windowOf } from "./window.js";
 
 export const cycleInput = z
-  .strictObject({ eval: name, cycle: name.optional(), version: name.optional(), source: z.enum(["ledger", "file"]) })
+  .strictObject({
+    eval: name,
+    cycle: name.optional(),
+    version: name.optional(),
+    source: z.enum(["ledger", "file"]),
+    items_digest: name.optional(),
+  })
   .refine(
     ({ cycle, source }) => source === "ledger" || cycle,
     "A file needs the name of its `cycle`, such as its date",
@@ -44,6 +51,7 @@ export async function openEvalCycle({ store, identity }: Session, input: EvalCyc
   return store.write(async (tx) => {
     const definition = await requireEval(tx, identity, given.eval);
     const row = await findOrOpen(tx, await requireAction(tx, definition), given, identity.name);
+    if (given.items_digest !== undefined) await requireOwnItems(tx, row, given.items_digest);
     const vouched = vouching(await trustBookOf(tx.rows, row), definition);
     const { seed } = definition.sample;
     return {
@@ -54,6 +62,22 @@ export async function openEvalCycle({ store, identity }: Session, input: EvalCyc
       counting: row.calls && vouched.false_pass !== null ? vouched.scorers : [],
     };
   });
+}
+
+/** Other items must not rescue a cycle, nor the same ones pass for a second. The ledger's calls are what they are. */
+export async function requireOwnItems(tx: Transaction, cycle: EvalCycleRow, items_digest: string): Promise<void> {
+  if (cycle.calls) return;
+  if (cycle.scored?.items && cycle.scored.items_digest !== items_digest)
+    throw new RungsError(
+      "conflict",
+      `Cycle ${cycle.cycle} was scored on other items. Give these a cycle of their own.`,
+    );
+  const [twin] = await tx.rows.find(EVAL_CYCLES, "items_digest = ? AND key <> ?", [
+    joinKey(actionKey(cycle), items_digest),
+    cycle.id,
+  ]);
+  if (twin)
+    throw new RungsError("conflict", `These very items were scored as cycle ${twin.cycle}, and count only once.`);
 }
 
 async function findOrOpen(

@@ -4,7 +4,7 @@ import type { EvalCycle, EvalScoresInput, ScoreTally } from "../../../api/evals.
 import { authorize } from "../../../core/access/roles.js";
 import { parseInput } from "../../../core/input.js";
 import { requireAction } from "../../../core/policies/current.js";
-import { actionKey, EVAL_CYCLES, type EvalCycleRow, trustBookOf } from "../../../core/scores/tables.js";
+import { EVAL_CYCLES, type EvalCycleRow, trustBookOf } from "../../../core/scores/tables.js";
 import { evalCycleView } from "../../../core/scores/view.js";
 import type { Session } from "../../../core/session.js";
 import { recordDemotion } from "../../../core/standings/changes.js";
@@ -18,13 +18,12 @@ import { workTime } from "../../../ladder/scores/holds.js";
 import { vouching } from "../../../ladder/scores/trust.js";
 import { scorerState, type TrustBook } from "../../../ladder/scores/trust-book.js";
 import { resultOf, verdictOf } from "../../../ladder/scores/verdict.js";
-import { joinKey } from "../../../ledger/events.js";
 import { rangeOf, scorersOf } from "../../../policy/evals.js";
 import type { Transaction } from "../../../store/transaction.js";
 import { keepItems } from "./keep.js";
 import { recordRecall, reviewLevels } from "./levels.js";
 import { requireCycle, requireDefinition } from "./lookup.js";
-import { runDigest } from "./open.js";
+import { requireOwnItems, runDigest } from "./open.js";
 import { outcomesOf, recordOutcomes } from "./outcomes.js";
 import { scoresInput } from "./shapes.js";
 
@@ -39,26 +38,10 @@ export async function recordEvalScores(
   const given = parseInput(scoresInput, input);
   return store.write(async (tx) => {
     const cycle = await requireCycle(tx, identity, id);
-    await requireOwnItems(tx, cycle, given);
+    await requireOwnItems(tx, cycle, given.items_digest);
     if (evalCycleView(cycle).resumable) await record(tx, cycle, given, identity.name);
     return evalCycleView(await tx.rows.require(EVAL_CYCLES, id));
   });
-}
-
-/** Other items must not rescue a cycle, nor the same ones pass for a second. The ledger's calls are what they are. */
-async function requireOwnItems(tx: Transaction, cycle: EvalCycleRow, { items_digest }: EvalScoresInput): Promise<void> {
-  if (cycle.calls) return;
-  if (cycle.scored?.items && cycle.scored.items_digest !== items_digest)
-    throw new RungsError(
-      "conflict",
-      `Cycle ${cycle.cycle} was scored on other items. Give these a cycle of their own.`,
-    );
-  const [twin] = await tx.rows.find(EVAL_CYCLES, "items_digest = ? AND key <> ?", [
-    joinKey(actionKey(cycle), items_digest),
-    cycle.id,
-  ]);
-  if (twin)
-    throw new RungsError("conflict", `These very items were scored as cycle ${twin.cycle}, and count only once.`);
 }
 
 async function record(tx: Transaction, cycle: EvalCycleRow, given: EvalScoresInput, by: string): Promise<void> {

@@ -2,7 +2,7 @@ import { RungsError } from "../../../api/errors.js";
 import type { EvalCycle, EvalOperations } from "../../../api/evals.js";
 import { openScorers } from "./open-scorers.js";
 import { pacer } from "./pace.js";
-import { survey } from "./passes.js";
+import { type Survey, survey } from "./passes.js";
 import { scoreCycle, type Watching } from "./score-cycle.js";
 import { fileSource, ledgerSource, listSource, type Source } from "./source.js";
 
@@ -21,8 +21,6 @@ export interface RunEvalOptions extends Watching {
   /** The folder that keeps judges' replies, or null for none. Default: RUNGS_EVAL_CACHE, else `.rungs`. */
   cache?: string | null;
 }
-
-const NO_SCORES = { sampled: 0, disputed: 0, scores: [], judges_degraded: [], cost: null };
 
 /** Scores one cycle and records its verdict. A cycle that has its final verdict is returned as it is, at no cost. */
 export function runEval(rungs: EvalLedger, options: RunEvalOptions): Promise<EvalCycle> {
@@ -43,17 +41,19 @@ export async function runCycle(
     version: options.version,
     source: given ? "file" : "ledger",
   });
-  const { cycle, definition, digest, seed } = opened;
-  if (cycle.status !== "open" && !cycle.resumable) {
-    if (!given) return cycle;
-    // The ledger refuses other items than it scored, so that they cannot borrow the verdict.
-    const { items, digest: items_digest } = await survey(given, null, pacer(signal));
-    const lists = { kept: [], known_failures: [], verdicts: [] };
-    return rungs.recordEvalScores(cycle.id, { digest, items_digest, items, ...NO_SCORES, ...lists });
+  const { cycle, definition, seed } = opened;
+  // The ledger refuses other items than it scored, so that they can neither rescue a verdict nor borrow one.
+  const vet = async ({ digest: items_digest }: Survey): Promise<void> => {
+    const which = { eval: options.eval, cycle: cycle.cycle, version: cycle.version };
+    if (given) await rungs.openEvalCycle({ ...which, source: "file", items_digest });
+  };
+  if (!cycle.resumable) {
+    if (given) await vet(await survey(given, null, pacer(signal)));
+    return cycle;
   }
   const scorers = await openScorers(definition, { cycle: cycle.id, seed, cache, commands, signal });
   try {
-    const scores = await scoreCycle(scorers, opened, given ?? ledgerSource(rungs, cycle.id), options);
+    const scores = await scoreCycle(scorers, opened, given ?? ledgerSource(rungs, cycle.id), vet, options);
     return await rungs.recordEvalScores(cycle.id, scores);
   } finally {
     await scorers.panel?.close();

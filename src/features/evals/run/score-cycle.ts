@@ -2,7 +2,7 @@ import type { EvalScoresInput, ItemScore, OpenedCycle } from "../../../api/evals
 import { quoted } from "../../../policy/wording.js";
 import { chooseKept, isDisputed, type Scored } from "./kept.js";
 import { mapBounded, pacer } from "./pace.js";
-import { checkAll, survey } from "./passes.js";
+import { checkAll, type Survey, survey } from "./passes.js";
 import { Sampler } from "./sample.js";
 import { type Scorers, scoreItem } from "./score-item.js";
 import type { Entry, Source } from "./source.js";
@@ -21,11 +21,12 @@ export interface Watching {
   onWarning?: (message: string, about: "sample" | "scorer" | "judge") => void;
 }
 
-/** All the figures of one cycle. */
+/** All the figures of one cycle. `vet` may refuse its items before anything is run or paid for. */
 export async function scoreCycle(
   scorers: Scorers,
   { definition, digest, seed, counting }: OpenedCycle,
   source: Source,
+  vet: (surveyed: Survey) => Promise<void>,
   { signal, onProgress, onWarning }: Watching,
 ): Promise<EvalScoresInput> {
   const pace = pacer(signal);
@@ -43,6 +44,7 @@ export async function scoreCycle(
 
   const sampler = dials.length > 0 || definition.label > 0 ? new Sampler(definition.sample, seed) : null;
   const surveyed = await survey(source, sampler, pace);
+  await vet(surveyed);
   if (sampler?.unstratified)
     onWarning?.(
       `No item has the field ${quoted(definition.sample.by ?? "")}, so the sample is not stratified.`,
