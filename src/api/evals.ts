@@ -192,7 +192,7 @@ export interface OpenedCycle {
 /** One call of a cycle, as an item. */
 export interface EvalCall {
   decision: string;
-  /** Null once erased. */
+  /** Null once erased, or where the item is an output that was not reported. */
   item: JsonObject | null;
   /** The gate picked it, and nobody has judged it. */
   awaiting: boolean;

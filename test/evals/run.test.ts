@@ -219,6 +219,19 @@ describe("the ledger's calls", () => {
     );
   });
 
+  it("takes no call that never ran for a clean output, and has no score for an output that is owed", async () => {
+    const { rungs, defaults, advance } = await newsroom({ item: "output" });
+    await publish(rungs, articles(2));
+    advance(DAY);
+    expect(await runEval(rungs, defaults)).toMatchObject({ summary: "degraded: no items" });
+
+    await rungs.promote({ agent: "newsroom", action: "publish", grant: true, to: "autonomous", reason: "Trial" });
+    const [clean] = await publish(rungs, articles(2));
+    await rungs.agent("newsroom").reportResult(clean, { status: "succeeded", output: "Fine" });
+    advance(DAY);
+    expect(scoreOf(await runEval(rungs, defaults), "banned")).toMatchObject({ of: 2, scored: 1, result: "unmeasured" });
+  });
+
   it("gives a verdict on every awaiting call that the counting scorers agree on, in the sample or not", async () => {
     const mock = await models((asked) => {
       const persona = [1, asked.provider === "openai" ? 1 : 5][numberOf(asked)] ?? 5;

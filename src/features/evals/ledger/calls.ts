@@ -40,7 +40,12 @@ export function awaitsOutcome(row: DecisionRow): boolean {
   return isPicked(row) && row.state !== "held" && Object.keys(row.judgments).length === 0;
 }
 
-/** The agent's own work is scored, and not a reviewer's edit of it. Null once erased. */
+/** Only a call that ran has an output to score. */
+function hasPart({ state }: DecisionRow, part: EvalDefinition["item"]): boolean {
+  return part !== "output" || ["released", "succeeded", "failed", "unknown"].includes(state);
+}
+
+/** The agent's own work is scored, and not a reviewer's edit of it. Null once erased, or for an unreported output. */
 export async function itemOfCall(
   view: View,
   row: DecisionRow,
@@ -49,7 +54,7 @@ export async function itemOfCall(
   const { erased, tool, args, original_args, context, result }: Decision = await decisionView(view, row);
   if (erased) return null;
   const output = result?.output ?? null;
-  if (part === "output") return isJsonObject(output) ? output : { output };
+  if (part === "output") return output === null || isJsonObject(output) ? output : { output };
   return part === "args" ? (original_args ?? args) : { tool, args: original_args ?? args, context, output };
 }
 
@@ -66,7 +71,7 @@ export async function listEvalCalls(
     const definition = await requireDefinition(view, cycle);
     const found = await findPage(view.rows, DECISIONS, callsIn(cycle, cycle.calls), page);
     const items: EvalCall[] = [];
-    for (const row of found.items.filter((each) => isOutputOf(cycle, each))) {
+    for (const row of found.items.filter((each) => isOutputOf(cycle, each) && hasPart(each, definition.item))) {
       const { judge, person } = row.judgments;
       const item = await itemOfCall(view, row, definition.item);
       items.push({

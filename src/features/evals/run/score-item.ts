@@ -15,7 +15,7 @@ export interface Scorers {
   panel: Panel | null;
 }
 
-/** The scores of one item by the named scorers: checks first, then dials. An erased item, which is null, gets none. */
+/** The scores of one item by the named scorers: checks first, then dials. A null item gets none. */
 export async function scoreItem(
   scorers: Scorers,
   item: JsonObject | null,
@@ -24,7 +24,8 @@ export async function scoreItem(
 ): Promise<ItemScore[]> {
   const checks = scorers.checks.filter(({ name }) => names.includes(name));
   const dials = scorers.definition.dials.filter(({ name }) => names.includes(name));
-  if (item === null) return [...checks, ...dials].map(({ name }) => noScore(name, "the item was erased"));
+  if (item === null)
+    return [...checks, ...dials].map(({ name }) => noScore(name, "the item was erased or never reported"));
   const scores: ItemScore[] = [];
   for (const check of checks) scores.push(await check.score(item, options.reported));
   return dials.length === 0 ? scores : [...scores, ...(await judge(scorers, item, dials, options.fresh))];

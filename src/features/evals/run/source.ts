@@ -15,7 +15,7 @@ export interface Entry {
   name: string;
   /** What it is ranked by: its own id, or else its position. */
   key: string;
-  /** Null once erased. */
+  /** Null once erased, or for an output that was not reported. */
   item: JsonObject | null;
   /** Present for a call in the ledger. */
   call?: { awaiting: boolean; scores: Record<string, number> };
