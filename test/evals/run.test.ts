@@ -232,6 +232,17 @@ describe("the ledger's calls", () => {
     expect(scoreOf(await runEval(rungs, defaults), "banned")).toMatchObject({ of: 2, scored: 1, result: "unmeasured" });
   });
 
+  it("scores calls whose field has more values than the sample has places", async () => {
+    const { rungs, defaults, advance, warnings } = await newsroom({ sample: { size: 3, by: "id" } });
+    await publish(
+      rungs,
+      articles(9, () => ({ body: "We delve" })),
+    );
+    advance(DAY);
+    expect(await runEval(rungs, defaults)).toMatchObject({ items: 9, sampled: 3, summary: "degraded: banned" });
+    expect(warnings).toEqual([expect.stringMatching(/"id" has more than 3 values/)]);
+  });
+
   it("gives a verdict on every awaiting call that the counting scorers agree on, in the sample or not", async () => {
     const mock = await models((asked) => {
       const persona = [1, asked.provider === "openai" ? 1 : 5][numberOf(asked)] ?? 5;

@@ -7,6 +7,8 @@ import { fieldAt } from "./fields.js";
 import type { Entry } from "./source.js";
 
 const MAX_STRATA = 200;
+/** No value is written so. */
+const POOLED = "";
 
 interface Ranked {
   key: string;
@@ -31,6 +33,7 @@ export function byRank(one: { rank: string }, other: { rank: string }): number {
 /** Draws a stratified sample from a stream, and holds none of its items. */
 export class Sampler {
   private readonly strata = new Map<string, Stratum>();
+  private pooled = false;
 
   constructor(
     private readonly settings: Pick<EvalDefinition["sample"], "size" | "by">,
@@ -38,18 +41,26 @@ export class Sampler {
   ) {}
 
   /** Items that lack the field are a stratum too. */
-  add({ key, item }: Entry): void {
+  add({ key, item, call }: Entry): void {
     const { size, by } = this.settings;
     const value = canonical(by === null || item === null ? null : fieldAt(item, by));
-    const stratum = this.strata.get(value) ?? this.open(value);
+    // A file can be refused and mended. Calls cannot, and an agent must not escape scoring by varying a field.
+    if (call && !this.strata.has(value) && this.strata.size === this.most) this.pool();
+    const name = this.pooled ? POOLED : value;
+    const stratum = this.strata.get(name) ?? this.open(name);
     stratum.items++;
     if (stratum.lowest.push({ key, rank: rankOf(this.seed, "sample", key) }) > 2 * size)
       stratum.lowest.sort(byRank).length = size;
   }
 
-  /** True when `by` names a field that no item has. */
-  get unstratified(): boolean {
-    return this.settings.by !== null && this.strata.size === 1 && this.strata.has("null");
+  /** Why the sample is not stratified, although `by` asks for that. */
+  get warning(): string | null {
+    const { by } = this.settings;
+    if (by === null) return null;
+    if (this.pooled)
+      return `The field ${quoted(by)} has more than ${this.most} values, so the sample is not stratified.`;
+    const absent = this.strata.size === 1 && this.strata.has("null");
+    return absent ? `No item has the field ${quoted(by)}, so the sample is not stratified.` : null;
   }
 
   /** The keys of the sample in a random order, each with the number of items that it stands for. */
@@ -73,9 +84,23 @@ export class Sampler {
     return new Map(chosen.sort(byRank).map(({ key, weight }) => [key, weight]));
   }
 
+  private get most(): number {
+    return Math.min(this.settings.size, MAX_STRATA);
+  }
+
+  /** The lowest ranks of the whole are among the lowest of its parts. */
+  private pool(): void {
+    if (this.pooled) return;
+    const all = [...this.strata.values()];
+    const items = all.reduce((sum, stratum) => sum + stratum.items, 0);
+    this.strata.clear();
+    this.strata.set(POOLED, { items, lowest: all.flatMap(({ lowest }) => lowest) });
+    this.pooled = true;
+  }
+
   private open(value: string): Stratum {
     const { size, by } = this.settings;
-    const most = Math.min(size, MAX_STRATA);
+    const { most } = this;
     if (this.strata.size === most) {
       const why =
         size < MAX_STRATA

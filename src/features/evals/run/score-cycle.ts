@@ -1,5 +1,4 @@
 import type { EvalScoresInput, ItemScore, OpenedCycle } from "../../../api/evals.js";
-import { quoted } from "../../../policy/wording.js";
 import { chooseKept, isDisputed, type Scored } from "./kept.js";
 import { mapBounded, pacer } from "./pace.js";
 import { checkAll, type Survey, survey } from "./passes.js";
@@ -45,11 +44,7 @@ export async function scoreCycle(
   const sampler = dials.length > 0 || definition.label > 0 ? new Sampler(definition.sample, seed) : null;
   const surveyed = await survey(source, sampler, pace);
   await vet(surveyed);
-  if (sampler?.unstratified)
-    onWarning?.(
-      `No item has the field ${quoted(definition.sample.by ?? "")}, so the sample is not stratified.`,
-      "sample",
-    );
+  if (sampler?.warning) onWarning?.(sampler.warning, "sample");
   const drawn = sampler?.draw() ?? new Map<string, number>();
   const checked = await checkAll(scorers, { source, surveyed, drawn, pace, onItem: counter(surveyed.items, "checks") });
 
