@@ -40,6 +40,15 @@ describe("a scorer", () => {
     expect(await w.scorer()).toMatchObject({ level: "counting", needs: [expect.stringContaining("a known failure")] });
   });
 
+  it("is not held to its recall on known failures that have left the list", async () => {
+    const w = await evalWorld();
+    await w.cycle({ caught: false });
+    await w.apply({ definition: { known_failures: [] } });
+    await w.labelled();
+    await w.labelled();
+    expect(await w.scorer()).toMatchObject({ level: "counting", recall: null, agreement: { pairs: 28 } });
+  });
+
   it("vouches for nothing while items are bad in ways that it does not see", async () => {
     const w = await evalWorld();
     await w.labelled({ other: 3 });

@@ -27,7 +27,10 @@ export interface Trust {
 }
 
 export function trustIn(book: TrustBook, definition: EvalDefinition, scorer: ScorerDefinition): Trust {
-  const state = scorerState(book, scorerDigest(definition, scorer));
+  const stored = scorerState(book, scorerDigest(definition, scorer));
+  // Recall on another list of known failures speaks neither for it nor against it.
+  const current = stored.recall?.list === knownFailuresOf(definition, scorer.name).list;
+  const state = current ? stored : { ...stored, recall: null };
   const pairs = book.labels
     .filter(({ seq }) => seq > state.reset)
     .flatMap(({ cycle, verdicts }) =>
@@ -66,9 +69,9 @@ function labelNeeds(
 }
 
 function recallNeeds(state: ScorerState, definition: EvalDefinition, name: string, next: ScorerLevel): string[] {
-  const { names, list } = knownFailuresOf(definition, name);
+  const { names } = knownFailuresOf(definition, name);
   if (names.length === 0) return next === "blocking" ? ["a known failure that names it, to measure its recall"] : [];
-  if (state.recall?.list !== list) return ["a cycle that measures its recall on the known failures"];
+  if (state.recall === null) return ["a cycle that measures its recall on the known failures"];
   const fault = recallFault(state, definition);
   return fault ? [`a recall of ${percent(definition.trust.recall)}: ${fault}`] : [];
 }
