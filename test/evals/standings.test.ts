@@ -128,6 +128,19 @@ describe("a cycle", () => {
     expect((await w.standing()).summary).toContain("since cycle 2026-03-03 was degraded: groundedness");
   });
 
+  it("breaks a run of passes for as long as it is left open", async () => {
+    const w = await evalWorld();
+    await w.judge(await w.calls(20), true);
+    await w.cycle();
+    w.advance(DAY);
+    const opened = await w.open("tuesday");
+    const promote = () => w.rungs.promote({ agent: "support", action: "refund" });
+    await expect(promote()).rejects.toThrow("0 of 1 scored cycle in a row passed since cycle tuesday was left open");
+    expect((await w.standing()).attention).toMatchObject([{ code: "blocked" }]);
+    await w.rungs.recordEvalScores(opened.cycle.id, scoresFor(opened));
+    expect((await w.rungs.recomputeReceipt((await promote()).id)).ok).toBe(true);
+  });
+
   it("holds only the calls with its label, once that is closed", async () => {
     const w = await evalWorld({ bar: { cycle: "labelled" } });
     const ids = await w.calls(1, { cycle: "run_1%" });

@@ -13,11 +13,13 @@ import { withScored } from "../../ladder/scores/holds.js";
 import { withLabel, withLevel, withRecall } from "../../ladder/scores/trust-book.js";
 import { withDiscount } from "../../ladder/standing.js";
 import { fold, type StoreModule } from "../../store/module.js";
+import type { Rows } from "../../store/rows.js";
 import { refOf, STANDINGS, standingKey } from "../standings/tables.js";
 import {
   actionKey,
   CAUGHT,
   EVAL_CYCLES,
+  type EvalCycleRow,
   MOVES,
   RECENT_CYCLES,
   SCORES_MIGRATIONS,
@@ -27,20 +29,21 @@ import {
 
 const MOVES_KEPT = 100;
 
+async function putCycle(rows: Rows, cycle: EvalCycleRow): Promise<void> {
+  rows.put(EVAL_CYCLES, cycle);
+  const recent = (await rows.get(RECENT_CYCLES, standingKey(cycle)))?.cycles ?? [];
+  rows.put(RECENT_CYCLES, { ...refOf(cycle), cycles: withScored(recent, cycle, cycle.scored) });
+}
+
 /** What a bar's `scores` and an action's known failures are held against. */
 export const scoresModule: StoreModule = {
   migrations: SCORES_MIGRATIONS,
   projections: [EVAL_CYCLES, RECENT_CYCLES, TRUST, MOVES, CAUGHT],
   folds: [
-    fold(EVAL_OPENED, (rows, { time, facts }) =>
-      rows.put(EVAL_CYCLES, { ...facts, time, scored: null, receipt: null }),
+    fold(EVAL_OPENED, (rows, { time, facts }) => putCycle(rows, { ...facts, time, scored: null, receipt: null })),
+    fold(EVAL_SCORED, async (rows, { time, facts }) =>
+      putCycle(rows, { ...(await rows.require(EVAL_CYCLES, facts.id)), scored: { ...facts, time } }),
     ),
-    fold(EVAL_SCORED, async (rows, { time, facts }) => {
-      const opened = await rows.require(EVAL_CYCLES, facts.id);
-      rows.put(EVAL_CYCLES, { ...opened, scored: { ...facts, time } });
-      const recent = (await rows.get(RECENT_CYCLES, standingKey(facts)))?.cycles ?? [];
-      rows.put(RECENT_CYCLES, { ...refOf(facts), cycles: withScored(recent, opened, facts) });
-    }),
     fold(RUNG_CHANGED, async (rows, { facts: { evidence, receipt } }) => {
       if (evidence?.kind === "scores")
         await rows.update(EVAL_CYCLES, evidence.eval_cycle, (row) => ({ ...row, receipt }));

@@ -40,7 +40,7 @@ export class ScoresAudit {
 
   observe(event: LedgerEvent, policy: Policy): void {
     if (isEvent(EVAL_OPENED, event)) {
-      this.#of(event.facts).opened.set(event.facts.id, { ...event.facts, time: event.time });
+      this.#open({ ...event.facts, time: event.time });
     } else if (isEvent(EVAL_SCORED, event)) {
       this.#score(event.facts);
     } else if (isEvent(CHECKS_TESTED, event)) {
@@ -73,6 +73,12 @@ export class ScoresAudit {
   alarm(ref: StandingRef, state: LadderState): ScoresEvidence | null {
     const { alarm } = this.#of(ref);
     return alarm?.version === ref.version && alarm.at >= state.rung_since ? alarm.evidence : null;
+  }
+
+  #open(cycle: CycleOpened & { time: number }): void {
+    const { opened, recent } = this.#of(cycle);
+    opened.set(cycle.id, cycle);
+    recent.set(cycle.version, withScored(recent.get(cycle.version) ?? [], cycle, null));
   }
 
   #score(claimed: CycleScored): void {

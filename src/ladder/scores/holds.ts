@@ -11,7 +11,7 @@ import { verdictOf } from "./verdict.js";
 
 const CYCLES_KEPT = 100;
 
-/** A scored cycle of one standing. */
+/** A cycle of one standing. */
 export interface ScoredCycle {
   id: string;
   cycle: string;
@@ -21,27 +21,29 @@ export interface ScoredCycle {
   thresholds: string;
   passed: boolean;
   summary: string;
+  /** It has yet to be scored, and until then has not passed. */
+  open?: true;
 }
 
 export function workTime({ calls, time }: Pick<CycleOpened, "calls"> & { time: number }): number {
   return calls?.to ?? time;
 }
 
-/** Oldest first, so that scoring a good old cycle cannot bury a bad new one. */
+/** Oldest first, so that scoring a good old cycle cannot bury a bad new one. `scored` is null as it opens. */
 export function withScored(
   recent: readonly ScoredCycle[],
   opened: CycleOpened & { time: number },
-  scored: CycleScored,
+  scored: CycleScored | null,
 ): ScoredCycle[] {
   const { id, cycle } = opened;
-  const { status, summary } = verdictOf(scored);
-  const entry = {
+  const verdict = scored && verdictOf(scored);
+  const entry: ScoredCycle = {
     id,
     cycle,
     at: workTime(opened),
     thresholds: digestOf(opened.thresholds),
-    passed: status === "passed",
-    summary,
+    passed: verdict?.status === "passed",
+    ...(verdict ? { summary: verdict.summary } : { summary: "left open", open: true }),
   };
   const all = [...recent.filter((each) => each.id !== id), entry];
   return all.sort((one, other) => one.at - other.at || (one.id < other.id ? -1 : 1)).slice(-CYCLES_KEPT);
@@ -49,7 +51,7 @@ export function withScored(
 
 export interface Holds {
   blockers: NextRung["blockers"];
-  /** The latest cycle, where the bar has `scores`. */
+  /** The latest scored cycle, where the bar has `scores`. */
   cycle: ScoredCycle | null;
 }
 
@@ -65,7 +67,7 @@ export function holdsOn(
   if (scores) blockers.push({ code: "scores", message: scores });
   const failures = state.attempt.target === "autonomous" && knownFailuresFault(action, caught);
   if (failures) blockers.push({ code: "known_failures", message: failures });
-  return { blockers, cycle: (state.stint.bar.scores && recent.at(-1)) ?? null };
+  return { blockers, cycle: (state.stint.bar.scores && recent.findLast(({ open }) => !open)) ?? null };
 }
 
 export function knownFailuresFault(action: ActionPolicy, caught: readonly string[]): string | null {
