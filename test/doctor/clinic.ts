@@ -31,7 +31,10 @@ export async function startTracker() {
     const raw = await text(request);
     requests.push({ method: request.method, pathname, searchParams, headers: request.headers, raw });
     const answer = (status, value, headers = {}) => response.writeHead(status, headers).end(JSON.stringify(value));
-    if (request.method === "GET") return answer(200, issues);
+    // GitLab searches with PostgreSQL's parser, which skips comments.
+    const found = ({ description = "" }) =>
+      description.replace(/<!--.*?-->/g, "").includes(searchParams.get("search") ?? "");
+    if (request.method === "GET") return answer(200, issues.filter(found));
     const fault = faults.shift();
     const address = { [pathname.includes("/projects/") ? "web_url" : "html_url"]: `issue-${issues.length + 1}` };
     if (!fault || fault.kept) issues.push({ ...JSON.parse(raw), ...address });

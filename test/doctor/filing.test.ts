@@ -18,6 +18,9 @@ it.each([
   expect(await fail("one")).toMatchObject({ status: "already_filed", issue: "issue-1" });
   expect(tracker.issues).toMatchObject([{ title: "publish failed: config", labels }]);
   expect(tracker.requests).toMatchObject(["GET", "POST", "GET"].map((method) => ({ method, pathname, headers })));
+  expect(tracker.requests[2].searchParams.get(to === "github" ? "since" : "created_after")).toBe(
+    "2026-03-01T09:00:00Z",
+  );
   expect([(await diagnoses()).length, models.requests.length]).toEqual([1, 1]);
 });
 

@@ -50,7 +50,7 @@ export async function deliver(
   for (let tries = 1; ; tries++) {
     try {
       if (tracker.kind === "webhook") return await postWebhook(tracker, finding);
-      const api = apiOf(tracker, finding.failure.id, since);
+      const api = apiOf(tracker, since);
       const issue = (await findIssue(api, finding.failure.id)) ?? (await createIssue(api, issueOf(finding, context)));
       return issue.html_url ?? issue.web_url ?? null;
     } catch (error) {
@@ -63,18 +63,20 @@ export async function deliver(
 interface Api {
   issues: string;
   headers: Record<string, string>;
-  search: Record<string, string>;
+  filter: Record<string, string>;
   fields: (body: string) => object;
 }
 
-function apiOf({ kind, url, project, token_env, labels }: IssueTracker, failure: string, since: string): Api {
+function apiOf({ kind, url, project, token_env, labels }: IssueTracker, since: string): Api {
   const token = process.env[token_env]?.trim() ?? "";
   if (!/^[!-~]+$/.test(token)) throw new TrackerError(`Set ${token_env} to a token that may write issues.`);
+  const after = since.replace(/\.\d+Z$/, "Z");
   if (kind === "gitlab") {
     return {
       issues: `${url}/projects/${encodeURIComponent(project)}/issues`,
       headers: { "private-token": token },
-      search: { search: failure, in: "description" },
+      // GitLab's search need not index the marker, which is an HTML comment.
+      filter: { scope: "all", created_after: after },
       fields: (description) => ({ description, labels: labels.join(",") }),
     };
   }
@@ -82,14 +84,14 @@ function apiOf({ kind, url, project, token_env, labels }: IssueTracker, failure:
     issues: `${url}/repos/${project}/issues`,
     headers: { authorization: `Bearer ${token}`, accept: "application/vnd.github+json" },
     // GitHub's search lags behind its list.
-    search: { state: "all", since: since.replace(/\.\d+Z$/, "Z") },
+    filter: { state: "all", since: after },
     fields: (body) => ({ body, labels }),
   };
 }
 
 async function findIssue(api: Api, failure: string): Promise<z.output<typeof issueShape> | undefined> {
   for (let page = 1; page <= MAX_PAGES; page++) {
-    const query = new URLSearchParams({ ...api.search, per_page: String(PER_PAGE), page: String(page) });
+    const query = new URLSearchParams({ ...api.filter, per_page: String(PER_PAGE), page: String(page) });
     const issues = read(z.array(issueShape), await request(`${api.issues}?${query}`, api.headers));
     const found = issues.find(({ body, description }) => (body ?? description)?.startsWith(markerOf(failure)));
     if (found || issues.length < PER_PAGE) return found;
