@@ -1,3 +1,4 @@
+import { SECRET_SHAPE, signingKey } from "../../formats/standard-webhooks.js";
 import type { NotifyTarget, Webhook } from "../../policy/policy.js";
 import { webAddress } from "../../policy/schema-values.js";
 import { isSlack } from "./targets.js";
@@ -26,8 +27,8 @@ export function webhookUrl(webhook: Webhook): Setting<string> {
 export function webhookKey(name: string): Setting<Buffer> {
   const { value, fault } = variable(name);
   if (fault !== undefined) return { fault };
-  const key = Buffer.from(value.match(/^whsec_([A-Za-z0-9+/]+={0,2})$/)?.[1] ?? "", "base64");
-  return key.length >= 24 ? { value: key } : { fault: `${name} must be whsec_ and at least 24 bytes in base64.` };
+  const key = signingKey(value);
+  return key ? { value: key } : { fault: `${name} must be ${SECRET_SHAPE}.` };
 }
 
 /** Ends in a slash. */

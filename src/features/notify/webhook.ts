@@ -1,5 +1,5 @@
-import { createHmac } from "node:crypto";
 import { isoTime } from "../../core/input.js";
+import { signedHeaders } from "../../formats/standard-webhooks.js";
 import type { Webhook } from "../../policy/policy.js";
 import { webhookKey, webhookUrl } from "./environment.js";
 import type { Notice } from "./notice.js";
@@ -18,14 +18,5 @@ export async function sendWebhook(webhook: Webhook, row: OutboxRow, notice: Noti
 
   const data = { target: row.target, ...(notice && { agent: notice.agent, owner: notice.owner, ...notice.data }) };
   const body = JSON.stringify({ type: row.type, timestamp: isoTime(row.queued_at), data });
-  // The receiver holds this against its own clock, so it is the machine's time and not the ledger's.
-  const timestamp = String(Math.floor(Date.now() / 1000));
-  const sign = (key: Buffer): string =>
-    createHmac("sha256", key).update(`${row.id}.${timestamp}.${body}`).digest("base64");
-  const signature = keys.map((key) => `v1,${sign(key)}`).join(" ");
-  return post(
-    url.value,
-    { "webhook-id": row.id, "webhook-timestamp": timestamp, "webhook-signature": signature },
-    body,
-  );
+  return post(url.value, signedHeaders(keys, row.id, body), body);
 }

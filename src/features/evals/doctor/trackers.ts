@@ -1,7 +1,7 @@
-import { createHmac } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { boundedText } from "../../../formats/bounded-text.js";
+import { SECRET_SHAPE, signedHeaders, signingKey } from "../../../formats/standard-webhooks.js";
 import type { Context } from "./context.js";
 import { type Finding, issueOf, markerOf } from "./issue.js";
 import type { Tracker } from "./settings.js";
@@ -108,13 +108,11 @@ async function createIssue(
 
 /** A Standard Webhooks message. Its id is the failure's, so a receiver can drop a repeat. */
 async function postWebhook({ url, secret_env }: Tracker & { kind: "webhook" }, finding: Finding): Promise<null> {
-  const key = Buffer.from(/^whsec_(\S+)$/.exec(process.env[secret_env]?.trim() ?? "")?.[1] ?? "", "base64");
-  if (key.length < 24) throw new TrackerError(`Set ${secret_env} to whsec_ and at least 24 bytes in base64.`);
+  const key = signingKey(process.env[secret_env]?.trim() ?? "");
+  if (!key) throw new TrackerError(`Set ${secret_env} to ${SECRET_SHAPE}.`);
   const { id, time } = finding.failure;
   const body = JSON.stringify({ type: "failure.reported", timestamp: time, data: finding });
-  const sent = String(Math.floor(Date.now() / 1000));
-  const signature = `v1,${createHmac("sha256", key).update([id, sent, body].join(".")).digest("base64")}`;
-  await request(url, { "webhook-id": id, "webhook-timestamp": sent, "webhook-signature": signature }, body);
+  await request(url, signedHeaders([key], id, body), body);
   return null;
 }
 
