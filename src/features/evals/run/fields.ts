@@ -12,14 +12,6 @@ export function fieldAt(item: JsonObject, path: string): Json {
   return node;
 }
 
-/** A copy with no field of these names, at any depth. */
-export function without<Value extends Json>(value: Value, hidden: readonly string[]): Value {
-  if (Array.isArray(value)) return value.map((each) => without(each, hidden)) as Value;
-  if (!isJsonObject(value)) return value;
-  const shown = Object.entries(value).filter(([key]) => !hidden.includes(key));
-  return Object.fromEntries(shown.map(([key, each]) => [key, without(each, hidden)])) as Value;
-}
-
 export function textsIn(value: Json): string[] {
   if (typeof value === "string") return [value];
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];

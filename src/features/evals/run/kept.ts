@@ -1,6 +1,6 @@
 import type { EvalDefinition } from "../../../api/eval-definitions.js";
 import type { ItemScore, ScoredItem } from "../../../api/evals.js";
-import { without } from "./fields.js";
+import { withoutFields } from "../../../policy/evals.js";
 import { byRank, rankOf } from "./sample.js";
 import type { Entry } from "./source.js";
 
@@ -48,7 +48,7 @@ export function chooseKept(
   let bytes = 0;
   for (const [why, group] of groups) {
     for (const { entry, scores } of group) {
-      const item = entry.call || entry.item === null ? {} : { item: without(entry.item, hide) };
+      const item = entry.call || entry.item === null ? {} : { item: withoutFields(entry.item, hide) };
       const next = { id: entry.name, ...item, why, scores };
       bytes += Buffer.byteLength(JSON.stringify(next));
       if (bytes > MAX_KEPT_BYTES || kept.length === MAX_KEPT) return kept;

@@ -1,10 +1,11 @@
 import type { Json, JsonObject } from "../../../api/common.js";
 import type { Dial, EvalDefinition } from "../../../api/eval-definitions.js";
 import type { ItemScore } from "../../../api/evals.js";
+import { withoutFields } from "../../../policy/evals.js";
 import { quoted } from "../../../policy/wording.js";
 import type { Panel } from "../judges/contract.js";
 import type { Check } from "./checks.js";
-import { fieldAt, without } from "./fields.js";
+import { fieldAt } from "./fields.js";
 import { noScore } from "./finding.js";
 
 /** An eval, ready to score. */
@@ -32,7 +33,7 @@ export async function scoreItem(
 }
 
 async function judge({ definition, panel }: Scorers, item: JsonObject, dials: Dial[], fresh?: boolean) {
-  const shown = without(item, definition.hide);
+  const shown = withoutFields(item, definition.hide);
   const lacking = ({ name }: Dial, field: string): ItemScore => noScore(name, `the item has no field ${quoted(field)}`);
   const text = definition.text === null ? shown : fieldAt(shown, definition.text);
   if (text === null) return dials.map((dial) => lacking(dial, definition.text ?? ""));
