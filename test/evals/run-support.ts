@@ -1,7 +1,7 @@
-import { open } from "rungs";
 import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { startModels } from "../support/models.js";
+import { DOORS } from "../support/server.js";
 import { expectSound, scratchFolder } from "../support/world.js";
 
 export const SCORES = {
@@ -71,9 +71,9 @@ export function newsPolicy({
 }
 
 /** A real ledger with the eval `news`. `sent` has all that was recorded. */
-export async function newsroom(policy) {
+export async function newsroom(policy, door = "open") {
   let now = Date.parse("2026-03-02T09:00:00Z");
-  const ledger = await open({ db: ":memory:", clock: () => now, identity: { name: "lead", role: "admin" } });
+  const ledger = await DOORS[door]({ db: ":memory:", clock: () => now, identity: { name: "lead", role: "admin" } });
   onTestFinished(() => expectSound(ledger).finally(() => ledger.close()));
   await ledger.applyPolicy({ text: newsPolicy(policy) });
   const sent = [];

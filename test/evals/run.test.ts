@@ -2,7 +2,7 @@ import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { runEval } from "rungs/evals";
 import { describe, expect, it } from "vitest";
-import { DAY, scratchFolder } from "../support/world.js";
+import { DAY, QUICK_BAR, scratchFolder, world } from "../support/world.js";
 import { articles, jsonLines, models, newsroom, scoreOf } from "./run-support.js";
 
 const cycle = "2026-03-01";
@@ -217,6 +217,37 @@ describe("the ledger's calls", () => {
         .sort()
         .map((id) => [id, undefined]),
     );
+  });
+
+  it("are paged from a server, judged by the caller, and kept for labels", async () => {
+    const mock = await models();
+    const { rungs, defaults, advance } = await newsroom({ mock, sample: { size: 2 } }, "connect");
+    const items = articles(201, (n) => (n === 200 ? { body: "We delve" } : {}));
+    await Promise.all(items.map((args) => rungs.agent("newsroom").decide({ tool: "publish", args })));
+    advance(DAY);
+    const evaluator = rungs.as({ name: "scorer", role: "evaluator" });
+    const result = await runEval(evaluator, defaults);
+    expect(result).toMatchObject({ items: 201, sampled: 2, by: "scorer", summary: "degraded: banned" });
+    expect((await rungs.listEvalItems({ awaiting: "label" })).items).toHaveLength(2);
+    expect(await runEval(evaluator, defaults)).toEqual(result);
+    const file = { ...defaults, cycle, items: articles(1) };
+    expect((await runEval(evaluator, file)).status).toBe("passed");
+    await expect(runEval(evaluator, { ...file, items: articles(2) })).rejects.toMatchObject({ code: "conflict" });
+  });
+
+  it("are held to the scores that their outcomes reported, where the action has no eval", async () => {
+    const w = await world({ bar: { ...QUICK_BAR, scores: { tone: { mean: 4 } } } });
+    const [first, second] = await w.calls(3);
+    w.advance(DAY);
+    const run = () => runEval(w.rungs, { eval: "support/refund" });
+    expect(await run()).toMatchObject({ summary: "degraded: tone (not measured)", resumable: true });
+    await w.rungs.recordOutcome(first, { good: true, scores: { tone: 5 } });
+    await w.rungs.recordOutcome(second, { good: true, scores: { tone: 2, other: 9 } });
+    expect(await run()).toMatchObject({
+      summary: "degraded: tone",
+      blocked: false,
+      scores: [{ of: 3, scored: 2, mean: 3.5, level: "report_only" }],
+    });
   });
 
   it("takes no call that never ran for a clean output, and has no score for an output that is owed", async () => {
