@@ -153,6 +153,37 @@ describe("a cycle", () => {
   });
 });
 
+describe("a label on a call", () => {
+  it("overrules the eval's own verdict", async () => {
+    const w = await counting({ bar: { unit: "decision" } });
+    const [id] = await w.calls(1);
+    w.advance(DAY);
+    const opened = await w.rungs.openEvalCycle({ eval: "replies", source: "ledger" });
+    const scored = {
+      kept: [keptItem(id, false, { item: undefined })],
+      verdicts: [{ decision: id, failed: ["groundedness"] }],
+    };
+    expect((await w.rungs.recordEvalScores(opened.cycle.id, scoresFor(opened, scored))).outcomes).toBe(1);
+    await w.rungs.labelEvalItem((await w.awaiting())[0].id, { good: true });
+    expect((await w.rungs.getDecision(id)).evidence.good).toBe(true);
+  });
+
+  it("undoes no complaint that was made of the whole call", async () => {
+    const w = await evalWorld();
+    const [charged, critical] = await w.calls(2);
+    await w.rungs.as({ name: "billing", role: "evaluator" }).recordOutcome(charged, { good: false });
+    await w.rungs.recordOutcome(critical, { good: false, critical: true, reason: "Wrong customer" });
+    w.advance(DAY);
+    const opened = await w.rungs.openEvalCycle({ eval: "replies", source: "ledger" });
+    const kept = [charged, critical].map((id) => keptItem(id, true, { item: undefined }));
+    await w.rungs.recordEvalScores(opened.cycle.id, scoresFor(opened, { kept }));
+    for (const { id, decision } of await w.awaiting()) await w.rungs.labelEvalItem(id, { good: decision === charged });
+    const evidence = async (id) => (await w.rungs.getDecision(id)).evidence;
+    expect((await evidence(charged)).good).toBe(false);
+    expect((await evidence(critical)).judgments).toMatchObject([{ critical: true, reason: "Wrong customer" }]);
+  });
+});
+
 describe("an action's known failures", () => {
   const known_failures = [
     { name: "too-much", args: { amount: 900 } },

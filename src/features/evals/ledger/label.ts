@@ -3,7 +3,7 @@ import { RungsError } from "../../../api/errors.js";
 import type { EvalItem, LabelInput } from "../../../api/evals.js";
 import { authorize } from "../../../core/access/roles.js";
 import { judgeCalls } from "../../../core/decisions/judging.js";
-import { DECISIONS } from "../../../core/decisions/tables.js";
+import { DECISIONS, type DecisionRow } from "../../../core/decisions/tables.js";
 import { name, parseInput, prose, withReason } from "../../../core/input.js";
 import { requireVisible } from "../../../core/records.js";
 import type { Session } from "../../../core/session.js";
@@ -13,6 +13,7 @@ import type { Transaction } from "../../../store/transaction.js";
 import { itemView } from "./items.js";
 import { reviewLevels } from "./levels.js";
 import { definitionFor } from "./lookup.js";
+import { evalAsJudge } from "./outcomes.js";
 import { ITEM_KEPT, ITEMS, type ItemRow, isAwaiting } from "./tables.js";
 
 export const labelInput = z
@@ -42,11 +43,16 @@ export async function labelEvalItem({ store, identity }: Session, id: string, in
     );
     const definition = await definitionFor(tx, row);
     if (definition) await reviewLevels(tx, definition);
-    // A labeller sees only a part of the call, so their pass does not undo what a person found in the whole of it.
-    if (decision && !(good && (await tx.rows.require(DECISIONS, decision)).judgments.person))
+    if (decision && isNews(await tx.rows.require(DECISIONS, decision), row, good))
       await judgeCalls(tx, [{ id: decision, source: "person", good, by, reason }]);
     return itemView(tx, await tx.rows.require(ITEMS, item));
   });
+}
+
+/** A labeller sees only a part of the call, so a label replaces no complaint but the eval's own. */
+function isNews({ judgments }: DecisionRow, item: ItemRow, good: boolean): boolean {
+  if (judgments.person) return judgments.person.good && !good;
+  return !good || Object.values(judgments).every((each) => each.good || each.by === evalAsJudge(item));
 }
 
 async function requireLabellable(tx: Transaction, row: ItemRow, failed: readonly string[]): Promise<void> {

@@ -8,6 +8,10 @@ import { ATTEMPT_DISCOUNTED } from "../../../ladder/scores/events.js";
 import type { Transaction } from "../../../store/transaction.js";
 import { awaitsOutcome, isOutputOf } from "./calls.js";
 
+export function evalAsJudge(of: { eval: string }): string {
+  return `eval ${of.eval}`;
+}
+
 /** Only picked calls that nobody has judged: a scorer overrules no person, and no other judge. */
 export async function outcomesOf(
   tx: Transaction,
@@ -22,7 +26,7 @@ export async function outcomesOf(
       throw new RungsError("invalid_input", `verdicts: ${id} is no call of cycle ${cycle.cycle}.`);
     const reason = failed.length > 0 ? `Failed ${failed.join(", ")}.` : undefined;
     return awaitsOutcome(row)
-      ? [{ id, source: "judge", good: failed.length === 0, by: `eval ${cycle.eval}`, reason }]
+      ? [{ id, source: "judge", good: failed.length === 0, by: evalAsJudge(cycle), reason }]
       : [];
   });
 }
