@@ -30,6 +30,11 @@ it.each([
   expect(stripped).toMatch(/^before\n.*\[redacted\].*\nafter$/s);
 });
 
+it("strips the variables that a policy can name as secrets, whatever follows their prefix", () => {
+  const env = { RUNGS_JUDGE_LOCAL: "plain-one", RUNGS_NOTIFY_OPS: "https://example.com/plain-two" };
+  expect(stripperFor(env)(Object.values(env).join(" "))).toBe("[redacted] [redacted]");
+});
+
 it("leaves alone what a diagnosis needs", () => {
   const log =
     "401 at https://api.example.com/v1\napiKey: process.env.KEY\nmax_tokens: 2000\nin /srv/news by Ada L\nnpm_config_registry_url";

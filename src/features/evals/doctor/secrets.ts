@@ -4,7 +4,7 @@ import { MASK } from "../../../api/mask.js";
 export type Strip = (text: string) => string;
 
 const SECRET_NAME =
-  /key|token|secret|passw|passphrase|_pass$|_pwd$|(^|_)pat$|credential|auth(?!or(?!iz))|dsn|cookie|private|webhook|salt/i;
+  /key|token|secret|passw|passphrase|_pass$|_pwd$|(^|_)pat$|credential|auth(?!or(?!iz))|dsn|cookie|private|webhook|salt|^rungs_(judge|notify)_/i;
 /** A shorter value would be found all over innocent text. */
 const SHORTEST = 6;
 
