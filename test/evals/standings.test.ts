@@ -60,6 +60,16 @@ describe("a scorer", () => {
     });
   });
 
+  it("takes no good label from a person who is flagged for approving unread", async () => {
+    const w = await evalWorld({ refund: { start: "advisory" }, bar: { min_review: "2s" } });
+    const sam = w.rungs.as({ name: "sam", role: "reviewer" });
+    for (const id of await w.calls(20)) await sam.review(id, { answer: "approve", review_seconds: 0.5 });
+    await w.cycle({ kept: [keptItem("story", true)] });
+    const [{ id }] = await w.awaiting();
+    await expect(sam.labelEvalItem(id, { good: true })).rejects.toThrow("sam is flagged");
+    expect((await sam.labelEvalItem(id, { good: false })).label.good).toBe(false);
+  });
+
   it("learns nothing from labels of disputed items", async () => {
     const w = await evalWorld();
     await w.cycle({ kept: [keptItem("hard", true, { why: "disputed" }), keptItem("shown", false, { why: "failed" })] });

@@ -6,6 +6,7 @@ import { judgeCalls } from "../../../core/decisions/judging.js";
 import { DECISIONS, type DecisionRow } from "../../../core/decisions/tables.js";
 import { name, parseInput, prose, withReason } from "../../../core/input.js";
 import { requireVisible } from "../../../core/records.js";
+import { flagOn } from "../../../core/reviewers/flags.js";
 import type { Session } from "../../../core/session.js";
 import { ITEM_LABELLED } from "../../../ladder/scores/events.js";
 import { someOf } from "../../../policy/wording.js";
@@ -30,6 +31,12 @@ export async function labelEvalItem({ store, identity }: Session, id: string, in
   return store.write(async (tx) => {
     const row = await requireVisible(tx, identity, ITEMS, "item", id);
     await requireLabellable(tx, row, failed);
+    // Bad items that are waved through would hide a judge's false passes.
+    if (good && (await flagOn(tx.rows, by)))
+      throw new RungsError(
+        "conflict",
+        `${by} is flagged, and may give only bad labels until another admin has audited them.`,
+      );
     const { item, agent, action, cycle, decision } = row;
     // Disputed items are the hard ones, and would bend the figures.
     const verdicts = (row.why === "sample" ? row.verdicts : []).map(({ name, ...verdict }) => ({
