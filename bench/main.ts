@@ -2,6 +2,7 @@ import { table } from "../src/cli/terminal/layout.js";
 import { print } from "../src/cli/terminal/print.js";
 import { toned } from "../src/cli/terminal/text.js";
 import { benchBoard, benchBoardCoverage } from "./board.js";
+import { benchChallenges } from "./challenges.js";
 import { benchConsole } from "./console.js";
 import { benchEvalChecks } from "./eval-checks.js";
 import { benchFalsePasses } from "./false-passes.js";
@@ -28,6 +29,7 @@ const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
   ["judges", benchJudges],
   ["eval-checks", benchEvalChecks],
   ["false-passes", benchFalsePasses],
+  ["challenges", benchChallenges],
   ["server", benchServer],
   ["server-memory", benchServerMemory],
 ]);

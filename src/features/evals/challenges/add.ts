@@ -16,10 +16,9 @@ import type { Transaction } from "../../../store/transaction.js";
 import { definitionFor } from "../ledger/lookup.js";
 import { requireOpen } from "./lookup.js";
 import { currentView } from "./read.js";
+import { MAX_PAIRS, PAIRS_AT_ONCE } from "./send.js";
 import { inputHash, type Sides, sideOf, sidesOf } from "./sides.js";
-import { hasInput, MAX_PAIRS } from "./tables.js";
-
-export const PAIRS_AT_ONCE = 100;
+import { hasInput } from "./tables.js";
 
 const given = json.refine((value) => value !== undefined);
 const pairInput = z.union(

@@ -10,12 +10,13 @@ import { idFloor } from "../../../ledger/ids.js";
 import { cursorFor, type Filter, findPage } from "../../../store/paging.js";
 import type { StoreAccess } from "../../../store/store.js";
 import type { View } from "../../../store/transaction.js";
-import { PAIRS_AT_ONCE, recordPairs } from "./add.js";
+import { recordPairs } from "./add.js";
 import { requireOpen } from "./lookup.js";
 import { CHARACTERS_PER_PAGE } from "./pairs.js";
 import { currentView } from "./read.js";
+import { MAX_PAIRS, PAIRS_AT_ONCE } from "./send.js";
 import { type Asked, askedIn, inputHash, type Sides, sidesOfCalls } from "./sides.js";
-import { hasInput, MAX_PAIRS } from "./tables.js";
+import { hasInput } from "./tables.js";
 
 /** How long one version's call waits for the other's, before that one is taken to have produced nothing. */
 const PATIENCE_MS = 10 * 60_000;

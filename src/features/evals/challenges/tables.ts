@@ -6,8 +6,6 @@ import type { RowReader } from "../../../store/rows.js";
 import { createDocumentTables } from "../../../store/schema.js";
 import { documentTable } from "../../../store/table.js";
 
-export const MAX_PAIRS = 10_000;
-
 export const CHALLENGES = documentTable<ChallengeState>("challenges", (row) => row.challenge, {
   agent: (row) => row.agent,
   action: (row) => row.action,

@@ -1,0 +1,111 @@
+import { hash } from "node:crypto";
+import * as z from "zod";
+import type { ChallengeOperations, PairInput, PairsAdded } from "../../../api/challenges.js";
+import type { Json } from "../../../api/common.js";
+import { messageOf, RungsError } from "../../../api/errors.js";
+import { snapshot } from "../../../api/json.js";
+import { name, parseInput } from "../../../core/input.js";
+import { canonical } from "../../../ledger/json.js";
+import { mapBounded } from "../run/pace.js";
+import { type Scoring, type ScoringLedger, scorePairs } from "./score-pairs.js";
+import { MAX_PAIRS, PAIRS_AT_ONCE, sendPairs, stillOpen } from "./send.js";
+
+/** A handle from `open` or from `connect`. */
+export type ChallengeLedger = ScoringLedger &
+  Pick<ChallengeOperations, "getChallenge" | "listChallengeCalls" | "addChallengePairs">;
+
+export interface RunChallengeOptions<Input = Json> extends Scoring {
+  challenge: string;
+  /** What the new version would do, as plain JSON. It must not act. A throw is a loss. Without it, pairs are only scored. */
+  challenger?: (input: Input, options: { signal?: AbortSignal }) => unknown;
+  /** Inputs with the incumbent's outputs. Default: the `context` and `args` of its calls in the ledger. */
+  items?: readonly { input: Input; incumbent: unknown }[];
+  /** The most inputs to try. Default: all of `items`, or 1,000 calls. */
+  limit?: number;
+  /** How many inputs the challenger has at once. Default 4. */
+  concurrency?: number;
+}
+
+export interface ChallengeRun extends PairsAdded {
+  /** Pairs that the scorers judged in this run. */
+  scored: number;
+}
+
+/** An input, and how the ledger is told what the incumbent made of it. */
+interface Task {
+  input: Json;
+  incumbent: { decision: string } | { input: Json; incumbent: Json };
+}
+
+const DEFAULT_CALLS = 1000;
+
+const settings = z.object({
+  challenge: name,
+  challenger: z.custom((value) => typeof value === "function", "must be a function").optional(),
+  items: z.array(z.looseObject({})).max(MAX_PAIRS).optional(),
+  limit: z.int().min(1).max(MAX_PAIRS).optional(),
+  concurrency: z.int().min(1).max(PAIRS_AT_ONCE).optional(),
+});
+
+/** Runs the challenger over the incumbent's inputs, adds the pairs, and has the scorers that have earned it judge them. */
+export async function runChallenge<Input = Json>(
+  rungs: ChallengeLedger,
+  options: RunChallengeOptions<Input>,
+): Promise<ChallengeRun> {
+  const { challenge: id, items, limit, concurrency } = parseInput(settings, options);
+  const { challenger, signal, onWarning } = options;
+  if (!challenger && (items ?? limit ?? concurrency) !== undefined)
+    throw new RungsError("invalid_input", "items, limit and concurrency need a challenger to run.");
+  signal?.throwIfAborted();
+  const room = MAX_PAIRS - (await stillOpen(rungs, id)).pairs.total;
+  const given = items?.map(({ input, incumbent }, index): Task => {
+    const pair = {
+      input: snapshot(input, `items[${index}].input`),
+      incumbent: snapshot(incumbent, `items[${index}].incumbent`),
+    };
+    return { input: pair.input, incumbent: pair };
+  });
+
+  const attempt = async ({ input, incumbent }: Task): Promise<PairInput> => {
+    signal?.throwIfAborted();
+    try {
+      const output = await challenger?.(structuredClone(input) as Input, { signal });
+      return { ...incumbent, challenger: snapshot(output ?? null, "Its output") };
+    } catch (error) {
+      signal?.throwIfAborted();
+      onWarning?.(`The challenger failed on an input, which counts as a loss: ${messageOf(error)}`);
+      return { ...incumbent, challenger: null };
+    }
+  };
+  async function* pairs(): AsyncGenerator<PairInput[]> {
+    const most = Math.min(room, limit ?? given?.length ?? DEFAULT_CALLS);
+    // In the inputs' order and not as they finish, so that slow failures cannot fall behind quick successes.
+    for await (const tasks of challenger ? inGroups(given ?? storedCalls(rungs, id), most) : [])
+      yield await mapBounded(tasks, concurrency ?? 4, attempt);
+  }
+  const sent = await sendPairs(rungs, id, pairs());
+  return { ...sent, ...(await scorePairs(rungs, sent.challenge, options)) };
+}
+
+async function* storedCalls(rungs: ChallengeLedger, id: string): AsyncGenerator<Task> {
+  const seen = new Set<string>();
+  for (let after: string | null | undefined; after !== null; ) {
+    const page = await rungs.listChallengeCalls(id, { after });
+    for (const { decision, input } of page.items) {
+      const key = hash("sha256", canonical(input));
+      if (!seen.has(key)) yield { input, incumbent: { decision } };
+      seen.add(key);
+    }
+    after = page.next;
+  }
+}
+
+async function* inGroups(tasks: AsyncIterable<Task> | Iterable<Task>, most: number): AsyncGenerator<Task[]> {
+  const group: Task[] = [];
+  let taken = 0;
+  for await (const task of tasks) {
+    if (++taken > most) break;
+    if (group.push(task) === PAIRS_AT_ONCE) yield group.splice(0);
+  }
+  if (group.length > 0) yield group;
+}
