@@ -29,6 +29,9 @@ export const to = {
   judges: () => address(["judges"]),
   scorer: (of: string, name: string) => address(["judges", of, name]),
   labelling: (query?: { eval?: string; cycle?: string }) => address(["labelling"], query),
+  challenges: () => address(["challenges"]),
+  challenge: (id: string) => address(["challenges", id]),
+  pairs: (challenge: string) => address(["labelling", challenge]),
   policy: (version?: number) => address(version === undefined ? ["policy"] : ["policy", String(version)]),
   tokens: () => address(["tokens"]),
 };

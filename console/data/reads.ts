@@ -1,4 +1,5 @@
 import { type UseQueryResult, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import type { Challenge } from "../../src/api/challenges.js";
 import type { Page, PageQuery } from "../../src/api/common.js";
 import type { Decision } from "../../src/api/decisions.js";
 import type { Eval } from "../../src/api/evals.js";
@@ -83,6 +84,10 @@ export function useMinReview({ agent, action }: Decision): number {
 
 export function useEvals(): UseQueryResult<Eval[]> {
   return useRead(["evals"], () => api.listEvals(), "slow");
+}
+
+export function useOpenChallenges(): Challenge[] {
+  return useRead(["open challenges"], () => api.listChallenges({ state: "open" }), "slow").data?.items ?? [];
 }
 
 export function useLabelsWaiting(): number {

@@ -14,6 +14,7 @@ import {
   Repeat,
   Scale,
   Sun,
+  Swords,
   Tags,
   Users,
 } from "lucide-react";
@@ -22,7 +23,7 @@ import { cache, SESSION_KEY } from "../data/cache.js";
 import { session } from "../data/http.js";
 import { useIdentity } from "../data/identity.js";
 import { to, usePlace } from "../data/places.js";
-import { useLabelsWaiting, useQueueSizes } from "../data/reads.js";
+import { useLabelsWaiting, useOpenChallenges, useQueueSizes } from "../data/reads.js";
 import { Button } from "../ui/button.js";
 import { Text } from "../ui/text.js";
 import { toast } from "../ui/toasts.js";
@@ -35,9 +36,11 @@ export function Sidebar(): ReactElement {
   const { name, role, agents } = useIdentity();
   const [first = ""] = usePlace().steps;
   const sizes = useQueueSizes().data;
+  const challenges = useOpenChallenges();
   const waiting: Record<string, number> = {
     Inbox: sizes ? sizes.held + sizes.plans : 0,
-    Labelling: useLabelsWaiting(),
+    Labelling: challenges.reduce((sum, { pairs }) => sum + pairs.unjudged, useLabelsWaiting()),
+    Challenges: challenges.filter(({ status }) => status === "ready").length,
   };
   const link = (label: string, Icon: LucideIcon, href: string, ...under: string[]): ReactElement => (
     <a href={href} aria-current={under.includes(first) ? "page" : undefined}>
@@ -61,6 +64,7 @@ export function Sidebar(): ReactElement {
         {link("Cycles", Repeat, to.cycles(), "cycles")}
         {link("Judges", Scale, to.judges(), "judges")}
         {link("Labelling", Tags, to.labelling(), "labelling")}
+        {link("Challenges", Swords, to.challenges(), "challenges")}
         <span className="group">Records</span>
         {link("Decisions", List, to.log(), "log", "runs")}
         {link("Receipts", ReceiptText, to.receipts(), "receipts")}

@@ -7,6 +7,8 @@ import { Empty, Loading } from "../ui/states.js";
 import { ActionPage } from "../views/action/page.js";
 import { ResultPage } from "../views/board/result.js";
 import { Results } from "../views/board/results.js";
+import { ChallengePage } from "../views/challenges/challenge.js";
+import { Challenges } from "../views/challenges/challenges.js";
 import { CyclePage } from "../views/cycles/cycle.js";
 import { Cycles } from "../views/cycles/cycles.js";
 import { Inbox } from "../views/inbox/inbox.js";
@@ -30,7 +32,8 @@ export function viewAt({ steps: [first = "", id, name, version] }: Place): React
   if (first === "reviewers") return <Reviewers />;
   if (first === "cycles") return id ? <CyclePage id={id} /> : <Cycles />;
   if (first === "judges") return id && name ? <ScorerPage of={id} name={name} /> : <Judges />;
-  if (first === "labelling") return <Labelling />;
+  if (first === "labelling") return <Labelling challenge={id} />;
+  if (first === "challenges") return id ? <ChallengePage id={id} /> : <Challenges />;
   if (first === "log") return id ? <DecisionPage id={id} /> : <Log />;
   if (first === "runs" && id && name) return <RunPage agent={id} run={name} />;
   if (first === "receipts") return id ? <ReceiptPage id={id} /> : <Receipts />;

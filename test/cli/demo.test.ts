@@ -59,6 +59,10 @@ test("tells the whole story just after midnight, and leaves something for every 
   expect(new Set(edits)).toEqual(new Set(["street", "postcode", "service"]));
   expect((await rungs.listRuns({ handoff: true })).items).toMatchObject([{ handoff: { cause: "unknown_outcome" } }]);
   expect((await rungs.listBoardResults()).items[0].actions.map(({ verdict }) => verdict)).toContain("hold");
+  const missed = (await rungs.listEvalCycles()).items.filter(({ summary }) => summary === "degraded: groundedness");
+  expect(missed.map(({ blocked }) => blocked)).toEqual([true, false]);
+  const [{ status, pairs, pairs_needed }] = (await rungs.listChallenges()).items;
+  expect([status, pairs_needed <= pairs.unjudged]).toEqual(["open", true]);
   const reviewers = (await rungs.listReviewers()).items;
   expect(reviewers.filter(({ flag, quick }) => flag || quick)).toMatchObject([
     { name: "reviewer-4", flag: { cause: "reflex" }, overruled: 3 },

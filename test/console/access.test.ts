@@ -11,6 +11,7 @@ const PAGES = [
   "Cycles",
   "Judges",
   "Labelling",
+  "Challenges",
   "Decisions",
   "Receipts",
   "Board results",

@@ -1,8 +1,10 @@
 import { expect, it } from "vitest";
+import { parse, stringify } from "yaml";
 import { boardResult } from "../support/board-results.js";
 import { seriousFindings, sidewaysScroll } from "../support/browser.js";
 import { policyText, QUICK_BAR } from "../support/world.js";
 import { useDesks } from "./desk.js";
+import { challenged, evalsText, SCORES, scoreCycle } from "./scored.js";
 
 const desk = useDesks();
 const LONG = "a_name_with_no_space_in_it_".repeat(6);
@@ -34,7 +36,16 @@ async function filled() {
   const [receipt] = await rungs.demote({ agent: "support", action: "mail", reason: LONG });
   await rungs.stop({ agent: "support", action: "mail", reason: "Incident" });
   const result = await rungs.recordBoardResult(boardResult({ version: "default" }));
-  await rungs.applyPolicy({ text: policyText({ ...POLICY, agent: { owner: "lead@example.com" } }) });
+  const reply = { tools: ["reply"], effect: "reversible", bar: "scored" };
+  const later = parse(
+    policyText({ ...POLICY, actions: { ...POLICY.actions, reply }, agent: { owner: "lead@example.com" } }),
+  );
+  later.bars.scored = { scores: SCORES };
+  await rungs.applyPolicy({ text: stringify(later) + evalsText("reply") });
+  const cycle = await scoreCycle(rungs, LONG);
+  const labelled = (await rungs.listEvalItems({ awaiting: "label" })).items[0];
+  const { id: challenge, pairs, win } = await challenged(rungs, 2, LONG);
+  await win(pairs[0]);
   const views = {
     "": "Sign promotion",
     "actions/support/refund/default": "Too much",
@@ -45,6 +56,14 @@ async function filled() {
     [`inbox/unknown?item=${lost.id}`]: "Timed out",
     "inbox/handoffs?item=support%0Alost": "Handed to a person",
     reviewers: "1 edited",
+    cycles: "Missed in 1 cycle",
+    [`cycles/${cycle.id}`]: "Unsupported",
+    judges: "Not measured",
+    "judges/replies/tone%20%26%20voice": "Each step up takes",
+    [`labelling?item=${labelled.id}`]: "Is it kind?",
+    [`labelling/${challenge}?item=${pairs[1].id}`]: "Side A",
+    challenges: "1 won, 0 lost",
+    [`challenges/${challenge}`]: "Challenger better",
     "log?search=TOO+much": "Edited",
     [`log/${edited.id}`]: "What the reviewer changed",
     [`runs/support/${LONG}`]: "Flight plan",
@@ -97,6 +116,10 @@ it("says what to do in every empty view", async () => {
     "inbox/unknown": "until someone finds out",
     "inbox/handoffs": "goes to a person",
     reviewers: "Answer a held call",
+    cycles: "Add evals to the policy",
+    judges: "No check or judge yet",
+    labelling: "sends a random sample here",
+    challenges: "rungs challenge open",
     log: "Wrap a tool",
     receipts: "Apply a policy",
     board: "rungs board --record",

@@ -13,6 +13,7 @@ import { Sentence, Text } from "../../ui/text.js";
 import { EFFECTS } from "../../words/decisions.js";
 import { duration, number } from "../../words/figures.js";
 import { inPlainUnits } from "../../words/ladder.js";
+import { OpenChallenges } from "../challenges/challenges.js";
 import { Demote, Grant, Promote } from "../ladder/orders.js";
 import { ATTENTION, SeeCycles } from "../ladder/rows.js";
 import { StopAction, StopsInForce } from "../ladder/stops.js";
@@ -90,6 +91,7 @@ function Record({ standing, versions }: { standing: Standing; versions: Standing
           ),
       )}
       <Outlook standing={standing} />
+      <OpenChallenges of={standing} />
       <LatestCycles of={standing} />
       <Loaded read={report}>
         {({ periods, overrides, limits }) => (

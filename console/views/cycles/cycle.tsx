@@ -21,7 +21,7 @@ export function CyclePage({ id }: { id: string }): ReactElement {
   const itsEval = useEvals().data?.find(({ name }) => name === read.data?.eval);
   return (
     <Page
-      title={read.data ? `Cycle ${read.data.cycle} of ${read.data.eval}` : "Cycle"}
+      title={read.data ? `${read.data.eval}: ${read.data.cycle}` : "Cycle"}
       up={["Cycles", to.cycles()]}
       about={read.data && <Verdict of={read.data} />}
     >
@@ -125,9 +125,9 @@ function limitsOf(threshold: Threshold | null): string {
 
 function Moves({ moves, frozenIn }: { moves: Eval["moves"]; frozenIn: number }): ReactElement {
   return (
-    <Section title="Who moved a threshold" aside="A move never rescues a cycle that came before it">
+    <Section title="Who set the thresholds" aside="A move never rescues a cycle that came before it">
       <Table
-        label="Moves of thresholds"
+        label="Changes of thresholds"
         rows={moves.toReversed()}
         keyOf={({ policy_version, name }) => `${policy_version} ${name}`}
         columns={[

@@ -23,9 +23,9 @@ export function Trends({ cycles }: { cycles: EvalCycle[] }): ReactElement[] {
       <Section
         key={keyOf(last)}
         title={showUnseen(last.version === "default" ? last.eval : `${last.eval} · ${last.version}`)}
-        aside={`The latest of ${count(own.length, "cycle")}. A dashed line is the threshold of the time.`}
+        aside={`The latest score, and ${count(own.length, "cycle")} against the dashed threshold`}
       >
-        <div className="figures">
+        <div className="figures trends">
           {last.scores.flatMap((score) =>
             measuresOf(score).map((measure) => (
               <Trend key={`${measure} ${score.name}`} latest={score} measure={measure} cycles={own.toReversed()} />

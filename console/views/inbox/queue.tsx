@@ -13,7 +13,7 @@ export interface Summary {
   id: string;
   title: string;
   agent: string;
-  time: string;
+  time?: string;
   detail: ReactNode;
   badge?: ReactNode;
 }
@@ -100,9 +100,7 @@ function Panes<Item>({ list, items, summaryOf, empty, children }: Props<Item> & 
                   <strong>
                     <Text>{title}</Text>
                   </strong>
-                  <span className="muted">
-                    <Ago time={time} />
-                  </span>
+                  <span className="muted">{time && <Ago time={time} />}</span>
                 </span>
                 <span className="gist">{detail}</span>
                 <span className="spread muted">

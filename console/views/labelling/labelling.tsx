@@ -1,30 +1,38 @@
 import type { ReactElement } from "react";
-import type { Json } from "../../../src/api/common.js";
 import { api } from "../../data/http.js";
 import { to, usePlace } from "../../data/places.js";
-import { useLabelsWaiting, useList } from "../../data/reads.js";
+import { useLabelsWaiting, useList, useOpenChallenges } from "../../data/reads.js";
 import { useTitle } from "../../ui/page.js";
 import { Empty } from "../../ui/states.js";
 import { Text } from "../../ui/text.js";
-import { shortened } from "../../words/decisions.js";
 import { number } from "../../words/figures.js";
+import { Pairs } from "../challenges/pairs.js";
 import { Queue } from "../inbox/queue.js";
 import { ItemPane } from "./item.js";
+import { gistOf } from "./parts.js";
 
-export function Labelling(): ReactElement {
+/** With `challenge`, its pairs take the place of the items. */
+export function Labelling({ challenge }: { challenge?: string }): ReactElement {
   useTitle("Labelling");
   const waiting = useLabelsWaiting();
+  const challenges = useOpenChallenges();
   return (
     <div className="inbox">
       <header>
         <h1>Labelling</h1>
         <nav className="tabs" aria-label="Queues">
-          <a href={to.labelling()} aria-current="page">
+          <a href={to.labelling()} aria-current={challenge ? undefined : "page"}>
             Items {waiting ? <span className="tally">{number(waiting)}</span> : null}
           </a>
+          {challenges.map(({ id, action, challenger, pairs: { unjudged } }) => (
+            <a key={id} href={to.pairs(id)} aria-current={id === challenge ? "page" : undefined}>
+              <Text>{`Pairs of ${action}, ${challenger}`}</Text>{" "}
+              {unjudged > 0 && <span className="tally">{number(unjudged)}</span>}
+            </a>
+          ))}
         </nav>
       </header>
-      <Items />
+      {challenge ? <Pairs key={challenge} challenge={challenge} /> : <Items />}
     </div>
   );
 }
@@ -52,17 +60,10 @@ function Items(): ReactElement {
         title: name,
         time,
         agent: rest.eval,
-        detail: <Text>{shortened(longestText(item))}</Text>,
+        detail: <Text>{gistOf(item)}</Text>,
       })}
     >
       {(_, listed, turn) => <ItemPane listed={listed} turn={turn} />}
     </Queue>
   );
-}
-
-function longestText(value: Json): string {
-  if (typeof value !== "object" || value === null) return String(value ?? "");
-  return Object.values(value)
-    .map(longestText)
-    .reduce((longest, each) => (each.length > longest.length ? each : longest), "");
 }

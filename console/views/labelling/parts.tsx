@@ -7,6 +7,7 @@ import { Button } from "../../ui/button.js";
 import { Empty } from "../../ui/states.js";
 import { LongText, Text } from "../../ui/text.js";
 import { Value } from "../../ui/values.js";
+import { shortened } from "../../words/decisions.js";
 import type { Turn } from "../inbox/queue.js";
 
 /** Anything deeper or longer is one block of JSON. */
@@ -46,6 +47,18 @@ export function Readable({ of: value, depth = 0 }: { of: Json; depth?: number })
       ))}
     </dl>
   );
+}
+
+function longestText(value: Json): string {
+  if (typeof value !== "object" || value === null) return String(value ?? "");
+  return Object.values(value)
+    .map(longestText)
+    .reduce((longest, each) => (each.length > longest.length ? each : longest), "");
+}
+
+/** One line by which to know it in a list. */
+export function gistOf(value: Json): string {
+  return shortened(longestText(value));
 }
 
 /** The whole item: first the field that the judges read, and beside it the fields that hold its sources. */

@@ -1,10 +1,9 @@
 import type { ReactElement } from "react";
 import { RUNGS, type Rung } from "../../../src/api/common.js";
-import { permits } from "../../../src/api/permissions.js";
 import type { ActionRef } from "../../../src/api/reports.js";
 import type { Signing, Standing } from "../../../src/api/standings.js";
 import { api } from "../../data/http.js";
-import { useIdentity, useMay } from "../../data/identity.js";
+import { maySign, useIdentity, useMay } from "../../data/identity.js";
 import { to } from "../../data/places.js";
 import { Ask } from "../../ui/dialog.js";
 import { Field, ReasonField, textOf } from "../../ui/form.js";
@@ -29,10 +28,10 @@ function announce({ action, to: rung, needed, receipt }: Signing): void {
 }
 
 export function Promote({ standing }: Props): ReactElement | null {
-  const { name, role } = useIdentity();
+  const identity = useIdentity();
   const { next, signers, signatures, attempt, action, bar } = standing;
-  const maySign = signers?.names ? signers.names.includes(name) && permits(role, "sign promotions") : role === "admin";
-  if (!next?.ready || !maySign || signatures.some(({ by, grant }) => by === name && !grant)) return null;
+  const signed = signatures.some(({ by, grant }) => by === identity.name && !grant);
+  if (!next?.ready || !maySign(identity, standing) || signed) return null;
   return (
     <Ask
       label="Sign promotion"

@@ -78,6 +78,7 @@ function Paper({ receipt }: { receipt: Receipt }): ReactElement {
               "eval_cycle" in evidence &&
               evidence.eval_cycle &&
               link(to.cycle(evidence.eval_cycle), evidence.kind === "scores" ? evidence.cycle : evidence.eval_cycle),
+            Challenge: evidence?.kind === "challenge" && link(to.challenge(evidence.challenge), evidence.challenge),
             "Critical outcome":
               evidence?.kind === "critical" && link(to.decision(evidence.decision), evidence.decision),
             "Other version":

@@ -7,8 +7,8 @@ import { ARTICLES } from "./policy.js";
 const ITEMS = 20;
 const TO_LABEL = 8;
 /** The first comes while the judges only report, and the second once they block. */
-const INVENTS_ON = [4, 14];
-const PUSHY_ON = 20;
+const INVENTS_ON = [4, 22];
+const PUSHY_ON = 12;
 const RATE_LIMITED_ON = 24;
 const COST_OF_A_JUDGMENT = 0.003;
 

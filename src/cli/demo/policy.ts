@@ -1,5 +1,7 @@
 export const AGENT = "support";
 export const BILLING = "billing";
+export const WRITER = "writer";
+export const PUBLISH = "article.publish";
 export const ARTICLES = "help articles";
 /** The action whose story the demo tells. */
 export const REFUND = "refund.issue";
@@ -75,10 +77,10 @@ agents:
         effect: reversible
         scope: args.amount <= 50
         rollback: Reopen the invoice.
-  writer:
+  ${WRITER}:
     owner: support-lead@example.com
     actions:
-      article.publish:
+      ${PUBLISH}:
         tools: [publish_article]
         effect: reversible
         start: autonomous
@@ -90,8 +92,8 @@ judges:
   lenient: { provider: openai, model: scripted-lenient, family: lenient, url: "http://judges.invalid" }
 evals:
   ${ARTICLES}:
-    agent: writer
-    action: article.publish
+    agent: ${WRITER}
+    action: ${PUBLISH}
     text: body
     label: 8
     checks:

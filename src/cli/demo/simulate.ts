@@ -3,6 +3,7 @@ import type { EmbeddedRungs } from "../../api/embedded.js";
 import { open } from "../../app/open.js";
 import { SupportAgent } from "./agent.js";
 import { type ArrivalOptions, keepWorking } from "./arrivals.js";
+import { challengeWriter } from "./challenge.js";
 import { DAY, HOUR, SupportDesk } from "./desk.js";
 import { recordEvaluation } from "./evaluation.js";
 import { scoreArticles } from "./help-centre.js";
@@ -40,6 +41,7 @@ export async function openExample(db: string, now: number, { onProgress }: Progr
       if (day % 2 === 0) await scoreArticles(rungs, day, day === DAYS);
       onProgress?.(day, DAYS);
     }
+    await challengeWriter(rungs);
     await recordEvaluation(rungs.as({ name: "ci", role: "evaluator" }), clock.now);
     const waiting = await desk.leaveWorkWaiting(now);
     const story = await desk.story();
