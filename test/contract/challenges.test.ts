@@ -51,10 +51,14 @@ it("holds a worse challenger, and one that is only as bad as the incumbent", asy
 it("shows nothing that tells the sides apart until a person has judged them", async () => {
   const c = await contest({ redact: ["card.number"] });
   const side = (text, model) => ({ text, model, card: { number: "4111" } });
-  await c.add(outputs(30).map(({ input }) => ({ input, incumbent: side("old", "m1"), challenger: side("new", "m2") })));
+  const reordered = (fields) => Object.fromEntries(Object.entries(fields).reverse());
+  await c.add(
+    outputs(30).map(({ input }) => ({ input, incumbent: side("old", "m1"), challenger: reordered(side("new", "m2")) })),
+  );
   const pairs = await c.pairs();
   expect(JSON.stringify(pairs)).not.toMatch(/"m1"|"m2"|"4111"|challenger|incumbent/);
   expect(new Set(pairs.map(({ a }) => a.text))).toEqual(new Set(["old", "new"]));
+  expect(new Set(pairs.map(({ a }) => Object.keys(a).join())).size).toBe(1);
   const added = (await everything(c.rungs.listEvents)).filter(({ type }) => type === "pair.added");
   expect(added).toHaveLength(30);
   expect(JSON.stringify(added)).not.toMatch(/:"[ab]"/);

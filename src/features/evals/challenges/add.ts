@@ -11,6 +11,7 @@ import type { Session } from "../../../core/session.js";
 import { Redaction } from "../../../gate/redaction.js";
 import { challengeRef, PAIR_ADDED, type PairAdded } from "../../../ladder/challenges/events.js";
 import type { ChallengeState } from "../../../ladder/challenges/state.js";
+import { canonical } from "../../../ledger/json.js";
 import { HIDDEN_FIELDS, withoutFields } from "../../../policy/evals.js";
 import type { Transaction } from "../../../store/transaction.js";
 import { definitionFor } from "../ledger/lookup.js";
@@ -68,7 +69,8 @@ export async function recordPairs(
   const { agent, action } = await requireAction(tx, state);
   const redaction = new Redaction(fieldsToRedact(agent, action));
   const hide = (await definitionFor(tx, state))?.hide ?? HIDDEN_FIELDS;
-  const shown = (value: Json): Json => withoutFields(redaction.mask(value), hide);
+  // Fields are sorted, since a version's habitual order would give it away.
+  const shown = (value: Json): Json => JSON.parse(canonical(withoutFields(redaction.mask(value), hide)));
   let position = state.marks.length;
   for (const [input, pair] of fresh) {
     const side = sideOf(tx, { challenge: state.challenge, input });
