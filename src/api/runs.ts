@@ -2,14 +2,14 @@ import type { PageQuery } from "./common.js";
 import type { DecisionState } from "./decisions.js";
 import type { Canary } from "./oversight.js";
 
-export type HandoffCause = "failed_checks" | "denials_in_a_row" | "denials" | "unknown_outcome" | "ratchet";
+export type HandoffCause = "failed_checks" | "denials_in_a_row" | "denials" | "unknown_outcome" | "ratchet" | "gave_up";
 
 /** Why the rest of a run's writes go to a person. */
 export interface Handoff {
   time: string;
   cause: HandoffCause;
   reason: string;
-  /** The decisions that caused it. */
+  /** The decisions that caused it. After `gave_up`, the writes that still stand. */
   evidence: string[];
   /** Where the run stands now: its latest 100 calls, oldest first. */
   state: { id: string; action: string | null; tool: string; state: DecisionState }[];

@@ -13,6 +13,7 @@ import { toolsModule } from "../core/standings/tool-definitions.js";
 import { stopsModule } from "../core/stops/table.js";
 import { retentionModule } from "../features/audit/retention.js";
 import { boardModule } from "../features/board/ledger/module.js";
+import { checkpointsModule } from "../features/checkpoints/module.js";
 import { challengesModule } from "../features/evals/challenges/module.js";
 import { onlineEvalsModule } from "../features/evals/ledger/module.js";
 import { notifyModule } from "../features/notify/module.js";
@@ -40,4 +41,5 @@ export const MODULES: StoreModule[] = [
   scoresModule,
   onlineEvalsModule,
   challengesModule,
+  checkpointsModule,
 ];

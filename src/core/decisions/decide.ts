@@ -29,23 +29,43 @@ interface DecideOptions {
   unreported?: boolean;
 }
 
+/** Stands between a call and the gate, under the lock. It names the decision to reach, or answers null for none. */
+export type Interposer = (
+  tx: Transaction,
+  fingerprint: string,
+  ask: (which: { resumes: string } | { key: string }) => Promise<Answer>,
+) => Promise<Answer | null>;
+
+export function decide(session: Session, agent: string, call: Call, options?: DecideOptions): Promise<Decision>;
+export function decide(
+  session: Session,
+  agent: string,
+  call: Call,
+  options: DecideOptions & { interpose: Interposer },
+): Promise<Decision | null>;
 export async function decide(
   { store, identity, waiting }: Session,
   agent: string,
   call: Call,
-  { signal, requireCaller, resumes, verbatim, unreported }: DecideOptions = {},
-): Promise<Decision> {
+  { signal, requireCaller, resumes, verbatim, unreported, interpose }: DecideOptions & { interpose?: Interposer } = {},
+): Promise<Decision | null> {
   authorize(identity, "put calls to the gate", agent);
   const request = prepareCall(agent, identity.name, call);
   signal?.throwIfAborted();
-  const askOnce = async (tx: Transaction, answers: UrlAnswers, id: string | undefined): Promise<Answer> => {
-    const hashes = hashesOf(tx, request);
+  const askGate = async (tx: Transaction, answers: UrlAnswers, id?: string, key = request.key): Promise<Answer> => {
+    const hashes = hashesOf(tx, request.text, key);
     const prior = await priorOf(tx, request, hashes, id);
     if (verbatim && prior && isApprovedOtherwise(prior, hashes)) return { reply: await referToEdit(tx, prior) };
     const answer = await (prior ? askAgain(tx, prior, request, answers) : decideNewCall(tx, request, hashes, answers));
     return unreported && "reply" in answer ? { reply: await assumeResult(tx, answer.reply) } : answer;
   };
-  const first = (): Promise<Decision> =>
+  const askOnce = (tx: Transaction, answers: UrlAnswers, id: string | undefined): Promise<Answer | null> =>
+    interpose
+      ? interpose(tx, fingerprintOf(tx, request.text), (which) =>
+          "key" in which ? askGate(tx, answers, id, which.key) : askGate(tx, answers, which.resumes),
+        )
+      : askGate(tx, answers, id);
+  const first = (): Promise<Decision | null> =>
     untilAnswered(
       store,
       signal,
@@ -60,8 +80,8 @@ export async function decide(
   const deadline = performance.now() + request.wait * 1000;
   return waiting.admit(identity.name, async () => {
     let reply = await first();
-    while (reply.verdict === "hold" && performance.now() < deadline && (await waiting.wait(reply, deadline, signal))) {
-      const hold = reply;
+    while (reply?.verdict === "hold" && performance.now() < deadline && (await waiting.wait(reply, deadline, signal))) {
+      const hold: Decision = reply;
       reply = await untilAnswered(store, signal, (tx, answers) => askOnce(tx, answers, hold.id)).catch(
         (error: unknown) => (signal?.aborted ? hold : Promise.reject(error)),
       );
@@ -73,9 +93,9 @@ export async function decide(
 async function untilAnswered(
   store: StoreAccess,
   signal: AbortSignal | undefined,
-  ask: (tx: Transaction, answers: UrlAnswers) => Promise<Answer>,
+  ask: (tx: Transaction, answers: UrlAnswers) => Promise<Answer | null>,
   prefetch?: Prefetch,
-): Promise<Decision> {
+): Promise<Decision | null> {
   const answers: UrlAnswers = new Map();
   for (;;) {
     const answer = await store.write(async (tx) => {
@@ -85,14 +105,14 @@ async function untilAnswered(
       return clockFault(tx) ?? ask(tx, answers);
     }, prefetch);
     if (answer instanceof RungsError) throw answer;
-    if ("reply" in answer) return answer.reply;
+    if (answer === null || "reply" in answer) return answer?.reply ?? null;
     await askUrls(answer.pending, answers, signal);
   }
 }
 
 type Hashes = { fingerprint: string; key: string | null };
 
-function hashesOf(tx: Transaction, { text, key }: CallRequest): Hashes {
+function hashesOf(tx: Transaction, text: string, key: string | null): Hashes {
   return { fingerprint: fingerprintOf(tx, text), key: key === null ? null : tx.keyed.fingerprint("key", key) };
 }
 

@@ -80,6 +80,12 @@ export async function recordResult(
   if (reported === "unknown") await lowerRunIfDue(tx, row);
 }
 
+/** For a call whose caller is gone. As after a time-out, a late result is still accepted. */
+export async function recordLostResult(tx: Transaction, row: DecisionRow, status: "failed" | "unknown"): Promise<void> {
+  await tx.record(DECISION_FINISHED, { ...refOfDecision(row), status, source: "timeout", by: null });
+  await lowerRunIfDue(tx, row);
+}
+
 async function evaluateFailedIf(
   tx: Transaction,
   row: DecisionRow,

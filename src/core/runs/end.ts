@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Run } from "../../api/runs.js";
-import { RUN_ENDED } from "../../gate/events.js";
+import { RUN_ENDED, type RunRef } from "../../gate/events.js";
 import { RUN_IDLE_MS } from "../../gate/run.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
@@ -27,12 +27,20 @@ export async function endRun(
   return store.write(async (tx) => {
     const before = await findRun(tx, ref);
     if (!before) await requireAgent(tx, agent);
-    if (!before || before.ended_at === null || before.plans || (cost !== null && cost !== before.cost)) {
-      await tx.record(RUN_ENDED, { ...ref, ended_at: before?.ended_at ?? tx.now, idle: false, cost });
-      await settleUnitsOfRun(tx, agent, run);
-    }
+    if (!before || before.ended_at === null || before.plans || (cost !== null && cost !== before.cost))
+      await recordRunEnd(tx, ref, cost, before?.ended_at ?? tx.now);
     return runView(tx, await requireRun(tx, ref), identity);
   });
+}
+
+export async function recordRunEnd(
+  tx: Transaction,
+  ref: RunRef,
+  cost: number | null,
+  ended_at = tx.now,
+): Promise<void> {
+  await tx.record(RUN_ENDED, { ...ref, ended_at, idle: false, cost });
+  await settleUnitsOfRun(tx, ref.agent, ref.run);
 }
 
 export async function endIdleRun(tx: Transaction, { agent, run, serial, last_at, canary }: RunRow): Promise<void> {

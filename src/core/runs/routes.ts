@@ -13,7 +13,7 @@ const ofAgent = z.strictObject({ agent: name });
 
 const handoff = z.strictObject({
   time: timestamp,
-  cause: z.enum(["failed_checks", "denials_in_a_row", "denials", "unknown_outcome", "ratchet"]),
+  cause: z.enum(["failed_checks", "denials_in_a_row", "denials", "unknown_outcome", "ratchet", "gave_up"]),
   reason: text,
   evidence: z.array(text),
   state: z.array(z.strictObject({ id: text, action: text.nullable(), tool: text, state: z.enum(DECISION_STATES) })),
