@@ -14,6 +14,7 @@ import { benchLedgerSize } from "./ledger-size.js";
 import { benchMcp } from "./mcp.js";
 import { benchReplay } from "./replay.js";
 import { benchReviewers } from "./reviewers.js";
+import { benchScorecard } from "./scorecard.js";
 import { benchServer, benchServerMemory } from "./server.js";
 
 const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
@@ -24,6 +25,7 @@ const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
   ["board-coverage", benchBoardCoverage],
   ["console", benchConsole],
   ["ledger-size", benchLedgerSize],
+  ["scorecard", benchScorecard],
   ["hook", benchHook],
   ["mcp", benchMcp],
   ["judges", benchJudges],

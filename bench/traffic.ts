@@ -5,6 +5,7 @@ import { DatabaseSync } from "../src/store/sqlite-binding.js";
 const POLICY = `version: 1
 agents:
   support:
+    acceptance: The refund is right, and the customer has been told.
     actions:
       order.lookup: { tools: [get_order], effect: read }
       refund.issue:
@@ -25,23 +26,26 @@ const RUNS_AT_ONCE = 128;
 /** A simulated support agent on a durable ledger. Each run is a look-up, a refund, and an email in shadow. */
 export class Traffic {
   readonly #path: string;
-  readonly #rungs: EmbeddedRungs;
+  readonly rungs: EmbeddedRungs;
   readonly #agent: Agent;
   readonly #clock: { now: number };
   #runs = 0;
 
   private constructor(path: string, rungs: EmbeddedRungs, clock: { now: number }) {
     this.#path = path;
-    this.#rungs = rungs;
+    this.rungs = rungs;
     this.#agent = rungs.agent("support");
     this.#clock = clock;
   }
 
-  static async start(path: string): Promise<Traffic> {
-    const clock = { now: Date.UTC(2026, 0, 1) };
+  /** `runs` is how many the ledger has had already. */
+  static async start(path: string, runs = 0): Promise<Traffic> {
+    const clock = { now: Date.UTC(2026, 0, 1) + runs * MS_PER_RUN };
     const rungs = await open({ db: path, clock: () => clock.now });
     await rungs.applyPolicy({ text: POLICY });
-    return new Traffic(path, rungs, clock);
+    const traffic = new Traffic(path, rungs, clock);
+    traffic.#runs = runs;
+    return traffic;
   }
 
   async growTo(events: number, onProgress: (done: number, total: number) => void): Promise<void> {
@@ -77,14 +81,27 @@ export class Traffic {
     return deciding / (runs * STEPS.length);
   }
 
+  /** Judges every `nth` of the latest runs as a whole, with its cost and a reviewer's minutes. */
+  async assess(runs: number, nth: number): Promise<void> {
+    const orders = Array.from({ length: runs }, (_, back) => this.#runs - 1 - back).filter(
+      (order) => order % nth === 0,
+    );
+    await Promise.all(
+      orders.flatMap((order) => [
+        this.rungs.recordRunOutcome(runName(order), { agent: "support", good: order % 1000 !== 0, cost: 0.1 }),
+        this.rungs.recordTouch(runName(order), { agent: "support", kind: "assessment", active_minutes: 2 }),
+      ]),
+    );
+  }
+
   async #followUp(id: string, verdict: string): Promise<void> {
     if (verdict === "execute") await this.#agent.reportResult(id, { status: "succeeded", output: { ok: true } });
-    const { evidence } = await this.#rungs.getDecision(id);
-    if (evidence?.picked) await this.#rungs.recordOutcome(id, { good: true });
+    const { evidence } = await this.rungs.getDecision(id);
+    if (evidence?.picked) await this.rungs.recordOutcome(id, { good: true });
   }
 
   close(): Promise<void> {
-    return this.#rungs.close();
+    return this.rungs.close();
   }
 }
 

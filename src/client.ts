@@ -114,7 +114,26 @@ export type {
 } from "./api/plans.js";
 export type * from "./api/reports.js";
 export type { Agent, GuardCallOptions, Guarded, GuardOptions, GuardResult, Rungs } from "./api/rungs.js";
-export type * from "./api/runs.js";
+export type {
+  Handoff,
+  HandoffCause,
+  Initiator,
+  Run,
+  RunOutcomeInput,
+  RunQuery,
+  Touch,
+  TouchInput,
+  TouchKind,
+} from "./api/runs.js";
+export type {
+  Scorecard,
+  ScorecardFigures,
+  ScorecardGroup,
+  ScorecardGrouping,
+  ScorecardQuery,
+  ScorecardReach,
+  ScorecardWarning,
+} from "./api/scorecard.js";
 export type {
   AgentVersion,
   Attention,

@@ -8,6 +8,8 @@ const ALLOWED = {
   /** A reviewer reads only their own. */
   "read reviewers' figures": ["reviewer", "auditor"],
   "record outcomes": ["reviewer", "evaluator"],
+  /** A touch only ever counts against the agent, so it may report its own. */
+  "record touches": ["agent", "reviewer", "evaluator"],
   "stop or demote": ["reviewer"],
   /** A reviewer signs only where the policy names them, and never a grant. */
   "sign promotions": ["reviewer"],

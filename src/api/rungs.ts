@@ -45,7 +45,8 @@ import type { Delivery, DeliveryQuery } from "./notifications.js";
 import type { Reviewer, ReviewerAuditInput, ReviewerQuery } from "./oversight.js";
 import type { Plan, PlanInput, PlanQuery, PlanReviewInput } from "./plans.js";
 import type { ActionRef, ActionReport, Overview, QueueSizes } from "./reports.js";
-import type { Run, RunOutcomeInput, RunQuery } from "./runs.js";
+import type { Run, RunOutcomeInput, RunQuery, Touch, TouchInput } from "./runs.js";
+import type { Scorecard, ScorecardQuery } from "./scorecard.js";
 import type {
   AgentVersion,
   DemoteInput,
@@ -142,6 +143,8 @@ export interface Operations extends EvalOperations, ChallengeOperations {
   getRun(agent: string, run: string): Promise<Run>;
   listRuns(query?: RunQuery): Promise<Page<Run>>;
   recordRunOutcome(run: string, outcome: RunOutcomeInput): Promise<Run>;
+  /** Records a person's work on a run that the gate cannot see. An agent's own token may call it too. */
+  recordTouch(run: string, touch: TouchInput): Promise<Touch>;
   /** Ends a round of the job, for bars with `cycle: labelled`. */
   closeCycle(agent: string, cycle: string): Promise<void>;
 
@@ -158,6 +161,8 @@ export interface Operations extends EvalOperations, ChallengeOperations {
   getOverview(query?: { agent?: string }): Promise<Overview>;
   getQueueSizes(): Promise<QueueSizes>;
   getActionReport(action: ActionRef): Promise<ActionReport>;
+  /** What agents complete, and the human work, risk and cost behind it. It reads every run of the period. */
+  getScorecard(query?: ScorecardQuery, options?: ProgressOptions): Promise<Scorecard>;
 
   addVersion(input: VersionInput): Promise<AgentVersion>;
   retireVersion(input: VersionInput): Promise<AgentVersion>;

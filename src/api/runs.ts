@@ -28,6 +28,8 @@ export interface Run {
   outcome?: { good: boolean; by: string; time: string; human_minutes: number | null } | null;
   /** Present on a canary's run, once the canary has been answered or has expired. */
   canary?: Canary;
+  /** Those recorded with `recordTouch`, oldest first. Only `getRun` gives them. */
+  touches?: Touch[];
 }
 
 export interface RunQuery extends PageQuery {
@@ -44,6 +46,50 @@ export interface RunOutcomeInput {
   /** Judges only this action's calls. If the run made none, a bad outcome records that one was owed. */
   action?: string;
   cost?: number;
+  /** How long the task takes a person, for the time horizon. Time spent checking it is an `assessment` touch. */
   human_minutes?: number;
   reason?: string;
+}
+
+export const TOUCH_KINDS = [
+  "prompt",
+  "edit",
+  "approval",
+  "rejection",
+  "takeover",
+  "repair",
+  "rework",
+  "assessment",
+] as const;
+/** An `assessment` is an independent look at the result. Its minutes count, and it is no intervention. */
+export type TouchKind = (typeof TOUCH_KINDS)[number];
+
+export const INITIATORS = ["person", "agent", "policy"] as const;
+export type Initiator = (typeof INITIATORS)[number];
+
+/** A person's work on a run that the gate cannot see. */
+export interface TouchInput {
+  agent: string;
+  kind: TouchKind;
+  /** Default `person`. */
+  initiated_by?: Initiator;
+  /** How long the person worked, and how long the run waited for them. */
+  active_minutes?: number;
+  waiting_minutes?: number;
+  /** Names the touch within its run. Sending it again records nothing more. */
+  key?: string;
+  reason?: string;
+}
+
+export interface Touch {
+  agent: string;
+  run: string;
+  kind: TouchKind;
+  initiated_by: Initiator;
+  active_minutes: number | null;
+  waiting_minutes: number | null;
+  /** Who recorded it, and when. */
+  by: string;
+  time: string;
+  reason: string | null;
 }

@@ -26,6 +26,7 @@ import { listReviewers } from "../core/reviewers/list.js";
 import { endRun } from "../core/runs/end.js";
 import { recordRunOutcome } from "../core/runs/outcome.js";
 import { getRun, listRuns } from "../core/runs/read.js";
+import { recordTouch } from "../core/runs/touch.js";
 import type { Session } from "../core/session.js";
 import { closeCycle } from "../core/standings/close-cycle.js";
 import { demote } from "../core/standings/demote.js";
@@ -50,6 +51,7 @@ import { listDeliveries, testDelivery } from "../features/notify/deliveries.js";
 import { getActionReport } from "../features/reports/action-report.js";
 import { getOverview } from "../features/reports/overview.js";
 import { getQueueSizes } from "../features/reports/queues.js";
+import { getScorecard } from "../features/scorecard/ledger/scorecard.js";
 
 /** Gives each use case its session. */
 export function handleFor(session: Session, lifecycle: Lifecycle): Rungs {
@@ -74,6 +76,7 @@ export function handleFor(session: Session, lifecycle: Lifecycle): Rungs {
     getRun: bind(getRun),
     listRuns: bind(listRuns),
     recordRunOutcome: bind(recordRunOutcome),
+    recordTouch: bind(recordTouch),
     closeCycle: bind(closeCycle),
     listStandings: bind(listStandings),
     promote: bind(promote),
@@ -85,6 +88,7 @@ export function handleFor(session: Session, lifecycle: Lifecycle): Rungs {
     getOverview: bind(getOverview),
     getQueueSizes: bind(getQueueSizes),
     getActionReport: bind(getActionReport),
+    getScorecard: bind(getScorecard),
     addVersion: bind(addVersion),
     retireVersion: bind(retireVersion),
     listVersions: bind(listVersions),

@@ -20,6 +20,7 @@ import { courier } from "../features/notify/courier.js";
 import { NOTIFY_ROUTES } from "../features/notify/routes.js";
 import { slackCallback } from "../features/notify/slack/callback.js";
 import { REPORT_ROUTES } from "../features/reports/routes.js";
+import { SCORECARD_ROUTES } from "../features/scorecard/routes.js";
 
 /** What a server offers and does, by the heading that it has in the OpenAPI document. */
 export const ROUTES: Record<string, Route[]> = {
@@ -29,6 +30,7 @@ export const ROUTES: Record<string, Route[]> = {
   Runs: RUN_ROUTES,
   Standings: STANDING_ROUTES,
   Reports: REPORT_ROUTES,
+  Scorecard: SCORECARD_ROUTES,
   Board: BOARD_ROUTES,
   Evals: EVAL_ROUTES,
   Challenges: CHALLENGE_ROUTES,

@@ -25,7 +25,7 @@ export async function writeReports(
   }
 }
 
-async function save(file: string, text: string): Promise<void> {
+export async function save(file: string, text: string): Promise<void> {
   try {
     await writeFile(file, text);
   } catch (error) {

@@ -35,12 +35,14 @@ import { results } from "./commands/results.js";
 import { resume } from "./commands/resume.js";
 import { review } from "./commands/review.js";
 import { reviewers } from "./commands/reviewers.js";
+import { scorecard } from "./commands/scorecard.js";
 import { serve } from "./commands/serve.js";
 import { settle } from "./commands/settle.js";
 import { signCheckpoint } from "./commands/sign-checkpoint.js";
 import { status } from "./commands/status.js";
 import { stop } from "./commands/stop.js";
 import { token } from "./commands/token.js";
+import { touch } from "./commands/touch.js";
 import { traces } from "./commands/traces.js";
 import { backup, copy, restore } from "./commands/transfer.js";
 import { trials } from "./commands/trials.js";
@@ -56,8 +58,8 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Keep evaluations honest:": [results, evaluator, traces, failures],
   "Score the real job:": [evalCommands, calibrate, challenge, doctor],
   "Put the gate in front of an agent:": [hook, mcp, gateway, importSpans],
-  "See what is happening:": [status, decisions, handoffs, receipt, events],
-  "Answer and judge calls:": [review, flightPlans, outcome, settle, cycle, reviewers],
+  "See what is happening:": [status, scorecard, decisions, handoffs, receipt, events],
+  "Answer and judge calls:": [review, flightPlans, outcome, touch, settle, cycle, reviewers],
   "Change what an agent may do:": [promote, demote, stop, resume, version],
   "Run a server:": [serve, token, notify],
   "Audit the ledger:": [verify, exportLedger, signCheckpoint, keygen],

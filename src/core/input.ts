@@ -21,6 +21,10 @@ export const runName = name.refine((value) => value !== "." && value !== "..", '
 export const prose = z.string().max(10_000).refine(storable, "must have no NUL or lone surrogate");
 export const rung = z.enum(RUNGS);
 export const amount = z.number().nonnegative();
+export const moment = z.union(
+  [z.iso.datetime({ offset: true, local: true }), z.iso.date()],
+  "must be an ISO 8601 time",
+);
 export const paging = { after: z.string().max(4096).optional(), limit: z.int().min(1).max(1000).optional() };
 
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown, what = ""): z.output<Schema> {
@@ -33,6 +37,11 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
     return `${subject}${message}`.slice(0, 300);
   });
   throw new RungsError("invalid_input", `${faults.join("; ").toWellFormed()}.`);
+}
+
+/** Reads a `moment`. One without a zone is UTC. */
+export function parseUtc(time: string): number {
+  return Date.parse(/T[\d:.]+$/.test(time) ? `${time}Z` : time);
 }
 
 export function withReason(reason: string | undefined): { reason: string } | undefined {

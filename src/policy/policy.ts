@@ -37,6 +37,8 @@ export interface AgentPolicy {
   depends_on: string[];
   ratchet: Ratchet[];
   inferred_reviews?: true;
+  /** What a run must achieve to be accepted. */
+  acceptance?: string;
   /** Absent for the default. */
   denials_in_a_row?: number;
   /** In the file's order: the first that matches wins. */

@@ -15,6 +15,7 @@ export function readAgent(entry: Entry, bars: Map<string, Bar>, problems: Proble
   const actions = readActions(agent, bars);
   const names = new Set(actions.map(({ name }) => name));
   const denials_in_a_row = agent.get("denials_in_a_row");
+  const acceptance = agent.get("acceptance")?.trim();
   return {
     name: entry.key,
     owner: agent.get("owner")?.trim() || null,
@@ -24,6 +25,7 @@ export function readAgent(entry: Entry, bars: Map<string, Bar>, problems: Proble
     ratchet: agent.sections("ratchet", layout().ratchet, "a ratchet").map((ratchet) => readRatchet(ratchet, names)),
     actions,
     ...(agent.get("inferred_reviews") && { inferred_reviews: true }),
+    ...(acceptance && { acceptance }),
     ...(denials_in_a_row !== DENIALS_IN_A_ROW && { denials_in_a_row }),
   };
 }

@@ -143,6 +143,10 @@ function buildLayout() {
     },
     agent: {
       owner: { value: optional(text()), description: "Who answers for this agent." },
+      acceptance: {
+        value: optional(text()),
+        description: "What a run must achieve to be accepted. The scorecard accepts only runs that began under one.",
+      },
       mode: {
         value: word(["enforce", "observe"]),
         fallback: "enforce",

@@ -154,6 +154,7 @@ export function queryReader(schema: z.ZodType | undefined): (query: Record<strin
       }
       if (again !== undefined) throw new RungsError("invalid_input", `${name} is given more than once.`);
       if (types.get(name) === "integer" && /^-?\d+$/.test(text)) return [name, Number(text)];
+      if (types.get(name) === "number" && /^-?\d+(\.\d+)?(e[+-]?\d+)?$/.test(text)) return [name, Number(text)];
       if (types.get(name) === "boolean" && /^(true|false)$/.test(text)) return [name, text === "true"];
       return [name, text];
     });

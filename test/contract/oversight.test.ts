@@ -200,6 +200,14 @@ async function planted(refund = {}) {
 }
 
 describe("a canary", () => {
+  it("enters no scorecard", async () => {
+    const { sam, canary } = await planted();
+    const before = await sam.getScorecard();
+    await sam.review(canary.id, REJECT);
+    expect(await sam.getScorecard()).toEqual(before);
+    expect(before.overall.runs).toBe((await sam.listRuns()).items.length - 1);
+  });
+
   it("looks like a real hold in the inbox, in its run and in the events", async () => {
     const { sam, real, canary, held, person } = await planted({
       redact: ["card"],

@@ -16,6 +16,7 @@ bars:
 agents:
   support:
     owner: support-lead@example.com
+    acceptance: The customer's request is resolved within the returns policy.
     mode: enforce
     unmatched: deny
     inferred_reviews: false

@@ -107,6 +107,7 @@ const TABLE = [
 
   ["POST /v1/runs/{run}/end", "agent admin", 403, { agent: "support" }, run],
   ["POST /v1/runs/{run}/outcome", "reviewer evaluator admin", 403, { agent: "support", good: true }, run],
+  ["POST /v1/runs/{run}/touches", "agent reviewer evaluator admin", 403, { agent: "support", kind: "prompt" }, run],
   ["GET /v1/runs/{run}?agent=support", READERS, 403, undefined, run],
   ["GET /v1/runs", READERS, 200],
 
@@ -126,6 +127,7 @@ const TABLE = [
   ["GET /v1/reports/overview", READERS, 200],
   ["GET /v1/reports/queues", READERS, 200],
   ["GET /v1/reports/action?agent=support&action=refund&version=default", READERS, 403],
+  ["GET /v1/scorecard?group_by=agent,day&hourly_rate=37.5", READERS, 200],
 
   ["POST /v1/board/results", "evaluator admin", 403, () => boardResult()],
   ["GET /v1/board/results", READERS, 200],

@@ -55,6 +55,9 @@ export function remoteOperations(transport: Sender, closing: AbortSignal): Opera
     getRun: (agent, name) => get(run(name), { agent }),
     listRuns: (query) => get("/v1/runs", query),
     recordRunOutcome: (name, outcome) => postOutcome(`${run(name)}/outcome`, outcome),
+    // With a key, a retry records nothing more.
+    recordTouch: (name, touch) =>
+      postRepeatable(`${run(name)}/touches`, { ...touch, key: touch?.key ?? crypto.randomUUID() }),
     async closeCycle(agent, label) {
       await postRepeatable("/v1/cycles/close", { agent, cycle: label });
     },
@@ -70,6 +73,8 @@ export function remoteOperations(transport: Sender, closing: AbortSignal): Opera
     getOverview: (query) => get("/v1/reports/overview", query),
     getQueueSizes: () => get("/v1/reports/queues"),
     getActionReport: (action) => get("/v1/reports/action", action),
+    getScorecard: (query, options) =>
+      withProgress(transport, { method: "GET", path: "/v1/scorecard", query: fieldsOf(query) }, options),
 
     addVersion: (input) => post("/v1/versions", input),
     retireVersion: (input) => postRepeatable("/v1/versions/retire", input),

@@ -5,6 +5,7 @@ import type { Rungs } from "../../api/rungs.js";
 import { quoted } from "../../policy/wording.js";
 import { hasCode, usageError } from "../failure.js";
 import { withRungs } from "../ledger.js";
+import { amount } from "../number-options.js";
 import { type GlobalOptions, parseArguments, reasonOption, refuseOptions } from "../options.js";
 import { report, warn } from "../terminal/print.js";
 import { count } from "../terminal/words.js";
@@ -18,6 +19,7 @@ interface Options extends GlobalOptions {
   run?: string;
   agent?: string;
   action?: string;
+  cost?: number;
 }
 
 const FORMS = [
@@ -41,12 +43,13 @@ export function outcome(program: Command): void {
     .addOption(new Option("--run <id>", "judge a whole run").conflicts("actual"))
     .option("--agent <name>", "with --run: whose run it is")
     .option("--action <name>", "with --run: judge only this action")
+    .option("--cost <cost>", "with --run: what the run cost", amount)
     .addOption(
       new Option("--file <file>", "CSV or JSON Lines with id and outcome").conflicts(["actual", "run", "reason"]),
     )
     .action((_id, _judgment, options: Options, { args: words }: Command) => {
       if (options.actual === undefined) refuseOptions(options, ["tool", "ignore"], "needs --actual");
-      if (options.run === undefined) refuseOptions(options, ["agent", "action"], "needs --run");
+      if (options.run === undefined) refuseOptions(options, ["agent", "action", "cost"], "needs --run");
       if (options.file !== undefined) return judgeFile(options.file, words, options);
       if (options.run !== undefined) return judgeRun(options.run, words, options);
       if (options.actual !== undefined) return compare(options.actual, words, options);
@@ -89,14 +92,14 @@ async function judge(id: string, options: Options, record: (rungs: Rungs) => Pro
 }
 
 async function judgeRun(run: string, [word, extra]: string[], options: Options): Promise<void> {
-  const { agent, action, reason } = options;
+  const { agent, action, cost, reason } = options;
   const judgment = word?.toLowerCase();
   if (agent === undefined) throw usageError("--run needs --agent.");
   if ((judgment !== "good" && judgment !== "bad") || extra !== undefined) {
     const given = word === undefined || extra !== undefined ? "" : `, not ${quoted(word)},`;
     throw usageError(`With --run, give good or bad${given} and no ID. Only a single call can be critical.`);
   }
-  const input = { agent, action, good: judgment === "good", reason };
+  const input = { agent, action, good: judgment === "good", cost, reason };
   const judged = await withRungs(options, (rungs) => rungs.recordRunOutcome(run, input));
   await report(options, judged, () => [`Judged ${action ? `${action} in ` : ""}run ${run} of ${agent} ${judgment}.`]);
 }

@@ -31,14 +31,14 @@ const COLUMNS = [
 /** One line to a row: printing spells out line breaks and other unseen characters. */
 export function failuresCsv(modes: FailureMode[]): string[] {
   const rows = modes.map((mode) => ({ ...mode, ...mode.measured }));
-  return [COLUMNS.join(), ...rows.map((row) => COLUMNS.map((column) => cell(row[column] ?? "")).join())];
+  return [COLUMNS.join(), ...rows.map((row) => COLUMNS.map((column) => csvCell(row[column] ?? "")).join())];
 }
 
 /**
  * A spreadsheet runs a cell that begins like a formula, even in quotes, unless an apostrophe comes first. One that
  * splits on semicolons would begin a cell after each of those too.
  */
-function cell(value: string | number): string {
+export function csvCell(value: string | number): string {
   const text = String(value).replace(/(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'");
   return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

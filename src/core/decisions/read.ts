@@ -10,7 +10,7 @@ import { cursorFor, DEFAULT_PAGE_SIZE, type Filter, findPage } from "../../store
 import type { View } from "../../store/transaction.js";
 import { authorize, maySee, visibleTo } from "../access/roles.js";
 import { shownInRun } from "../canaries/runs.js";
-import { name, paging, parseInput, prose } from "../input.js";
+import { moment, name, paging, parseInput, parseUtc, prose } from "../input.js";
 import { personOf } from "../reviewers/tables.js";
 import type { Session } from "../session.js";
 import { AWAITING_OUTCOME, DECISIONS, type DecisionRow, QUEUES } from "./tables.js";
@@ -23,8 +23,6 @@ const CHARACTERS_PER_PAGE = 16 * 1024 * 1024;
 /** Few enough that their content fits in memory, however large each is. */
 const READ_AHEAD = 16;
 
-const time = z.union([z.iso.datetime({ offset: true, local: true }), z.iso.date()], "must be an ISO 8601 time");
-
 export const decisionQuery = z.strictObject({
   agent: name.optional(),
   action: name.optional(),
@@ -35,8 +33,8 @@ export const decisionQuery = z.strictObject({
   reviewer: name.optional(),
   veto: z.boolean().optional(),
   awaiting: z.literal("outcome").optional(),
-  since: time.optional(),
-  until: time.optional(),
+  since: moment.optional(),
+  until: moment.optional(),
   where: prose.optional(),
   search: name.optional(),
   order: z.enum(["oldest", "newest"]).optional(),
@@ -110,10 +108,6 @@ function filtersFor({
     ["key >= ?", since && idFloor("dec", parseUtc(since))],
     ["key < ?", until && idFloor("dec", parseUtc(until))],
   ];
-}
-
-function parseUtc(time: string): number {
-  return Date.parse(/T[\d:.]+$/.test(time) ? `${time}Z` : time);
 }
 
 function matches({ tool, args, context, result }: Decision, where: string | undefined): boolean {

@@ -13,6 +13,7 @@ import { isoTime, name, paging, parseInput } from "../input.js";
 import type { Session } from "../session.js";
 import { inRun } from "./serials.js";
 import { findRun, OPEN_HANDOFF, RUNS, type RunRow } from "./table.js";
+import { touchesOf } from "./touch-table.js";
 
 const HANDOFF_CALLS = 100;
 
@@ -35,7 +36,7 @@ export async function getRun({ store, identity }: Session, agent: string, run: s
   authorize(identity, "read evidence", agent);
   return store.read(async (view) => {
     const row = (await findRun(view, ref)) ?? (await findCanaryRun(view, ref)) ?? (await requireRun(view, ref));
-    return runView(view, row, identity);
+    return { ...(await runView(view, row, identity)), ...(row.touches && { touches: await touchesOf(view, row) }) };
   });
 }
 

@@ -1,12 +1,13 @@
 import * as z from "zod";
 import { DECISION_STATES } from "../../api/decisions.js";
-import type { Run } from "../../api/runs.js";
+import { INITIATORS, type Run, TOUCH_KINDS, type Touch } from "../../api/runs.js";
 import { agentField, agentOfRequest } from "../access/as-agent.js";
 import { name, parseInput } from "../input.js";
 import { pageOf, type Route, route, timestamp } from "../route.js";
 import { endRun, endRunInput } from "./end.js";
 import { recordRunOutcome, runOutcomeInput } from "./outcome.js";
 import { getRun, listRuns, runQuery } from "./read.js";
+import { recordTouch, touchInput } from "./touch.js";
 
 const text = z.string();
 const ofAgent = z.strictObject({ agent: name });
@@ -18,6 +19,20 @@ const handoff = z.strictObject({
   evidence: z.array(text),
   state: z.array(z.strictObject({ id: text, action: text.nullable(), tool: text, state: z.enum(DECISION_STATES) })),
 });
+
+const touch: z.ZodType<Touch> = z
+  .strictObject({
+    agent: text,
+    run: text,
+    kind: z.enum(TOUCH_KINDS),
+    initiated_by: z.enum(INITIATORS),
+    active_minutes: z.number().nullable(),
+    waiting_minutes: z.number().nullable(),
+    by: text,
+    time: timestamp,
+    reason: text.nullable(),
+  })
+  .meta({ id: "Touch" });
 
 const reply: z.ZodType<Run> = z
   .strictObject({
@@ -34,6 +49,7 @@ const reply: z.ZodType<Run> = z
       .nullish()
       .describe("Never shown to an agent."),
     canary: z.strictObject({ why: text, passed: z.boolean() }).optional(),
+    touches: z.array(touch).optional(),
   })
   .meta({ id: "Run" });
 
@@ -60,6 +76,16 @@ export const RUN_ROUTES: Route[] = [
     input: runOutcomeInput,
     reply,
     handle: (session, { params, input }) => recordRunOutcome(session, params.run, input),
+  }),
+  route({
+    name: "recordTouch",
+    method: "POST",
+    path: "/v1/runs/{run}/touches",
+    summary: "Record a person's work on a run that the gate cannot see",
+    permission: "record touches",
+    input: touchInput,
+    reply: touch,
+    handle: (session, { params, input }) => recordTouch(session, params.run, input),
   }),
   route({
     name: "getRun",

@@ -27,6 +27,8 @@ export interface RunRow extends RunRef, RunConduct {
   plans?: { proposed?: string; binding?: string };
   /** Set on a canary's run, which no agent made and the gate never reads. */
   canary?: { calls: string[] };
+  /** How many were recorded with `recordTouch`. */
+  touches?: number;
   /** Its own events that may hold content. */
   contents: number[];
 }

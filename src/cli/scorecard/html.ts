@@ -1,0 +1,81 @@
+import { createHash } from "node:crypto";
+import type { Scorecard, ScorecardFigures } from "../../api/scorecard.js";
+import {
+  groupName,
+  NOT_MEASURED,
+  notesOf,
+  REACH_COLUMNS,
+  reachCells,
+  rowsOf,
+  scopeOf,
+} from "../../api/scorecard-words.js";
+import { html, type Markup, passage, trusted } from "../../features/board/html/markup.js";
+import { BASE } from "../../features/board/html/styles/base.js";
+import { count } from "../terminal/words.js";
+
+const STYLE = `${BASE}
+.rows { margin-top: 16px; }
+.rows > div { display: grid; grid-template-columns: 150px 230px 1fr; gap: 4px 24px; padding: 14px 16px; break-inside: avoid; }
+.rows > div + div { border-top: 1px solid var(--line); }
+.rows dt { font-weight: 600; }
+.rows b { font-size: 22px; line-height: 1.2; letter-spacing: -.02em; }
+.warnings { padding-top: 12px; }
+.warnings b { color: var(--warn); }
+.wide { margin-top: 20px; overflow-x: auto; }
+.table td:has(bdi) { min-width: 110px; }
+@media (max-width: 760px) { main { padding: 24px 16px; } .rows > div { grid-template-columns: 1fr; } }
+`;
+
+/** One page that loads nothing and runs nothing. */
+export function scorecardPage(scorecard: Scorecard): string {
+  const { overall, groups, criteria } = scorecard;
+  const digest = createHash("sha256").update(STYLE).digest("base64");
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'sha256-${trusted(digest)}'; base-uri 'none'; form-action 'none'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Scorecard: ${scopeOf(scorecard)}</title>
+<style>${trusted(STYLE)}</style>
+</head>
+<body>
+<main>
+<header><p class="brand"><b>Rungs</b> Scorecard</p><h1>${scopeOf(scorecard)}</h1></header>
+${card(overall)}
+${groups.map((group) => html`<section><h2><bdi>${groupName(group)}</bdi>: ${count(group.runs, "run")}</h2>${card(group)}</section>`)}
+<section><h2>How the runs were counted</h2><ul class="lead">${criteria.map(
+    ({ agent, text, runs }) =>
+      html`<li>Criterion for ${count(runs, "run")} of <bdi>${agent}</bdi>: ${passage(text)}</li>`,
+  )}${notesOf(scorecard).map((note) => html`<li>${note}</li>`)}</ul></section>
+</main>
+</body>
+</html>
+`.toString();
+}
+
+function card(figures: ScorecardFigures): Markup {
+  const rows = rowsOf(figures).map(({ title, value, unit, details, needs }) => {
+    const shown = value === null ? html`<span class="badge hold">${NOT_MEASURED}</span>` : html`<b>${value}</b>`;
+    const lines = [
+      details.map((line) => html`<p>${line}</p>`),
+      needs.map((line) => html`<p class="quiet">${withCode(line)}</p>`),
+    ];
+    return html`<div><dt>${title}</dt><dd>${shown}<small>${unit}</small></dd><dd>${lines}</dd></div>`;
+  });
+  const warnings = figures.warnings.map(({ message }) => html`<li>${message}</li>`);
+  const reach = figures.blast_radius.reach.map(
+    (each) => html`<tr>${reachCells(each).map((cell) => html`<td><bdi>${cell}</bdi></td>`)}</tr>`,
+  );
+  const head = REACH_COLUMNS.map((column) => html`<th scope="col">${column}</th>`);
+  return html`<dl class="card rows">${rows}</dl>${
+    warnings.length > 0 && html`<div class="warnings"><b>Signs of pseudo-autonomy</b><ul>${warnings}</ul></div>`
+  }${
+    reach.length > 0 &&
+    html`<div class="wide" tabindex="0"><table class="table"><thead><tr>${head}</tr></thead><tbody>${reach}</tbody></table></div>`
+  }`;
+}
+
+function withCode(text: string): (Markup | string)[] {
+  return text.split("`").map((part, at) => (at % 2 === 1 ? html`<code>${part}</code>` : part));
+}
