@@ -1,7 +1,8 @@
 import { remoteOperations } from "../../src/api/client/operations.js";
-import { queryText, type Request } from "../../src/api/client/transport.js";
+import { linesOf, queryText, type Request } from "../../src/api/client/transport.js";
 import { RungsError } from "../../src/api/errors.js";
 import { errorOf } from "../../src/api/problem.js";
+import type { Operations } from "../../src/api/rungs.js";
 import type { SignIn } from "../../src/api/sign-in.js";
 
 const TIMEOUT_MS = 60_000;
@@ -39,6 +40,17 @@ export const api = remoteOperations(
   { json, lines: () => Promise.reject(new RungsError("internal", "The console reads no stream of lines.")) },
   new AbortController().signal,
 );
+
+/** For a read that may outlast any time-out. The server drops the work when `signal` is aborted. */
+export function patientApi(signal: AbortSignal): Pick<Operations, "getScorecard"> {
+  const unreachable = (): RungsError => new RungsError("unreachable", "The server did not answer.");
+  async function lines({ path, query, accept = "" }: Request): Promise<AsyncGenerator<string, void>> {
+    const response = await fetch(`.${path}${queryText(query)}`, { headers: { accept }, signal }).catch(() => null);
+    if (response?.ok) return linesOf(response.body, unreachable);
+    throw errorOf(await response?.json().catch(() => null)) ?? unreachable();
+  }
+  return remoteOperations({ json, lines }, signal);
+}
 
 async function sessionRequest(request: Request): Promise<SignIn> {
   const reply = await json<SignIn>(request);

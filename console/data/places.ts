@@ -22,6 +22,7 @@ export const to = {
   receipts: () => address(["receipts"]),
   receipt: (id: string) => address(["receipts", id]),
   reviewers: () => address(["reviewers"]),
+  scorecard: (query?: object) => address(["scorecard"], query),
   results: () => address(["board"]),
   result: (id: string) => address(["board", id]),
   cycles: (query?: { eval?: string; agent?: string; status?: string }) => address(["cycles"], query),

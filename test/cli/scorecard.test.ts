@@ -121,3 +121,12 @@ test("outcomes and touches from the command line reach the ledger's scorecard", 
   });
   expect(await refusal("scorecard", "--agent", "suport")).toContain("no agent suport");
 });
+
+test("a name that is typed two ways is one, and NA is not measured", async () => {
+  const { write, json } = workspace();
+  write("runs.csv", "Agent;Outcome;Criterion;Cost\nSupport;good;It is right;1,5\nsupport;bad;it is\u00a0right.;NA\n");
+  expect(await json("scorecard", "runs.csv", "--agent", "SUPPORT")).toMatchObject({
+    criteria: [{ text: "It is right", runs: 2 }],
+    overall: { runs: 2, cost: { runs: 1.5, costed_runs: 1 } },
+  });
+});

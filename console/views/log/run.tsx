@@ -52,7 +52,13 @@ export function RunAbout({
   );
 }
 
-export function RunRecord({ run: { agent, run, handoff }, minor }: { run: Run; minor?: boolean }): ReactElement {
+export function RunRecord({
+  run: { agent, run, handoff, touches },
+  minor,
+}: {
+  run: Run;
+  minor?: boolean;
+}): ReactElement {
   const calls = useList("decisions", api.listDecisions, { agent, run, limit: 100 });
   const plans = useList("plans", api.listPlans, { agent, run });
   return (
@@ -71,6 +77,24 @@ export function RunRecord({ run: { agent, run, handoff }, minor }: { run: Run; m
           {(items) => <Timeline calls={items} />}
         </Listed>
       </Section>
+      {touches && (
+        <Section title="Recorded touches" minor={minor}>
+          {touches.map(({ kind, initiated_by, active_minutes, by, time, reason }, at) => {
+            const key = `${at}`;
+            const spent = active_minutes === null ? "" : `, ${number(active_minutes)} min`;
+            return (
+              <p key={key}>
+                <Text
+                  lines
+                >{`${capital(kind)}, initiated by the ${initiated_by}${spent}${reason ? `: ${reason}` : ""}`}</Text>{" "}
+                <span className="muted">
+                  <Text>{`Recorded by ${by}`}</Text> <Ago time={time} />
+                </span>
+              </p>
+            );
+          })}
+        </Section>
+      )}
       <Listed list={plans} empty={null}>
         {(items) => items.toReversed().map((plan) => <PlanRecord key={plan.id} plan={plan} minor={minor} />)}
       </Listed>

@@ -135,7 +135,10 @@ export function pause(ms: number, signal: AbortSignal | undefined): Promise<void
   });
 }
 
-async function* linesOf(body: Response["body"], explain: (error: unknown) => unknown): AsyncGenerator<string, void> {
+export async function* linesOf(
+  body: Response["body"],
+  explain: (error: unknown) => unknown,
+): AsyncGenerator<string, void> {
   let rest = "";
   try {
     for await (const text of body?.pipeThrough(new TextDecoderStream()) ?? []) {

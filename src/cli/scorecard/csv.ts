@@ -42,7 +42,7 @@ function linesOf(scope: string, card: ScorecardGroup): Line[] {
   const { agent, action, version, period, runs, result, interventions, verification, recovery, cost } = card;
   const { blast_radius, detectability } = card;
   const plain = (figure: string, value: number | null | undefined, of?: number): Line => {
-    const gap = card.not_measured.findLast((each) => `${figure}.`.startsWith(`${each.figure}.`));
+    const gap = card.not_measured.findLast((each) => figure.startsWith(each.figure));
     return { figure, value, of, note: typeof value === "number" ? "" : `${NOT_MEASURED}. ${gap?.needs ?? ""}`.trim() };
   };
   const rate = (figure: string, given: Rate | null): Line => (given ? { figure, ...given } : plain(figure, null));

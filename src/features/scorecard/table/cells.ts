@@ -40,10 +40,15 @@ export type Row = Cells<Column>;
 
 const LARGEST = 1e15;
 
+/** What data frames and spreadsheets write where there is no value. */
+export function isMissing(cell: string): boolean {
+  return /^(|n\/?a|#n\/a|nan|null)$/i.test(cell);
+}
+
 /** Null for an empty cell, which is not measured. */
 export function amountIn(row: Row, column: Column): number | null {
   const cell = row[column];
-  if (cell === "") return null;
+  if (isMissing(cell)) return null;
   const value = parseDecimal(column, cell);
   const fix = "Write 0 or more, with no unit, or leave it empty if it was not measured.";
   if (value === null) throw fault(`${column} ${quoted(cell)} is not a number`, fix);

@@ -3,18 +3,18 @@ import { fault } from "../../../formats/faults.js";
 import { foldName } from "../../../formats/names.js";
 import { parseOutcome } from "../../../formats/outcome-words.js";
 import { blankRecord, type Deeds, MINUTE_MS, plus, type RunRecord, type Touches } from "../record.js";
-import { amountIn, countIn, KIND_COLUMNS, type Row, wordIn, yesIn } from "./cells.js";
+import { amountIn, countIn, isMissing, KIND_COLUMNS, type Row, wordIn, yesIn } from "./cells.js";
 
 /** What the column `amount` is called as a measure. */
 export const AMOUNT = "amount";
 
-const NO_CRITERION = new Set(["", "no", "false", "0", "none", "n/a", "na", "nan", "null", "-"]);
+const NO_CRITERION = new Set(["no", "false", "0", "0.0", "none", "-"]);
 
 export function recordOf(row: Row): RunRecord {
   if (row.agent === "") throw fault("The row has no agent", "Fill in whose run it was.");
   const record = blankRecord(row.agent, row.run || null);
   record.version = row.version || null;
-  record.criterion = NO_CRITERION.has(foldName(row.acceptance)) ? null : row.acceptance;
+  record.criterion = isMissing(row.acceptance) || NO_CRITERION.has(foldName(row.acceptance)) ? null : row.acceptance;
   const failed = readOutcome(row, record);
   readPeople(row, record);
   record.deeds = [deedsOf(row)];

@@ -10,6 +10,7 @@ import { PERIODS, scorecardQuery } from "../query.js";
 import type { Allowance } from "../record.js";
 import { COLUMNS, type Column, limitIn, type Row } from "./cells.js";
 import { AMOUNT, recordOf } from "./row.js";
+import { Spellings } from "./spellings.js";
 
 const MAX_ACTIONS = 1000;
 const MAX_NAMED_RUNS = 2_000_000;
@@ -28,7 +29,9 @@ export async function tableScorecard(file: string, input: ScorecardQuery, option
     : COLUMNS;
   const accumulator = new Accumulator(query);
   const register = new Register();
+  const spellings = new Spellings(query);
   const onRow = (row: Row): void => {
+    spellings.unify(row);
     const record = recordOf(row);
     if (dated && row.time === "") throw fault("The row has no time", "Fill in when the run began.");
     if (dated) record.began_at = parseTime(row.time);
