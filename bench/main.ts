@@ -8,6 +8,7 @@ import { benchEvalChecks } from "./eval-checks.js";
 import { benchFalsePasses } from "./false-passes.js";
 import type { Finding } from "./finding.js";
 import { benchHook } from "./hook.js";
+import { benchHorizon, benchHorizonCoverage } from "./horizon.js";
 import { benchJudges } from "./judges.js";
 import { benchLadder } from "./ladder.js";
 import { benchLedgerSize } from "./ledger-size.js";
@@ -23,6 +24,8 @@ const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
   ["replay", benchReplay],
   ["board", benchBoard],
   ["board-coverage", benchBoardCoverage],
+  ["horizon", benchHorizon],
+  ["horizon-coverage", benchHorizonCoverage],
   ["console", benchConsole],
   ["ledger-size", benchLedgerSize],
   ["scorecard", benchScorecard],

@@ -20,12 +20,14 @@ import { flightPlans } from "./commands/flight-plans.js";
 import { gateway } from "./commands/gateway.js";
 import { handoffs } from "./commands/handoffs.js";
 import { hook } from "./commands/hook.js";
+import { horizon } from "./commands/horizon.js";
 import { importSpans } from "./commands/import-spans.js";
 import { init } from "./commands/init.js";
 import { keygen } from "./commands/keygen.js";
 import { mcp } from "./commands/mcp.js";
 import { notify } from "./commands/notify.js";
 import { outcome } from "./commands/outcome.js";
+import { plan } from "./commands/plan.js";
 import { policy } from "./commands/policy.js";
 import { promote } from "./commands/promote.js";
 import { rebuild } from "./commands/rebuild.js";
@@ -55,6 +57,7 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Try it:": [demo],
   "Write a policy:": [init, check, replay, apply, policy],
   "Evaluate before launch:": [trials, board],
+  "Size up long tasks:": [horizon, plan],
   "Keep evaluations honest:": [results, evaluator, traces, failures],
   "Score the real job:": [evalCommands, calibrate, challenge, doctor],
   "Put the gate in front of an agent:": [hook, mcp, gateway, importSpans],

@@ -10,7 +10,7 @@ export const TAIL = 0.025;
 export const Z = 1.959963984540054;
 
 /** P(X ≤ most) for a binomial X. It sums outwards from the mode, where the terms are largest, so nothing underflows. */
-function atMost(most: number, n: number, p: number): number {
+export function atMost(most: number, n: number, p: number): number {
   const odds = p / (1 - p);
   const mode = Math.min(n, Math.floor((n + 1) * p));
   let [below, all] = [0, 0];

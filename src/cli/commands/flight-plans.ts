@@ -18,6 +18,10 @@ export function flightPlans(program: Command): void {
     .command("flight-plans")
     .description("show the plans that wait for an answer, and those in force")
     .option("--agent <name>", "only this agent's")
+    .addHelpText(
+      "after",
+      "\nThese are agents' plans for their runs. To calculate a long task's odds, use `rungs plan`.",
+    )
     .action(async (options: Options) => {
       const items = await withRungs(options, async (rungs) => {
         const found: Plan[] = [];

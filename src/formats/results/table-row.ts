@@ -95,7 +95,7 @@ export function draftOf(row: Row, time: number | null): Draft {
   };
 }
 
-function outcomeOf(cell: string): OutcomeWord | "error" {
+export function outcomeOf(cell: string): OutcomeWord | "error" {
   try {
     return HARNESS_WORDS.get(foldColumn(cell)) ?? parseOutcome(cell) ?? "error";
   } catch (error) {
