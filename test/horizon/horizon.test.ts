@@ -2,10 +2,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { SaxesParser } from "saxes";
 import { describe, expect, it } from "vitest";
+import { fitFalling } from "../../src/features/horizon/fit.js";
 import { measureHorizons } from "../../src/features/horizon/horizon.js";
 import { horizonPlot } from "../../src/features/horizon/plot.js";
 import { readRuns } from "../../src/features/horizon/read-files.js";
 import { ledgerRuns } from "../../src/features/horizon/read-ledger.js";
+import { LOGISTIC } from "../../src/stats/failure-curve.js";
 import { jsonLines, refusalOf, save } from "../formats/files.js";
 import { workspace } from "../support/cli.js";
 import { sharedData, WITHOUT_DATA } from "../support/shared-data.js";
@@ -113,6 +115,11 @@ describe("the interval", () => {
     expect(agent.p50).toMatchObject({ low: expect.closeTo(1), high: expect.closeTo(64) });
     expect(agent.p80.low).toBeNull();
   });
+
+  it("takes no bound from a length that has both outcomes", () => {
+    const points = { x: Float64Array.of(0, 2, 4), weights: Float64Array.of(0, 9, 0, 9, 1, 8) };
+    expect(fitFalling(LOGISTIC, points)).toEqual({ cause: "separated", low: 2, high: Infinity });
+  });
 });
 
 describe("reading", () => {
@@ -143,6 +150,7 @@ describe("reading", () => {
     [csv(["a,,3,1"]), /no task/],
     [csv(["a,t,1"], "agent,task,outcome"), /no column human_minutes/],
     [csv([]), /no rows/],
+    [csv(["a,t,1,", "a,u,2,"]), /2 runs had no result.*Every run failed/],
   ])("refuses %j", async (text, message) => {
     expect((await refusalOf(measure(text))).message).toMatch(message);
   });

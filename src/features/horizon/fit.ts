@@ -35,12 +35,20 @@ function obstacleIn(points: Points): NoFit | null {
   if (!bad) return { cause: "only_successes", ...ANYWHERE, low: good.longest };
   const [falls, rises] = [good.longest <= bad.shortest, bad.longest <= good.shortest];
   if (falls && rises) return { cause: "one_length", ...ANYWHERE };
-  if (falls) return { cause: "separated", low: good.longest, high: bad.shortest };
-  return rises ? { cause: "rising", ...ANYWHERE } : null;
+  if (rises) return { cause: "rising", ...ANYWHERE };
+  if (!falls) return null;
+  // A length that has both outcomes may lie on either side of the crossing, so it bounds nothing.
+  const low = points.x.findLast((x, index) => x < bad.shortest && has(points, index, 1)) ?? ANYWHERE.low;
+  const high = points.x.find((x, index) => x > good.longest && has(points, index, 0)) ?? ANYWHERE.high;
+  return { cause: "separated", low, high };
 }
 
-function spanOf({ x, weights }: Points, outcome: 0 | 1): { shortest: number; longest: number } | null {
-  const has = (_: number, index: number): boolean => (weights[2 * index + outcome] as number) > 0;
-  const [shortest, longest] = [x.find(has), x.findLast(has)];
+function has({ weights }: Points, index: number, outcome: 0 | 1): boolean {
+  return (weights[2 * index + outcome] as number) > 0;
+}
+
+function spanOf(points: Points, outcome: 0 | 1): { shortest: number; longest: number } | null {
+  const present = (_: number, index: number): boolean => has(points, index, outcome);
+  const [shortest, longest] = [points.x.find(present), points.x.findLast(present)];
   return shortest === undefined || longest === undefined ? null : { shortest, longest };
 }

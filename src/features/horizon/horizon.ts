@@ -29,8 +29,8 @@ export function measureHorizons(
   if (measured.some(({ unfitted }) => unfitted === null)) return { seed, draws, left_out, agents: measured };
 
   const unused = left_out && leftOutText(left_out);
-  const problems = measured.map(({ agent, runs, unfitted }) => ({
-    message: `${quoted(agent)}, ${count(runs, "run")}: ${unfitted?.message.replace(/\.$/, "")}`,
+  const problems = measured.map(({ agent, runs, unfitted, notes }) => ({
+    message: `${quoted(agent)}, ${count(runs, "run")}: ${[...notes, unfitted?.message].join(" ").replace(/\.$/, "")}`,
   }));
   const fix = `${unused ? `${unused} ` : ""}Record run outcomes with human_minutes, or name a file of runs.`;
   if (problems.length === 0) throw refusal([{ message: "No run in the ledger says how long it takes a person", fix }]);
@@ -87,15 +87,15 @@ function measureAgent({ agent, runs }: AgentRuns, seed: number, draws: number, o
       unfitted_draws: weibull.unfitted,
     },
     observed,
-    notes: [...notes, ...intervalNotes(sample.families, Math.max(logistic.unfitted, weibull?.unfitted ?? 0), draws)],
+    notes: [...notes, ...intervalNotes(sample, Math.max(logistic.unfitted, weibull?.unfitted ?? 0), draws)],
   };
 }
 
-function intervalNotes(families: number, unfitted: number, draws: number): string[] {
+function intervalNotes({ families, tasks }: Sample, unfitted: number, draws: number): string[] {
   const few =
     families === 1
       ? "All tasks are of one family, so the intervals say nothing of other families."
-      : `With only ${families} families of tasks, the intervals may be too narrow.`;
+      : `With only ${families} ${families < tasks ? "families of tasks" : "tasks"}, the intervals may be too narrow.`;
   const kept = `No curve fits ${number(unfitted)} of ${number(draws)} draws. They count against both ends of each interval.`;
   return [...(families < FEW_FAMILIES ? [few] : []), ...(unfitted > 0 ? [kept] : [])];
 }
