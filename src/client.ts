@@ -35,6 +35,23 @@ export type {
   PairScores,
   PairsAdded,
 } from "./api/challenges.js";
+export type {
+  Attempt,
+  CheckpointedJob,
+  CheckpointedRun,
+  CheckpointedRunQuery,
+  CheckpointedRunSummary,
+  CheckpointedStatus,
+  CheckpointedTool,
+  FailureKind,
+  GiveUpCause,
+  RunBudget,
+  RunEffect,
+  Segment,
+  SegmentFailure,
+  StateCheck,
+  ToolCall,
+} from "./api/checkpoints.js";
 export { connect } from "./api/client/connect.js";
 export type { ConnectOptions } from "./api/client/options.js";
 export type {

@@ -3,7 +3,7 @@ import { messageOf, RungsError } from "./errors.js";
 import { nameFault } from "./json.js";
 import type { Agent, GuardCallOptions, GuardResult } from "./rungs.js";
 
-export type Gate = Omit<Agent, "guard">;
+export type Gate = Omit<Agent, "guard" | "runCheckpointed">;
 
 /** A call's option that only adapters can name. It hears the verdict even if the tool then throws. */
 export const ON_VERDICT = Symbol("on verdict");
@@ -46,7 +46,15 @@ export async function runGuarded<Args, Value>(
     const status = ({ shadow: "shadowed", hold: "held", deny: "denied" } as const)[decision.verdict];
     return { status, decision, message: messageFor(decision) };
   }
+  return runReleased(gate, decision, run, signal);
+}
 
+export async function runReleased<Args, Value>(
+  gate: Pick<Gate, "reportResult">,
+  decision: Decision,
+  run: (args: Args) => Value,
+  signal?: AbortSignal,
+): Promise<GuardResult<Awaited<Value>>> {
   // If one of these reports is lost, the decision turns unknown, and the tool's own error is the one to throw.
   const reportQuietly = (result: ResultInput): Promise<unknown> =>
     gate.reportResult(decision.id, result).catch(() => undefined);
@@ -102,7 +110,7 @@ export function storableText(text: string): string {
   return kept.toWellFormed().replaceAll("\0", "\uFFFD");
 }
 
-function describeThrown(error: unknown): string {
+export function describeThrown(error: unknown): string {
   try {
     return error instanceof Error ? String(error) : `Error: ${messageOf(error)}`;
   } catch {

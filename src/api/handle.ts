@@ -1,18 +1,31 @@
+import type { RunLedger } from "./checkpoints/protocol.js";
+import type { Job } from "./checkpoints/worker.js";
+import type { CheckpointedJob, CheckpointedRun } from "./checkpoints.js";
 import { checkGuardable, type Gate, runGuarded } from "./guard.js";
 import type { Lifecycle } from "./lifecycle.js";
 import { proposeAndWait } from "./plan-wait.js";
 import type { Agent, GuardCallOptions, GuardOptions, Operations, Rungs } from "./rungs.js";
 
+/** What one agent may ask of the ledger. */
+export interface AgentSides {
+  gate: Gate;
+  runs: RunLedger;
+}
+
 /** What `open` and `connect` have in common: `guard`, an agent's version, and a `close` that waits for work. */
-export function handleOver(operations: Operations, gateFor: (agent: string) => Gate, lifecycle: Lifecycle): Rungs {
+export function handleOver(
+  operations: Operations,
+  sidesOf: (agent: string) => AgentSides,
+  lifecycle: Lifecycle,
+): Rungs {
   return {
     ...tracked(operations, lifecycle),
-    agent: (name, options) => agentOver(gateFor(name), options?.version, lifecycle),
+    agent: (name, options) => agentOver(sidesOf(name), options?.version, lifecycle),
     close: () => lifecycle.close(),
   };
 }
 
-function agentOver(bare: Gate, version: string | undefined, lifecycle: Lifecycle): Agent {
+function agentOver({ gate: bare, runs }: AgentSides, version: string | undefined, lifecycle: Lifecycle): Agent {
   const gate: Gate = {
     ...bare,
     decide: (call, options) => bare.decide({ ...call, version: call?.version ?? version }, options),
@@ -21,6 +34,16 @@ function agentOver(bare: Gate, version: string | undefined, lifecycle: Lifecycle
   };
   return {
     ...tracked(gate, lifecycle),
+    runCheckpointed: <State>(job: CheckpointedJob<State>) =>
+      lifecycle.track(async () => {
+        const { runCheckpointed } = await import("./checkpoints/runner.js");
+        return (await runCheckpointed(
+          runs,
+          job as unknown as Job,
+          version,
+          lifecycle.signal,
+        )) as CheckpointedRun<State>;
+      }),
     guard<Input, Args extends object, Value>(
       tool: string,
       run: (args: Args) => Value,

@@ -4,6 +4,7 @@ import { RungsError } from "./errors.js";
 export class Lifecycle {
   readonly #stopWaiting: () => void;
   readonly #release: () => Promise<void>;
+  readonly #closed = new AbortController();
   #underWay = 0;
   #onIdle: (() => void) | null = null;
   #closing: Promise<void> | null = null;
@@ -15,6 +16,11 @@ export class Lifecycle {
 
   get closing(): boolean {
     return this.#closing !== null;
+  }
+
+  /** Aborted when `close` is called. */
+  get signal(): AbortSignal {
+    return this.#closed.signal;
   }
 
   async track<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -29,6 +35,7 @@ export class Lifecycle {
 
   close(): Promise<void> {
     this.#closing ??= new Promise<void>((resolve) => {
+      this.#closed.abort();
       this.#stopWaiting();
       this.#onIdle = resolve;
       if (this.#underWay === 0) resolve();

@@ -24,6 +24,7 @@ import type {
   TraceReviewInput,
 } from "./board-records.js";
 import type { ChallengeOperations } from "./challenges.js";
+import type { CheckpointedJob, CheckpointedRun, CheckpointOperations } from "./checkpoints.js";
 import type { Identity, Page, PageQuery } from "./common.js";
 import type {
   AnswerInput,
@@ -106,6 +107,8 @@ export interface Agent {
   /** Asks a person to approve a run's steps at once. `wait` is how many seconds to wait for the answer, at most 300. */
   proposePlan(plan: PlanInput, options?: { wait?: number; signal?: AbortSignal }): Promise<Plan>;
   getPlan(id: string): Promise<Plan>;
+  /** Starts a long run or resumes it, and takes it as far as it can go now. Check the `status` that it returns. */
+  runCheckpointed<State>(job: CheckpointedJob<State>): Promise<CheckpointedRun<State>>;
 }
 
 /** What `open` and `connect` both give. */
@@ -116,7 +119,7 @@ export interface Rungs extends Operations {
   close(): Promise<void>;
 }
 
-export interface Operations extends EvalOperations, ChallengeOperations {
+export interface Operations extends EvalOperations, ChallengeOperations, CheckpointOperations {
   getDecision(id: string): Promise<Decision>;
   listDecisions(query?: DecisionQuery): Promise<Page<Decision>>;
   /** Answers a hold. Throws `conflict` if it was answered already. */

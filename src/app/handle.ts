@@ -1,5 +1,5 @@
 import type { Gate } from "../api/guard.js";
-import { handleOver } from "../api/handle.js";
+import { type AgentSides, handleOver } from "../api/handle.js";
 import type { Lifecycle } from "../api/lifecycle.js";
 import type { Operations, Rungs } from "../api/rungs.js";
 import { asAgent } from "../core/access/as-agent.js";
@@ -45,6 +45,8 @@ import { recordBoardResult } from "../features/board/ledger/record.js";
 import { getBoardResult, listBoardResults } from "../features/board/ledger/results.js";
 import { reviewTrace } from "../features/board/ledger/review-trace.js";
 import { eraseTraces, getTrace, listTraces } from "../features/board/ledger/traces.js";
+import { runLedgerFor } from "../features/checkpoints/operations.js";
+import { getCheckpointedRun, listCheckpointedRuns } from "../features/checkpoints/read.js";
 import { challengeOperations } from "../features/evals/challenges/operations.js";
 import { evalOperations } from "../features/evals/ledger/operations.js";
 import { listDeliveries, testDelivery } from "../features/notify/deliveries.js";
@@ -77,6 +79,8 @@ export function handleFor(session: Session, lifecycle: Lifecycle): Rungs {
     listRuns: bind(listRuns),
     recordRunOutcome: bind(recordRunOutcome),
     recordTouch: bind(recordTouch),
+    getCheckpointedRun: bind(getCheckpointedRun),
+    listCheckpointedRuns: bind(listCheckpointedRuns),
     closeCycle: bind(closeCycle),
     listStandings: bind(listStandings),
     promote: bind(promote),
@@ -127,7 +131,11 @@ export function handleFor(session: Session, lifecycle: Lifecycle): Rungs {
     signCheckpoint: bind(signCheckpoint),
     exportEvents: bind(exportEvents),
   };
-  return handleOver(operations, (agent) => gateFor(asAgent(session, agent), agent), lifecycle);
+  const sidesOf = (agent: string): AgentSides => {
+    const own = asAgent(session, agent);
+    return { gate: gateFor(own, agent), runs: runLedgerFor(own, agent) };
+  };
+  return handleOver(operations, sidesOf, lifecycle);
 }
 
 function gateFor(session: Session, agent: string): Gate {

@@ -13,6 +13,7 @@ import { retentionChore } from "../features/audit/retention.js";
 import { AUDIT_ROUTES } from "../features/audit/routes.js";
 import { signingChore } from "../features/audit/sign.js";
 import { BOARD_ROUTES } from "../features/board/ledger/routes.js";
+import { CHECKPOINT_ROUTES } from "../features/checkpoints/routes.js";
 import { CHALLENGE_ROUTES } from "../features/evals/challenges/routes.js";
 import { EVAL_ROUTES } from "../features/evals/ledger/routes.js";
 import { evalSchedule } from "../features/evals/run/schedule.js";
@@ -29,6 +30,7 @@ export const ROUTES: Record<string, Route[]> = {
   Reviewers: REVIEWER_ROUTES,
   Runs: RUN_ROUTES,
   Standings: STANDING_ROUTES,
+  "Checkpointed runs": CHECKPOINT_ROUTES,
   Reports: REPORT_ROUTES,
   Scorecard: SCORECARD_ROUTES,
   Board: BOARD_ROUTES,

@@ -74,7 +74,7 @@ export function describeLowering(cause: HandoffCause): string {
     denials: `${DENIALS_IN_ALL} calls were denied`,
     unknown_outcome: "nobody knows whether an earlier call took effect",
     ratchet: "an action has run that narrows what may follow",
-    gave_up: "it has given up on its plan of segments",
+    gave_up: "it could not be finished",
   };
   return `The rest of this run's writes go to a person, because ${causes[cause]}.`;
 }

@@ -65,6 +65,19 @@ async function pair(s) {
   await s.rungs.addChallengePairs(id, [sides()]);
   return (await s.rungs.listChallengePairs(id)).items[0];
 }
+const CLAIM = {
+  agent: "support",
+  worker: "first",
+  lease_seconds: 30,
+  plan: { done: "Credited", segments: [{ name: "credit", done: "Credited" }] },
+  state: {},
+};
+async function claimed(s) {
+  const run = next();
+  await s.admin(`POST /v1/checkpointed-runs/${run}/claim`, CLAIM);
+  return { run };
+}
+const HOLDER = { agent: "support", lease: 1 };
 async function flagged(s) {
   const name = next();
   await s.rungs.applyPolicy({ text: POLICY.replace("min_review: 0s", "min_review: 1h") });
@@ -110,6 +123,19 @@ const TABLE = [
   ["POST /v1/runs/{run}/touches", "agent reviewer evaluator admin", 403, { agent: "support", kind: "prompt" }, run],
   ["GET /v1/runs/{run}?agent=support", READERS, 403, undefined, run],
   ["GET /v1/runs", READERS, 200],
+
+  ["GET /v1/checkpointed-runs", READERS, 200],
+  ["GET /v1/checkpointed-runs/{run}?agent=support", EVERY_ROLE, 403, undefined, claimed],
+  ["POST /v1/checkpointed-runs/{run}/claim", "agent admin", 403, CLAIM, () => ({ run: next() })],
+  ["POST /v1/checkpointed-runs/{run}/calls", "agent admin", 403, { ...HOLDER, tool: "other", args: {} }, claimed],
+  [
+    "POST /v1/checkpointed-runs/{run}/reports",
+    "agent admin",
+    403,
+    { ...HOLDER, number: 1, report: { kind: "alive" } },
+    claimed,
+  ],
+  ["GET /v1/checkpointed-runs/{run}/effects?agent=support", "agent admin", 403, undefined, claimed],
 
   ["GET /v1/standings", READERS, 200],
   // A reviewer may sign only where the policy names them: see the contract suite.

@@ -112,6 +112,7 @@ export async function expectSound(rungs) {
     cycles: await everything(rungs.listEvalCycles),
     items: await everything(rungs.listEvalItems),
     challenges: await everything(rungs.listChallenges),
+    checkpointed: await everything(rungs.listCheckpointedRuns),
     stops: await rungs.listStops(),
     versions: await rungs.listVersions(),
   });

@@ -5,6 +5,9 @@ import type { Gate } from "../guard.js";
 
 /** What a worker and the ledger say to each other. The ledger keeps the course of the run, and the worker follows it. */
 
+export const DEFAULT_TRIES = 3;
+export const MAX_DEFERRED = 100;
+
 export interface Claim {
   /** Chosen by the worker, so that a claim which is sent twice is one claim. */
   worker: string;
@@ -83,11 +86,7 @@ export interface RunLedger extends Pick<Gate, "reportResult"> {
   /** `number` rises with each report under one lease, so that one which is sent twice counts once. */
   report(run: string, input: { lease: number; number: number; report: Report }): Promise<Progress>;
   /** `decision` is null for `known_only`, and when the budget is spent. Throws `conflict` once the lease is lost. */
-  call(
-    run: string,
-    call: SegmentCall,
-    signal?: AbortSignal,
-  ): Promise<{ decision: Decision | null; progress: Progress }>;
+  call(run: string, call: SegmentCall): Promise<{ decision: Decision | null; stage: Stage }>;
   /** Newest first. */
   listStanding(run: string, query: { segment?: number; after?: string }): Promise<Page<StandingEffect>>;
   read(run: string): Promise<CheckpointedRun>;

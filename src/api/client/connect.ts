@@ -1,7 +1,7 @@
-import type { Gate } from "../guard.js";
-import { handleOver } from "../handle.js";
+import { type AgentSides, handleOver } from "../handle.js";
 import { Lifecycle } from "../lifecycle.js";
 import type { Rungs } from "../rungs.js";
+import { remoteRunLedger } from "./checkpoints.js";
 import { remoteGate } from "./gate.js";
 import { remoteOperations } from "./operations.js";
 import type { ConnectOptions } from "./options.js";
@@ -12,6 +12,9 @@ export async function connect(options: ConnectOptions): Promise<Rungs> {
   const transport = new Transport({ ...options });
   const closing = new AbortController();
   const lifecycle = new Lifecycle({ stopWaiting: () => closing.abort(), release: async () => undefined });
-  const gateFor = (agent: string): Gate => remoteGate(transport, agent, closing.signal);
-  return handleOver(remoteOperations(transport, closing.signal), gateFor, lifecycle);
+  const sidesOf = (agent: string): AgentSides => {
+    const gate = remoteGate(transport, agent, closing.signal);
+    return { gate, runs: remoteRunLedger(transport, agent, gate) };
+  };
+  return handleOver(remoteOperations(transport, closing.signal), sidesOf, lifecycle);
 }

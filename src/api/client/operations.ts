@@ -2,6 +2,7 @@ import type { ProgressOptions } from "../administration.js";
 import type { Page } from "../common.js";
 import { snapshot } from "../json.js";
 import type { Operations } from "../rungs.js";
+import { checkpointedRunPath } from "./checkpoints.js";
 import type { Sender } from "./transport.js";
 import { watchEvents } from "./watch.js";
 import { fieldsOf, step, withProgress } from "./wire.js";
@@ -58,6 +59,8 @@ export function remoteOperations(transport: Sender, closing: AbortSignal): Opera
     // With a key, a retry records nothing more.
     recordTouch: (name, touch) =>
       postRepeatable(`${run(name)}/touches`, { ...touch, key: touch?.key ?? crypto.randomUUID() }),
+    getCheckpointedRun: (agent, name) => get(checkpointedRunPath(name), { agent }),
+    listCheckpointedRuns: (query) => get("/v1/checkpointed-runs", query),
     async closeCycle(agent, label) {
       await postRepeatable("/v1/cycles/close", { agent, cycle: label });
     },

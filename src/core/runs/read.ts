@@ -2,17 +2,19 @@ import * as z from "zod";
 import type { Identity, Page } from "../../api/common.js";
 import { RungsError } from "../../api/errors.js";
 import type { Handoff, Run, RunQuery } from "../../api/runs.js";
+import { describeCourse } from "../../gate/checkpoints/wording.js";
 import type { RunRef } from "../../gate/events.js";
 import { describeLowering } from "../../gate/run.js";
 import { type Filter, findPage, keyPrefix } from "../../store/paging.js";
 import type { View } from "../../store/transaction.js";
 import { authorize, visibleTo } from "../access/roles.js";
 import { findCanaryRun, revealedOfRun } from "../canaries/runs.js";
+import { CHECKPOINTED_RUNS } from "../checkpoints/table.js";
 import { DECISIONS } from "../decisions/tables.js";
 import { isoTime, name, paging, parseInput } from "../input.js";
 import type { Session } from "../session.js";
 import { inRun } from "./serials.js";
-import { findRun, OPEN_HANDOFF, RUNS, type RunRow } from "./table.js";
+import { findRun, OPEN_HANDOFF, RUNS, type RunRow, runKey } from "./table.js";
 import { touchesOf } from "./touch-table.js";
 
 const HANDOFF_CALLS = 100;
@@ -77,15 +79,18 @@ export async function runView(view: View, row: RunRow, identity: Identity): Prom
     : { ...shown, outcome: outcome && { ...outcome, time: isoTime(outcome.time) } };
 }
 
-async function handoffOf(view: View, { agent, run, lowered }: RunRow): Promise<Handoff | null> {
+async function handoffOf(view: View, row: RunRow): Promise<Handoff | null> {
+  const { agent, run, lowered } = row;
   if (!lowered) return null;
+  const course = await view.rows.get(CHECKPOINTED_RUNS, runKey(row));
+  const gave_up = course?.stage === "gave_up" ? ` ${describeCourse(course, "gave_up")}` : "";
   const [calls, ...parameters] = inRun({ agent, run });
   const clause = `${calls} AND state <> 'missed' ORDER BY key DESC LIMIT ?`;
   const latest = await view.rows.find(DECISIONS, clause, [...parameters, HANDOFF_CALLS]);
   return {
     time: isoTime(lowered.time),
     cause: lowered.cause,
-    reason: describeLowering(lowered.cause),
+    reason: describeLowering(lowered.cause) + gave_up,
     evidence: [...lowered.evidence],
     state: latest.reverse().map(({ id, action, tool, state }) => ({ id, action, tool, state })),
   };

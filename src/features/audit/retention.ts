@@ -8,7 +8,6 @@ import { isUnderWay } from "../../core/integrity/erase.js";
 import { currentPolicy } from "../../core/policies/current.js";
 import type { Chore } from "../../core/route.js";
 import type { Session } from "../../core/session.js";
-import { RUN_JUDGED } from "../../gate/events.js";
 import type { SealedEvent } from "../../ledger/chain.js";
 import { unseal } from "../../store/log.js";
 import type { StoreModule } from "../../store/module.js";
@@ -20,7 +19,7 @@ import type { Transaction, View } from "../../store/transaction.js";
 /** Events for each turn under the write lock. */
 const BATCH = 500;
 
-/** An event with content. `decision` is null for a trace, a plan, and for the reason of a run's outcome. */
+/** An event with content. `decision` is null unless it is a call's. */
 interface Aged {
   seq: number;
   time: number;
@@ -122,10 +121,7 @@ async function advance(
   // The ledger's time never goes backwards, so these are the first of the page.
   const old = page.filter(({ time }) => time <= cutoff);
   const expired = old
-    .filter(
-      ({ type, digest }) =>
-        digest !== null && (/^(decision|trace|plan|item|pair)\./.test(type) || type === RUN_JUDGED.name),
-    )
+    .filter(({ type, digest }) => digest !== null && /^(decision|trace|plan|item|pair|run|segment)\./.test(type))
     .map((event) => ({ seq: event.seq, time: event.time, decision: unseal<{ id?: string }>(event).facts.id ?? null }));
   const { finished, spared } = await sortOut(tx, expired);
   for (const each of spared) tx.rows.put(RETENTION, { ...each, key: `${SPARED}${each.seq}` });

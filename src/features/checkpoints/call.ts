@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import type { Progress, SegmentCall } from "../../api/checkpoints/protocol.js";
+import type { SegmentCall, Stage } from "../../api/checkpoints/protocol.js";
 import type { Decision } from "../../api/decisions.js";
 import { RungsError } from "../../api/errors.js";
 import { authorize } from "../../core/access/roles.js";
@@ -15,7 +15,7 @@ import { joinKey } from "../../ledger/events.js";
 import type { Transaction } from "../../store/transaction.js";
 import { slotWithCalls } from "./effects.js";
 import { segmentCallInput } from "./input.js";
-import { progressOf, requireCourse, requireHolder } from "./lookup.js";
+import { requireCourse, requireHolder } from "./lookup.js";
 import { SLOTS, slotKey } from "./tables.js";
 
 type Terms = Pick<z.output<typeof segmentCallInput>, "lease" | "occurrence" | "undoes" | "known_only">;
@@ -27,15 +27,15 @@ export async function callInSegment(
   run: string,
   input: SegmentCall,
   options: { signal?: AbortSignal; requireCaller?: () => void } = {},
-): Promise<{ decision: Decision | null; progress: Progress }> {
+): Promise<{ decision: Decision | null; stage: Stage }> {
   authorize(session.identity, "put calls to the gate", agent);
   const ref = { agent, run: parseInput(runName, run, "run") };
   const { lease, occurrence, undoes, known_only, ...call } = parseInput(segmentCallInput, input);
-  const { version } = await session.store.inspect((view) => requireCourse(view, ref));
+  const { version, stage } = await session.store.inspect((view) => requireCourse(view, ref));
   const interpose = fenced(ref, { lease, occurrence, undoes, known_only });
   const decision = await decide(session, agent, { ...(call as SegmentCall), run, version }, { ...options, interpose });
-  const progress = await session.store.inspect(async (view) => progressOf(await requireCourse(view, ref), view.now));
-  return { decision, progress };
+  const now = decision ? null : await session.store.inspect((view) => requireCourse(view, ref));
+  return { decision, stage: now?.stage ?? stage };
 }
 
 function fenced(ref: RunRef, terms: Terms): Interposer {
@@ -68,9 +68,10 @@ function fenced(ref: RunRef, terms: Terms): Interposer {
   };
 }
 
-/** A write that has run or may have is never asked afresh, and nor is a call that waits. Reads and failures are. */
+/** A write that has run or may have is never asked afresh, and nor is a call put to a person. Reads and failures are. */
 function isTheOneCall(row: DecisionRow): boolean {
-  return isWaiting(row) || (row.effect !== "read" && row.released_at !== null && row.state !== "failed");
+  if (isWaiting(row) || row.state === "rejected" || row.state === "expired") return true;
+  return row.effect !== "read" && row.released_at !== null && row.state !== "failed";
 }
 
 async function placeOf(

@@ -4,11 +4,8 @@ import { RungsError } from "../../api/errors.js";
 import { snapshot, snapshotObject } from "../../api/json.js";
 import { authorize } from "../../core/access/roles.js";
 import type { CheckpointedRunRow } from "../../core/checkpoints/table.js";
-import { recordLostResult } from "../../core/decisions/result.js";
-import { DECISIONS, type DecisionRow } from "../../core/decisions/tables.js";
 import { parseInput, runName } from "../../core/input.js";
 import { requireAgent } from "../../core/policies/current.js";
-import { inRun } from "../../core/runs/serials.js";
 import { findRun, runKey } from "../../core/runs/table.js";
 import type { Session } from "../../core/session.js";
 import { isOver, MAX_CRASHES, overBudget } from "../../gate/checkpoints/course.js";
@@ -20,13 +17,13 @@ import {
   type RunPlanned,
   SEGMENT_FAILED,
 } from "../../gate/checkpoints/events.js";
-import type { RunRef } from "../../gate/events.js";
 import { DEFAULT_VERSION } from "../../ladder/events.js";
 import { canonical } from "../../ledger/json.js";
 import type { Transaction } from "../../store/transaction.js";
 import { handOver } from "./ending.js";
 import { claimInput } from "./input.js";
 import { findCourse, liveLease, progressOf, requireCourse } from "./lookup.js";
+import { closeOpenCalls } from "./open-calls.js";
 import { checkpointOf } from "./read.js";
 import { refuseSecrets } from "./secrets.js";
 import { LEASES } from "./tables.js";
@@ -108,15 +105,6 @@ async function takeUp(
   tx.rows.put(LEASES, { agent, serial, worker, ms, seen_at: tx.now, reported: 0 });
   if (unknown) await tx.record(RUN_PAUSED, { ...ref, cause: "unknown", decision: unknown.id });
   else await giveUpIfDue(tx, await requireCourse(tx, ref));
-}
-
-/** A call that an earlier worker never reported on. A read has changed nothing, but of a write nobody knows. */
-async function closeOpenCalls(tx: Transaction, ref: RunRef): Promise<DecisionRow | undefined> {
-  const [calls, ...parameters] = inRun(ref);
-  const open = await tx.rows.find(DECISIONS, `${calls} AND state IN ('released', 'unknown') ORDER BY key`, parameters);
-  for (const row of open.filter(({ state }) => state === "released"))
-    await recordLostResult(tx, row, row.effect === "read" ? "failed" : "unknown");
-  return open.find(({ effect }) => effect !== "read");
 }
 
 async function giveUpIfDue(tx: Transaction, course: CheckpointedRunRow): Promise<void> {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { FAILURE_SOURCES, PAUSE_CAUSES } from "../../api/checkpoints/protocol.js";
+import { DEFAULT_TRIES, FAILURE_SOURCES, MAX_DEFERRED, PAUSE_CAUSES } from "../../api/checkpoints/protocol.js";
 import { callInput } from "../../core/decisions/request.js";
 import { name, paging, prose } from "../../core/input.js";
 
@@ -19,7 +19,7 @@ export const claimInput = z.strictObject({
       .min(1)
       .max(1000)
       .refine((all) => new Set(all.map((each) => each.name)).size === all.length, "must each have a name of their own"),
-    tries: z.int().min(1).max(10).default(3),
+    tries: z.int().min(1).max(10).default(DEFAULT_TRIES),
     budget: z
       .strictObject({ steps: steps.min(1), seconds: z.number().positive().max(2_000_000), cost })
       .partial()
@@ -42,7 +42,7 @@ export const reportInput = z.strictObject({
       reason: prose.optional(),
       can_reground: z.boolean(),
     }),
-    z.strictObject({ kind: z.literal("passed"), state: z.unknown(), deferred: z.array(toolCall).max(100) }),
+    z.strictObject({ kind: z.literal("passed"), state: z.unknown(), deferred: z.array(toolCall).max(MAX_DEFERRED) }),
     z.strictObject({ kind: z.literal("finished") }),
     z.strictObject({ kind: z.literal("gave_up"), cause: z.enum(["seconds", "undo"]) }),
     z.strictObject({ kind: z.literal("paused"), cause: z.enum(PAUSE_CAUSES), decision: name.optional() }),

@@ -21,6 +21,7 @@ import type { Transaction } from "../../store/transaction.js";
 import { endWithCost, handOver } from "./ending.js";
 import { reportInput } from "./input.js";
 import { progressOf, requireCourse, requireHolder } from "./lookup.js";
+import { closeOpenCalls } from "./open-calls.js";
 import { refuseSecrets } from "./secrets.js";
 import { LEASES } from "./tables.js";
 
@@ -59,8 +60,10 @@ async function record(tx: Transaction, course: CheckpointedRunRow, report: Parse
   const ref = { agent: course.agent, run: course.run };
   if (report.kind === "alive") return;
   if (report.kind === "spent") return tx.record(RUN_SPENT, { ...ref, steps: report.steps, cost: report.cost });
-  if (report.kind === "paused")
+  if (report.kind === "paused") {
+    if (report.cause === "unknown") await closeOpenCalls(tx, ref);
     return tx.record(RUN_PAUSED, { ...ref, cause: report.cause, decision: report.decision ?? null });
+  }
   // The budget may have run out while the worker was at its checks, and what it found then comes too late.
   if (course.stage === "undo") return report.kind === "finished" ? handOver(tx, course) : undefined;
 

@@ -1,0 +1,34 @@
+import { RungsError } from "../errors.js";
+import type { Job } from "./worker.js";
+
+const KEYS =
+  "run done state segments tools invariant accept reground tries budget subject cycle wait lease_seconds signal";
+
+function refuse(fault: string): never {
+  throw new RungsError("invalid_input", `${fault}.`);
+}
+
+function requireFunction(value: unknown, what: string): void {
+  if (typeof value !== "function") refuse(`${what} must be a function`);
+}
+
+/** The ledger checks what is frozen. This checks the code, which it never sees, before anything is recorded. */
+export function checkJob(job: Job): void {
+  if (typeof job !== "object" || job === null || !Array.isArray(job.segments))
+    refuse("The job needs a list of `segments`");
+  // A misspelt `invariant` or `budget` would otherwise protect nothing, in silence.
+  const unknown = Object.keys(job).find((key) => !KEYS.split(" ").includes(key));
+  if (unknown !== undefined) refuse(`A job has no \`${unknown}\`. Its keys are ${KEYS.replaceAll(" ", ", ")}`);
+  for (const [index, segment] of job.segments.entries()) {
+    requireFunction(segment?.work, `segments.${index}.work`);
+    requireFunction(segment.check, `segments.${index}.check`);
+  }
+  for (const key of ["invariant", "accept", "reground"] as const)
+    if (job[key] !== undefined) requireFunction(job[key], key);
+  for (const [name, tool] of Object.entries(job.tools ?? {})) {
+    requireFunction(tool?.run, `tools.${name}.run`);
+    if (tool.undo !== undefined) requireFunction(tool.undo, `tools.${name}.undo`);
+  }
+  const { wait = 0 } = job;
+  if (!(typeof wait === "number" && wait >= 0 && wait <= 300)) refuse("wait must be from 0 to 300 seconds");
+}

@@ -1,0 +1,124 @@
+import type { CheckpointedRun } from "../checkpoints.js";
+import { pause } from "../client/transport.js";
+import { RungsError } from "../errors.js";
+import { describeThrown } from "../guard.js";
+import { attemptSegment, failure } from "./attempt.js";
+import { makeCall, undo } from "./calls.js";
+import { checkJob } from "./job.js";
+import type { Report, RunLedger } from "./protocol.js";
+import { Halt, type Turn } from "./turn.js";
+import { isRefusal, type Job, Worker } from "./worker.js";
+
+const DEFAULT_LEASE_SECONDS = 30;
+/** For a tool that is still running when its turn is over. */
+const GRACE_MS = 10_000;
+const INTERRUPTED: Report = { kind: "paused", cause: "interrupted" };
+
+/** Takes a run as far as it can go now. `closing` is the handle's. */
+export async function runCheckpointed(
+  ledger: RunLedger,
+  job: Job,
+  version: string | undefined,
+  closing: AbortSignal,
+): Promise<CheckpointedRun> {
+  checkJob(job);
+  job.signal?.throwIfAborted();
+  const { run, done, tries, budget, state, lease_seconds = DEFAULT_LEASE_SECONDS } = job;
+  // Copied, so that nothing which runs later can swap a check.
+  const segments = job.segments.map((segment) => ({ ...segment }));
+  const plan = { done, tries, budget, segments: segments.map(({ name, done }) => ({ name, done })) };
+  const claimed = await ledger.claim(run, { worker: crypto.randomUUID(), lease_seconds, version, plan, state });
+  const { lease } = claimed;
+  if (lease === null) return ledger.read(run);
+
+  const signal = AbortSignal.any(job.signal ? [job.signal, closing] : [closing]);
+  const worker = new Worker({ ...job, segments }, ledger, { ...claimed, lease }, signal);
+  const over = new AbortController();
+  const heartbeat = beatUntil(over.signal, worker, (lease_seconds * 1000) / 3);
+  try {
+    await follow(worker, signal);
+  } catch (error) {
+    if (!isLeaseLost(error)) {
+      await worker.report(INTERRUPTED).catch(() => undefined);
+      throw error;
+    }
+  } finally {
+    over.abort();
+    await heartbeat;
+  }
+  return ledger.read(run);
+}
+
+function isLeaseLost(error: unknown): boolean {
+  return error instanceof RungsError && error.code === "conflict";
+}
+
+/** A beat that fails to arrive does no harm: the fence, and not the lease, keeps a second worker out. */
+async function beatUntil(over: AbortSignal, worker: Worker, every_ms: number): Promise<void> {
+  for (await pause(every_ms, over); !over.aborted; await pause(every_ms, over))
+    await worker.report({ kind: "alive" }).catch((error: unknown) => isLeaseLost(error) && worker.turn.fail(error));
+}
+
+async function follow(worker: Worker, signal: AbortSignal): Promise<void> {
+  for (let { stage } = worker.progress; stage !== "completed" && stage !== "gave_up"; stage = worker.progress.stage) {
+    const report = await takeTurn(worker, TURNS[stage], signal);
+    await worker.report(report).catch((error: unknown) => {
+      if (report.kind !== "passed" || !isRefusal(error)) throw error;
+      return worker.report(failure(worker.job, "work", error.message));
+    });
+    if (report.kind === "paused") return;
+  }
+}
+
+type Play = (worker: Worker, turn: Turn) => Promise<Report>;
+
+async function takeTurn(worker: Worker, play: Play, signal: AbortSignal): Promise<Report> {
+  const turn = worker.nextTurn();
+  const { stage, seconds_left } = worker.progress;
+  const outOfTime = (): void => turn.end(new Halt("The run's time is spent.", { kind: "gave_up", cause: "seconds" }));
+  const timer = stage === "work" && seconds_left !== null ? setTimeout(outOfTime, seconds_left * 1000) : undefined;
+  let report: Report;
+  try {
+    report = await turn.until(() => play(worker, turn));
+  } catch (error) {
+    if (error instanceof Halt) report = error.report;
+    else if (signal.aborted) report = INTERRUPTED;
+    else throw error;
+  } finally {
+    clearTimeout(timer);
+    turn.end(new Halt("The attempt is over."));
+    await settle(turn);
+  }
+  if (turn.fault) throw turn.fault.error;
+  const [unknown] = turn.unsettled;
+  return unknown === undefined ? report : { kind: "paused", cause: "unknown", decision: unknown };
+}
+
+async function settle(turn: Turn): Promise<void> {
+  const settled = new AbortController();
+  await Promise.race([turn.idle(), pause(GRACE_MS, settled.signal)]);
+  settled.abort();
+}
+
+async function makeDeferredCalls(worker: Worker, turn: Turn): Promise<Report> {
+  try {
+    for (const [occurrence, call] of worker.saved.deferred.entries())
+      await makeCall(worker, turn, { ...call, occurrence });
+    return { kind: "finished" };
+  } catch (error) {
+    turn.signal.throwIfAborted();
+    return failure(worker.job, "deferred", describeThrown(error));
+  }
+}
+
+/** What cannot be undone is left for the person, and does not keep the rest from being undone. */
+async function undoAll(worker: Worker, turn: Turn): Promise<Report> {
+  for await (const effect of worker.standing(turn)) await undo(worker, turn, effect);
+  return { kind: "finished" };
+}
+
+const TURNS: Record<"work" | "deferred" | "undo", Play> = {
+  work: attemptSegment,
+  deferred: (worker, turn) => turn.track(() => makeDeferredCalls(worker, turn)),
+  undo: (worker, turn) => turn.track(() => undoAll(worker, turn)),
+};

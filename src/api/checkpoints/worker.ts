@@ -1,0 +1,83 @@
+import type { CheckpointedJob } from "../checkpoints.js";
+import type { Json } from "../common.js";
+import type { Decision } from "../decisions.js";
+import { RungsError } from "../errors.js";
+import type { Claimed, Progress, Report, RunLedger, SegmentCall, StandingEffect } from "./protocol.js";
+import { Halt, oneAtATime, Turn } from "./turn.js";
+
+export type Job = CheckpointedJob<Json>;
+
+/** The ledger refused what the work gave it, which is the work's failure. Any other error is the worker's. */
+export function isRefusal(error: unknown): error is RungsError {
+  return error instanceof RungsError && (error.code === "invalid_input" || error.code === "too_large");
+}
+
+/** A run in this process's hands: its lease, and the ledger's latest word on it. */
+export class Worker {
+  readonly job: Job;
+  readonly ledger: RunLedger;
+  /** As the ledger has them. */
+  readonly saved: Pick<Claimed, "state" | "deferred" | "last_failure">;
+  progress: Progress;
+  turn: Turn;
+  readonly #lease: number;
+  readonly #signal: AbortSignal;
+  readonly #inOrder = oneAtATime();
+  #reports = 0;
+
+  constructor(job: Job, ledger: RunLedger, claimed: Claimed & { lease: number }, signal: AbortSignal) {
+    const { lease, progress, ...saved } = claimed;
+    this.job = job;
+    this.ledger = ledger;
+    this.saved = saved;
+    this.progress = progress;
+    this.turn = new Turn(signal);
+    this.#lease = lease;
+    this.#signal = signal;
+  }
+
+  nextTurn(): Turn {
+    this.turn = new Turn(this.#signal);
+    return this.turn;
+  }
+
+  report(report: Report): Promise<void> {
+    return this.#inOrder(async () => {
+      const { stage } = this.progress;
+      this.progress = await this.ledger.report(this.job.run, { lease: this.#lease, number: ++this.#reports, report });
+      if (report.kind === "failed") this.saved.last_failure = report.reason ?? null;
+      if (report.kind === "passed") Object.assign(this.saved, { state: report.state, deferred: report.deferred });
+      if (this.progress.stage === "undo" && stage !== "undo") this.turn.end(new Halt("The run is giving up."));
+    });
+  }
+
+  /** Null for a `known_only` call that is new. */
+  async ask(turn: Turn, call: Omit<SegmentCall, "lease">): Promise<Decision | null> {
+    const { run, subject, cycle } = this.job;
+    turn.signal.throwIfAborted();
+    const { decision, stage } = await this.endOnFault(turn, () =>
+      this.ledger.call(run, { ...call, subject, cycle, lease: this.#lease }),
+    );
+    return decision === null && stage === "undo" ? turn.halt("The run's budget is spent.") : decision;
+  }
+
+  /** Newest first. */
+  async *standing(turn: Turn, segment?: number): AsyncGenerator<StandingEffect, void> {
+    for (let after: string | null | undefined; after !== null; ) {
+      const query = { segment, after };
+      const page = await this.endOnFault(turn, () => this.ledger.listStanding(this.job.run, query));
+      yield* page.items;
+      after = page.next;
+    }
+  }
+
+  /** Work may catch what it is thrown, but must not go on as if the ledger had answered. */
+  async endOnFault<Result>(turn: Turn, request: () => Promise<Result>): Promise<Result> {
+    try {
+      return await request();
+    } catch (error) {
+      if (!isRefusal(error)) turn.fail(error);
+      throw error;
+    }
+  }
+}
