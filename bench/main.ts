@@ -3,6 +3,7 @@ import { print } from "../src/cli/terminal/print.js";
 import { toned } from "../src/cli/terminal/text.js";
 import { benchBoard, benchBoardCoverage } from "./board.js";
 import { benchChallenges } from "./challenges.js";
+import { benchCheckpoints } from "./checkpoints.js";
 import { benchConsole } from "./console.js";
 import { benchEvalChecks } from "./eval-checks.js";
 import { benchFalsePasses } from "./false-passes.js";
@@ -35,6 +36,7 @@ const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
   ["eval-checks", benchEvalChecks],
   ["false-passes", benchFalsePasses],
   ["challenges", benchChallenges],
+  ["checkpoints", benchCheckpoints],
   ["server", benchServer],
   ["server-memory", benchServerMemory],
 ]);
