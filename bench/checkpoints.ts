@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Finding } from "./finding.js";
-import { finishRate } from "./long-task.js";
+import { finishedRuns } from "./long-task.js";
 import { EFFECTS, resume } from "./mortal-job.js";
 
 const RUNS = 10_000;
@@ -14,7 +14,7 @@ const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
 async function finishing(name: string, every: number, tries: number): Promise<Finding> {
   const expected = (1 - (1 - 0.95 ** every) ** tries) ** (50 / every);
   const margin = 1.96 * Math.sqrt((expected * (1 - expected)) / RUNS);
-  const rate = await finishRate(RUNS, every, tries, 1);
+  const rate = (await finishedRuns(RUNS, every, tries)).filter(Boolean).length / RUNS;
   return {
     name: `50 steps at 0.95 finish, ${name}`,
     measured: percent(rate),
@@ -27,7 +27,9 @@ async function killedAtEachBoundary(): Promise<Finding> {
   const results: Awaited<ReturnType<typeof resume>>[] = [];
   for (let killed = true; killed; ) {
     const folder = mkdtempSync(join(tmpdir(), "rungs-bench-"));
-    const child = spawnSync(process.execPath, ["--import", "tsx", CHILD, folder, `${results.length}`], { stdio: "inherit" });
+    const child = spawnSync(process.execPath, ["--import", "tsx", CHILD, folder, `${results.length}`], {
+      stdio: "inherit",
+    });
     killed = child.signal === "SIGKILL";
     if (killed) results.push(await resume(folder));
     rmSync(folder, { recursive: true });

@@ -4,16 +4,22 @@ import { seededPick } from "../src/stats/seeded.js";
 const STEPS = 50;
 const POLICY = "version: 1\nagents: { worker: { actions: { look: { tools: [look], effect: read } } } }";
 
-/** The share of runs that the real runner completes, when each simulated step is right 19 times in 20 and says nothing if not. */
-export async function finishRate(runs: number, every: number, tries: number, seed: number): Promise<number> {
+/** The simulated steps of one run. Each is right 19 times in 20, and says nothing if it is not. */
+export function stepsOf(run: number): (count: number) => boolean[] {
+  const pick = seededPick(1_000_003 + run * 7919);
+  return (count) => Array.from({ length: count }, () => pick(20) > 0);
+}
+
+/** Whether the real runner completes each run. */
+export async function finishedRuns(runs: number, every: number, tries: number): Promise<boolean[]> {
   const rungs = await open({ db: ":memory:" });
   await rungs.applyPolicy({ text: POLICY });
   const finishes = async (run: number): Promise<boolean> => {
-    const pick = seededPick(seed * 1_000_003 + run * 7919);
+    const steps = stepsOf(run);
     const segment = (_: unknown, place: number): Segment<boolean[]> => ({
       name: `from step ${place * every + 1}`,
       done: "Every step is right",
-      work: ({ state }) => [...state, ...Array.from({ length: every }, () => pick(20) > 0)],
+      work: ({ state }) => [...state, ...steps(every)],
       check: (state) => !state.includes(false) || `Step ${state.indexOf(false) + 1} is wrong`,
     });
     const { status, state } = await rungs.agent("worker").runCheckpointed<boolean[]>({
@@ -22,11 +28,11 @@ export async function finishRate(runs: number, every: number, tries: number, see
     });
     return status === "completed" && state.length === STEPS && !state.includes(false);
   };
-  let finished = 0;
+  const finished: boolean[] = [];
   for (let first = 0; first < runs; first += 100) {
     const batch = Array.from({ length: Math.min(100, runs - first) }, (_, offset) => finishes(first + offset));
-    finished += (await Promise.all(batch)).filter(Boolean).length;
+    finished.push(...(await Promise.all(batch)));
   }
   await rungs.close();
-  return finished / runs;
+  return finished;
 }

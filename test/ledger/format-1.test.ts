@@ -1,7 +1,8 @@
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { evalReadings, furtherReadings, readings } from "../fixtures/format-1/readings.js";
+import { evalReadings, furtherReadings, readings, runReadings } from "../fixtures/format-1/readings.js";
+import { trip } from "../fixtures/format-1/trip.js";
 import { scratchFolder } from "../support/world.js";
 import { opened, withFile } from "./helpers.js";
 
@@ -76,7 +77,7 @@ describe("the further stored ledger of format 1", () => {
         ),
       ]);
     const [types, filled, tables] = [new Set(), new Set(), new Set()];
-    for (const name of ["rungs.db", "further.db", "evals.db"]) {
+    for (const name of ["rungs.db", "further.db", "evals.db", "runs.db"]) {
       withFile(copyOfFixture(name), (query) => {
         for (const { type } of query("SELECT DISTINCT type FROM events")) types.add(type);
         for (const { name } of query("SELECT name FROM sqlite_schema WHERE type = 'table'")) {
@@ -120,5 +121,22 @@ describe("the stored evals of format 1", () => {
 
     const { cycle } = await rungs.openEvalCycle({ eval: "replies", cycle: "batch-5", source: "file" });
     expect(cycle).toMatchObject({ status: "degraded", blocked: true });
+  });
+});
+
+describe("the stored checkpointed runs of format 1", () => {
+  const runs = stored("runs.json");
+
+  it.each(["as stored", "rebuilt"])("verify, read the same and resume, %s", async (how) => {
+    const rungs = await opened(copyOfFixture("runs.db"), { clock: () => runs.now });
+    if (how === "rebuilt") await rungs.rebuild();
+    expect(runs.readings.verification.ok).toBe(true);
+    expect(await runReadings(rungs)).toMatchObject(runs.readings);
+
+    const { decision } = await rungs.getCheckpointedRun("travel", "waiting");
+    await rungs.review(decision, { answer: "approve" });
+    const ran = [];
+    const { state } = await rungs.agent("travel").runCheckpointed(trip("waiting", "suite", ran));
+    expect([state, ran]).toEqual([["single", "twin", "suite"], ["book suite"]]);
   });
 });
