@@ -116,11 +116,16 @@ export interface ScoreTally {
   missing: number;
 }
 
+/** It is not the scorer that the cycle began with, or it missed its known failures in this cycle. */
+export const SET_ASIDE = ["changed", "known_failures"] as const;
+
 export interface CycleScore extends ScoreTally {
   threshold: Threshold | null;
-  /** `unmeasured`: the items that got no score could have decided it. Null without a threshold. */
+  /** `unmeasured`: the items that got no score could have decided it, or it was set aside. Null without a threshold. */
   result: "met" | "missed" | "unmeasured" | null;
-  /** When the cycle was scored. */
+  /** Why its figures decide nothing. */
+  set_aside: (typeof SET_ASIDE)[number] | null;
+  /** When the cycle was opened. */
   level: ScorerLevel;
 }
 
@@ -136,7 +141,7 @@ export interface EvalCycle {
   cycle: string;
   source: "ledger" | "file";
   status: (typeof CYCLE_STATUSES)[number];
-  /** A blocking scorer did not meet its threshold: do not publish. */
+  /** A blocking scorer missed its threshold, or went unmeasured: do not publish. */
   blocked: boolean;
   /** Such as "degraded: groundedness". */
   summary: string;
@@ -285,7 +290,7 @@ export interface CheckRecall {
 
 export interface EvalOperations {
   listEvals(query?: { agent?: string }): Promise<Eval[]>;
-  /** The three steps of `runEval`. Opening freezes the thresholds. Opened again, it is the same cycle. */
+  /** The three steps of `runEval`. Opening freezes the thresholds and the scorers. Opened again, it is the same cycle. */
   openEvalCycle(input: EvalCycleInput): Promise<OpenedCycle>;
   listEvalCalls(id: string, query?: PageQuery): Promise<Page<EvalCall>>;
   /** The verdict is worked out from the figures. One that is not `resumable` stands. Throws `conflict` for other items. */

@@ -34,8 +34,8 @@ it("reports a miss until the dial has earned blocking, and then blocks and demot
   expect(await w.rungs.recomputeReceipt(receipt.id)).toMatchObject({ ok: true });
   expect((await w.refund({ amount: 1 })).status).toBe("held");
 
-  // A dial that misses its known failure has no say in that very cycle.
-  expect(await w.cycle({ groundedness: 0.5, caught: false })).toMatchObject({ blocked: false, receipt: null });
+  // A dial that misses its known failure can neither pass that very cycle nor demote.
+  expect(await w.cycle({ groundedness: 0.5, caught: false })).toMatchObject({ blocked: true, receipt: null });
   expect(await w.scorer()).toMatchObject({ level: "report_only", agreement: { pairs: 0 } });
 });
 

@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { whyBlocked, whySetAside } from "../../../src/api/cycle-words.js";
 import type { CycleScore, Eval, EvalCycle, Threshold } from "../../../src/api/evals.js";
 import { describeThreshold } from "../../../src/api/thresholds.js";
 import { api } from "../../data/http.js";
@@ -61,12 +62,17 @@ function Consequences({ cycle }: { cycle: EvalCycle }): ReactElement {
       {status === "degraded" && (
         <Notice tone={blocked ? "bad" : "warn"} action={demotion}>
           <strong>{blocked ? "Do not publish." : "Publication is not blocked."}</strong>{" "}
-          {blocked
-            ? "A scorer that has earned the right to block did not meet its threshold."
-            : "No scorer that fell short had earned the right to block."}
+          {blocked ? `A ${whyBlocked(cycle)}.` : "No scorer that fell short had earned the right to block."}
           {receipt && " The action was demoted for it."}
         </Notice>
       )}
+      {cycle.scores
+        .flatMap((score) => whySetAside(score) ?? [])
+        .map((why) => (
+          <Notice key={why} tone="warn">
+            <Text>{why}</Text>
+          </Notice>
+        ))}
       {judges_degraded.map(({ judge, asked, failed, cause }) => (
         <Notice key={judge} tone="warn">
           <strong>

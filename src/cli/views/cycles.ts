@@ -1,4 +1,5 @@
 import type { Page } from "../../api/common.js";
+import { whyBlocked, whySetAside } from "../../api/cycle-words.js";
 import type { JudgeDefinition } from "../../api/eval-definitions.js";
 import type { CycleScore, DegradedJudge, EvalCycle, EvalItem, JudgeFault } from "../../api/evals.js";
 import { fields, paragraphs, table } from "../terminal/layout.js";
@@ -49,6 +50,7 @@ export function cycleView(cycle: EvalCycle, panel: JudgeDefinition[], kept: Eval
     table(["SCORER", "SCORE", "THRESHOLD", "RESULT", "SCORED", "LEVEL"], cycle.scores.map(scoreRow)),
     fields([
       ["Publication", publication(cycle)],
+      ["Set aside", ...cycle.scores.flatMap((score) => whySetAside(score) ?? [])],
       ["Items", `${number(items)}, ${number(sampled)} sampled, ${number(disputed)} disputed`],
       ["Judges", ...cycle.judges_degraded.map((judge) => degradedLine(judge, panel))],
       [
@@ -85,9 +87,11 @@ function scoreRow({ name, of, scored, failed, mean, share, threshold, result, le
   };
 }
 
-function publication({ blocked, status }: EvalCycle): Text {
-  if (blocked) return toned("red", "blocked: a scorer that has earned the right to block did not meet its threshold");
-  return status === "passed" ? "not blocked" : "not blocked: no scorer that fell short has earned the right to block";
+function publication(cycle: EvalCycle): Text {
+  if (cycle.blocked) return toned("red", `blocked: a ${whyBlocked(cycle)}`);
+  return cycle.status === "passed"
+    ? "not blocked"
+    : "not blocked: no scorer that fell short has earned the right to block";
 }
 
 function degradedLine({ judge, asked, failed, cause }: DegradedJudge, panel: JudgeDefinition[]): Text {

@@ -20,7 +20,7 @@ import {
 import { type Holds, holdsOn, type ScoredCycle, withScored, workTime } from "./holds.js";
 import { trustIn } from "./trust.js";
 import { emptyTrust, scorerState, type TrustBook, withLabel, withLevel, withRecall } from "./trust-book.js";
-import { resultOf, verdictOf } from "./verdict.js";
+import { demoting, heldTo } from "./verdict.js";
 
 export type ScoresEvidence = Extract<ReceiptEvidence, { kind: "scores" }>;
 
@@ -76,8 +76,9 @@ export class ScoresAudit {
   }
 
   #open(cycle: CycleOpened & { time: number }): void {
-    const { opened, recent } = this.#of(cycle);
-    opened.set(cycle.id, cycle);
+    const { opened, recent, trust } = this.#of(cycle);
+    const scorers = cycle.scorers.map((each) => ({ ...each, level: scorerState(trust, each.scorer).level }));
+    opened.set(cycle.id, { ...cycle, scorers });
     recent.set(cycle.version, withScored(recent.get(cycle.version) ?? [], cycle, null));
   }
 
@@ -85,16 +86,14 @@ export class ScoresAudit {
     const followed = this.#of(claimed);
     const opened = followed.opened.get(claimed.id);
     if (!opened) return;
-    const unsent = opened.thresholds.some(({ name }) => !claimed.scores.some((score) => score.name === name));
+    const unsent = [...opened.thresholds, ...opened.scorers].some(
+      ({ name }) => !claimed.scores.some((score) => score.name === name),
+    );
     if (unsent) return;
-    const scores = claimed.scores.map((score) => {
-      const threshold = opened.thresholds.find(({ name }) => name === score.name) ?? null;
-      const { level } = scorerState(followed.trust, score.scorer ?? "");
-      return { ...score, result: resultOf(score, threshold, score.range), level };
-    });
+    const scores = claimed.scores.map((score) => heldTo(opened, score));
     const scored = { ...claimed, scores };
     followed.recent.set(scored.version, withScored(followed.recent.get(scored.version) ?? [], opened, scored));
-    const evidence = scoresEvidence(opened, verdictOf(scored).demotes);
+    const evidence = scoresEvidence(opened, demoting(scores, followed.trust));
     followed.alarm = evidence && { version: scored.version, at: workTime(opened), evidence };
   }
 

@@ -12,6 +12,8 @@ export interface CycleOpened extends StandingRef {
   cycle: string;
   by: string;
   thresholds: Threshold[];
+  /** The checks and dials that alone can pass it, each by its digest and with the level that it has in this cycle. */
+  scorers: { name: string; scorer: string; level: ScorerLevel }[];
   policy_version: number;
   /** When its calls were made, inclusive, and the label that they carry if any. Null for a file. */
   calls: { from: number; to: number; label: string | null } | null;

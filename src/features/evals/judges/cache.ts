@@ -11,6 +11,8 @@ export interface Cache extends Account {
   /** This cycle's opinion, or else, unless `fresh`, the latest scores of another. */
   find(key: string, fresh: boolean): Opinion | undefined;
   keep(key: string, opinion: Opinion): void;
+  /** No other cycle may reuse this one's replies. */
+  disown(): void;
   close(): Promise<void>;
 }
 
@@ -88,6 +90,7 @@ function cacheOver(database: InstanceType<typeof DatabaseSync>, cycle: string): 
     keep(key, opinion) {
       insert.run(key, cycle, Date.now(), Number("marks" in opinion), JSON.stringify(opinion));
     },
+    disown: () => void database.prepare("UPDATE replies SET scored = 0 WHERE cycle = ?").run(cycle),
     charge: (amount, limit) =>
       add.run(cycle, Math.round(amount * UNITS), limit === null ? null : Math.round(limit * UNITS)).changes > 0,
     spent: () => total.get(cycle).total / UNITS,
@@ -104,7 +107,7 @@ function unusable(path: string, cause: unknown) {
   return new RungsError("store_unavailable", message, { cause });
 }
 
-async function onDisk({ find, keep, charge, spent, close }: Cache, path: string): Promise<Cache> {
+async function onDisk({ find, keep, disown, charge, spent, close }: Cache, path: string): Promise<Cache> {
   // A commit is in the log at once, which outlives the process. The flush makes it outlive the machine.
   const log = await openFlusher(`${path}-wal`);
   const guard =
@@ -122,6 +125,7 @@ async function onDisk({ find, keep, charge, spent, close }: Cache, path: string)
       keep(key, opinion);
       log.soon();
     }),
+    disown: guard(disown),
     charge: guard(charge),
     spent: guard(spent),
     async close() {

@@ -16,6 +16,8 @@ export interface Panel {
   report(): { cost: number | null; judges_degraded: DegradedJudge[] };
   /** For people: one line for each of `judges_degraded`, in its order, with what went wrong. */
   problems(): string[];
+  /** Keeps what it said in this cycle from being reused in another. */
+  disown(): void;
   /** Ends the requests under way. */
   close(): Promise<void>;
 }

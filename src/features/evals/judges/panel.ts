@@ -96,6 +96,7 @@ export async function openPanel({
       judges_degraded: tally.degraded(),
     }),
     problems: tally.problems,
+    disown: cache.disown,
     async close() {
       closing.abort();
       await Promise.allSettled(underWay.values());

@@ -16,14 +16,15 @@ export async function reviewLevels(tx: Transaction, definition: EvalDefinition):
   }
 }
 
-/** An outage is no measure of recall, unless what was scored is already too little. */
+/** An outage is no measure of recall, unless what was scored is already too little. Gives the scorers that fell short. */
 export async function recordRecall(
   tx: Transaction,
   definition: EvalDefinition,
   cycle: string,
   results: EvalScoresInput["known_failures"],
-): Promise<void> {
+): Promise<string[]> {
   const { agent, action, trust } = definition;
+  const short: string[] = [];
   for (const scorer of scorersOf(definition)) {
     const { names, list } = knownFailuresOf(definition, scorer.name);
     const own = new Map(
@@ -31,8 +32,11 @@ export async function recordRecall(
     );
     const missed = names.filter((name) => own.get(name) === false);
     const complete = names.every((name) => typeof own.get(name) === "boolean");
-    if (names.length === 0 || !(complete || (names.length - missed.length) / names.length < trust.recall)) continue;
+    const tooFew = (names.length - missed.length) / names.length < trust.recall;
+    if (names.length === 0 || !(complete || tooFew)) continue;
+    if (tooFew) short.push(scorer.name);
     const recall = { list, of: names.length, missed };
     await tx.record(RECALL_MEASURED, { agent, action, scorer: scorerDigest(definition, scorer), cycle, recall });
   }
+  return short;
 }

@@ -17,8 +17,9 @@ import type { StandingRef } from "../../../ladder/events.js";
 import { digestOf, scorerDigest } from "../../../ladder/scores/digests.js";
 import { type CycleOpened, EVAL_OPENED } from "../../../ladder/scores/events.js";
 import { type Vouching, vouching } from "../../../ladder/scores/trust.js";
+import { scorerState } from "../../../ladder/scores/trust-book.js";
 import { joinKey } from "../../../ledger/events.js";
-import { scorersOf } from "../../../policy/evals.js";
+import { evalOf, scorersOf } from "../../../policy/evals.js";
 import { findAction, findAgent } from "../../../policy/match.js";
 import { findPage } from "../../../store/paging.js";
 import type { Transaction } from "../../../store/transaction.js";
@@ -50,7 +51,7 @@ export async function openEvalCycle({ store, identity }: Session, input: EvalCyc
   const given = parseInput(cycleInput, input);
   return store.write(async (tx) => {
     const definition = await requireEval(tx, identity, given.eval);
-    const row = await findOrOpen(tx, await requireAction(tx, definition), given, identity.name);
+    const row = await findOrOpen(tx, definition, given, identity.name);
     if (given.items_digest !== undefined) await requireOwnItems(tx, row, given.items_digest);
     const vouched = vouching(await trustBookOf(tx.rows, row), definition);
     const { seed } = definition.sample;
@@ -82,10 +83,11 @@ export async function requireOwnItems(tx: Transaction, cycle: EvalCycleRow, item
 
 async function findOrOpen(
   tx: Transaction,
-  governed: Governed,
+  definition: EvalDefinition,
   given: EvalCycleInput,
   by: string,
 ): Promise<EvalCycleRow> {
+  const governed = await requireAction(tx, definition);
   const { bar } = governed.action;
   const ref = refOf(await chooseStanding(tx, governed, given));
   const { cycle, window } =
@@ -100,10 +102,15 @@ async function findOrOpen(
     );
   if (known) return known;
 
-  const present = { thresholds: bar.scores ?? [], policy_version: governed.policy_version, calls: null };
-  const frozen = window ? { ...present, ...(await asItBegan(tx, ref, cycle, window)) } : present;
+  const present = { thresholds: bar.scores ?? [], policy_version: governed.policy_version, calls: null, definition };
+  const { definition: began, ...frozen } = { ...present, ...(window && (await asItBegan(tx, ref, cycle, window))) };
+  const book = await trustBookOf(tx.rows, ref);
+  const scorers = scorersOf(began).map((each) => {
+    const { scorer, level } = scorerState(book, scorerDigest(began, each));
+    return { name: each.name, scorer, level };
+  });
   const id = tx.newId("cyc");
-  await tx.record(EVAL_OPENED, { id, eval: given.eval, ...ref, cycle, by, ...frozen });
+  await tx.record(EVAL_OPENED, { id, eval: given.eval, ...ref, cycle, by, ...frozen, scorers });
   return tx.rows.require(EVAL_CYCLES, id);
 }
 
@@ -131,13 +138,15 @@ async function usedLast(tx: Transaction, versions: StandingRow[]): Promise<Stand
   return latestFirst[0];
 }
 
-/** Calls are held to the thresholds that stood when the first was made, so that no later move can rescue them. */
+/** Calls are held to the thresholds and scorers that stood when the first was made, so that no later edit can rescue them. */
 async function asItBegan(
   tx: Transaction,
   ref: StandingRef,
   cycle: string,
   window: Window,
-): Promise<Partial<Pick<CycleOpened, "thresholds" | "policy_version">> & { calls: Window }> {
+): Promise<
+  Partial<Pick<CycleOpened, "thresholds" | "policy_version">> & { calls: Window; definition?: EvalDefinition }
+> {
   const end = async (descending: boolean): Promise<DecisionRow | undefined> =>
     (await findPage(tx.rows, DECISIONS, callsIn(ref, window), { limit: 1, descending })).items[0];
   const [first, last] = [await end(false), await end(true)];
@@ -145,7 +154,8 @@ async function asItBegan(
     throw new RungsError("not_found", `Version ${ref.version} made no call of ${ref.action} in cycle ${cycle}.`);
   const calls = { ...window, from: first.time, to: last.time };
   const policy_version = first.policy_version ?? 1;
-  const agent = findAgent((await policyAsOf(tx, policy_version)) ?? { agents: [] }, ref.agent);
+  const policy = (await policyAsOf(tx, policy_version)) ?? { agents: [] };
+  const [agent, definition] = [findAgent(policy, ref.agent), evalOf(policy, ref)];
   const thresholds = agent && findAction(agent, ref.action)?.bar.scores;
-  return thresholds ? { calls, thresholds, policy_version } : { calls };
+  return thresholds ? { calls, thresholds, policy_version, ...(definition && { definition }) } : { calls };
 }

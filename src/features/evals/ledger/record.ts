@@ -16,8 +16,7 @@ import { scorerDigest } from "../../../ladder/scores/digests.js";
 import { EVAL_SCORED, type RecordedScore } from "../../../ladder/scores/events.js";
 import { workTime } from "../../../ladder/scores/holds.js";
 import { vouching } from "../../../ladder/scores/trust.js";
-import { scorerState, type TrustBook } from "../../../ladder/scores/trust-book.js";
-import { resultOf, verdictOf } from "../../../ladder/scores/verdict.js";
+import { demoting, heldTo } from "../../../ladder/scores/verdict.js";
 import { rangeOf, scorersOf } from "../../../policy/evals.js";
 import type { Transaction } from "../../../store/transaction.js";
 import { keepItems } from "./keep.js";
@@ -46,8 +45,8 @@ export async function recordEvalScores(
 
 async function record(tx: Transaction, cycle: EvalCycleRow, given: EvalScoresInput, by: string): Promise<void> {
   const definition = await requireDefinition(tx, cycle);
-  // Recall comes first: a scorer that has just failed its known failures has no say in this cycle.
-  await recordRecall(tx, definition, cycle.id, given.known_failures);
+  // Recall comes first: a scorer that has just failed its known failures can neither pass this cycle nor demote.
+  const lapsed = await recordRecall(tx, definition, cycle.id, given.known_failures);
   await reviewLevels(tx, definition);
   const book = await trustBookOf(tx.rows, cycle);
   const vouched = vouching(book, definition);
@@ -61,7 +60,7 @@ async function record(tx: Transaction, cycle: EvalCycleRow, given: EvalScoresInp
   const false_pass = sent[1] === counting ? vouched.false_pass : null;
   const outcomes = false_pass === null ? [] : await outcomesOf(tx, cycle, given.verdicts);
   const { items_digest, items, sampled, disputed, judges_degraded, cost } = given;
-  const scores = scoresOf(cycle, definition, book, given);
+  const scores = scoresOf(cycle, definition, lapsed, given);
   const facts = {
     id: cycle.id,
     ...refOf(cycle),
@@ -75,7 +74,7 @@ async function record(tx: Transaction, cycle: EvalCycleRow, given: EvalScoresInp
     cost,
   };
   await tx.record(EVAL_SCORED, { ...facts, outcomes: (cycle.scored?.outcomes ?? 0) + outcomes.length });
-  await demoteIfDue(tx, cycle, verdictOf(facts).demotes);
+  await demoteIfDue(tx, cycle, demoting(scores, book));
   await keepItems(tx, cycle, definition, given.kept);
   if (false_pass !== null) await recordOutcomes(tx, cycle, outcomes, false_pass);
   if (await tx.rows.get(STANDINGS, standingKey(cycle))) await promoteOrAnnounce(tx, cycle);
@@ -84,25 +83,30 @@ async function record(tx: Transaction, cycle: EvalCycleRow, given: EvalScoresInp
 function scoresOf(
   cycle: EvalCycleRow,
   definition: EvalDefinition,
-  book: TrustBook,
+  lapsed: readonly string[],
   given: EvalScoresInput,
 ): RecordedScore[] {
   const scorers = new Map(scorersOf(definition).map((scorer) => [scorer.name, scorer]));
-  return [...new Set([...scorers.keys(), ...cycle.thresholds.map(({ name }) => name)])].map((name) => {
-    // Scoring again fills in what went unmeasured. It cannot throw the dice again on a miss.
-    const missed = cycle.scored?.scores.find((score) => score.name === name && score.result === "missed");
+  const frozen = [...cycle.scorers, ...cycle.thresholds].map(({ name }) => name);
+  return [...new Set([...scorers.keys(), ...frozen])].map((name) => {
     const scorer = scorers.get(name);
-    if (missed) return { ...missed, level: scorerState(book, missed.scorer ?? "").level };
-    const tally = (scorer && given.items > 0 && given.scores.find((score) => score.name === name)) || {
-      ...NO_TALLY,
+    const tally = (scorer && given.items > 0 && given.scores.find((score) => score.name === name)) || NO_TALLY;
+    const score = heldTo(cycle, {
+      ...tally,
       name,
-    };
-    const threshold = cycle.thresholds.find((each) => each.name === name) ?? null;
-    const range = scorer && scorer.kind !== "reported" ? rangeOf(scorer) : null;
-    const digest = scorer ? scorerDigest(definition, scorer) : null;
-    const { level } = scorerState(book, digest ?? "");
-    return { ...tally, threshold, result: resultOf(tally, threshold, range), level, scorer: digest, range };
+      set_aside: lapsed.includes(name) ? "known_failures" : null,
+      scorer: scorer ? scorerDigest(definition, scorer) : null,
+      range: scorer && scorer.kind !== "reported" ? rangeOf(scorer) : null,
+    });
+    const earlier = cycle.scored?.scores.find((each) => each.name === name);
+    return earlier && stands(earlier, score) ? earlier : score;
   });
+}
+
+/** Scoring again fills in what went unmeasured. It cannot throw the dice again on a miss, or on a known failure. */
+function stands({ result, set_aside }: RecordedScore, later: RecordedScore): boolean {
+  if (result === "missed" || set_aside === "known_failures") return true;
+  return result !== "unmeasured" && later.set_aside === "changed";
 }
 
 /** A cycle demotes once, and only for work that was done on the present rung. */

@@ -10,6 +10,7 @@ import {
   type EvalItem,
   type OpenedCycle,
   SCORER_LEVELS,
+  SET_ASIDE,
 } from "../../../api/evals.js";
 import { jsonObject, timestamp } from "../../../core/route.js";
 import { thresholdReply as threshold } from "../../../core/standings/replies.js";
@@ -76,6 +77,7 @@ export const cycleReply: z.ZodType<EvalCycle> = z
         ...tallyFields,
         threshold: threshold.nullable(),
         result: z.enum(["met", "missed", "unmeasured"]).nullable(),
+        set_aside: z.enum(SET_ASIDE).nullable(),
         level,
       }),
     ),

@@ -54,7 +54,11 @@ export async function runCycle(
   const scorers = await openScorers(definition, { cycle: cycle.id, seed, cache, commands, signal });
   try {
     const scores = await scoreCycle(scorers, opened, given ?? ledgerSource(rungs, cycle.id), vet, options);
-    return await rungs.recordEvalScores(cycle.id, scores);
+    const scored = await rungs.recordEvalScores(cycle.id, scores);
+    const lapsed = scored.scores.filter(({ set_aside }) => set_aside === "known_failures");
+    // Otherwise a mended panel would catch its known failures, and pass these items on what it said while broken.
+    if (lapsed.some(({ name }) => definition.dials.some((dial) => dial.name === name))) scorers.panel?.disown();
+    return scored;
   } finally {
     await scorers.panel?.close();
   }
