@@ -43,7 +43,7 @@ it("shares the cap between two runs of one cycle", async () => {
 it("resumes without paying twice, and counts a lost request at its worst", async () => {
   const [cache, stop] = [scratch(), new AbortController()];
   const models = await mock((asked) => {
-    if (asked.text !== "lost") return asked.text === "item 0" ? { fault: "cut_off" } : fives(asked);
+    if (asked.text !== "lost") return fives(asked);
     if (models.requests.length === 8) stop.abort(new Error("Interrupted."));
     return { fault: "hang" };
   });
@@ -54,10 +54,19 @@ it("resumes without paying twice, and counts a lost request at its worst", async
   expect(first.report().cost).toBe(0.32);
 
   const second = await panelOn(models, { judge, cache, budget: 0.45 });
-  expect(await scoreMany(second, 4, { fresh: true })).toEqual([null, 5, 5, 5]);
-  expect(await scoreMany(second, 5)).toEqual([null, 5, 5, 5, null]);
+  expect(await scoreMany(second, 4, { fresh: true })).toEqual([5, 5, 5, 5]);
+  expect(await scoreMany(second, 5)).toEqual([5, 5, 5, 5, null]);
   expect(models.requests.slice(8).map(({ text }) => text)).toEqual(["item 3", "item 3"]);
-  expect(second.report()).toMatchObject({ cost: 0.36, judges_degraded: [{ cause: "cut_off" }, { cause: "cut_off" }] });
+  expect(second.report()).toMatchObject({ cost: 0.36, judges_degraded: [{ cause: "budget" }, { cause: "budget" }] });
+});
+
+it.each([{ fault: "refused" }, { fault: "cut_off" }, { json: "garbage" }])("asks again after %j", async (fault) => {
+  let mended = false;
+  const cache = scratch();
+  const models = await mock((asked) => (mended ? fives(asked) : fault));
+  expect(await scoreMany(await panelOn(models, { judge, cache }), 1)).toEqual([null]);
+  mended = true;
+  expect(await scoreMany(await panelOn(models, { judge, cache }), 1)).toEqual([5]);
 });
 
 it("reuses another cycle's scores for nothing, but not its faults, and not when fresh", async () => {
@@ -68,7 +77,7 @@ it("reuses another cycle's scores for nothing, but not its faults, and not when 
   expect(await scoreMany(next, 3)).toEqual([null, 5, 5]);
   expect(next.report().cost).toBe(0.04);
   await scoreMany(next, 3, { fresh: true });
-  expect(next.report().cost).toBe(0.12);
+  expect(next.report().cost).toBe(0.16);
 });
 
 it("asks once about twin items, and again when the rubric changes but not the pass mark", async () => {

@@ -60,7 +60,7 @@ export function cycleView(cycle: EvalCycle, panel: JudgeDefinition[], kept: Eval
       ["Outcomes", outcomes > 0 ? `recorded on ${count(outcomes, "call")}` : null],
       ["Demotion", receipt && `\`rungs receipt ${receipt}\``],
       ["Scored", `${time(scored_at)} by ${cycle.by}`],
-      ["Next", cycle.resumable ? "Mend the cause and score it again. Replies already paid for are reused." : null],
+      ["Next", cycle.resumable ? "Mend the cause and score it again. Scores already paid for are reused." : null],
     ]),
     kept.flatMap(({ id, name, scores }) => {
       const failed = scores?.filter(({ passed, disputed }) => passed === false || disputed) ?? [];

@@ -53,8 +53,8 @@ export async function openPanel({
     const opinion = answer.ok
       ? opinionOf(answer.value, order, exhibit.text)
       : { fault: answer.fault, message: answer.message };
-    // These faults are paid for like answers. After any other, a resumed cycle asks again.
-    if ("marks" in opinion || ["refused", "cut_off", "malformed"].includes(opinion.fault)) cache.keep(key, opinion);
+    // A fault that was kept would outlive the mending of its endpoint.
+    if ("marks" in opinion) cache.keep(key, opinion);
     return opinion;
   }
 
