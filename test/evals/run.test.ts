@@ -167,6 +167,17 @@ describe("a file", () => {
     expect(mock.requests).toEqual([]);
   });
 
+  it("leaves no cycle and no version behind when it is refused", async () => {
+    const { rungs, defaults } = await newsroom({ sample: { size: 2, by: "desk" } });
+    await runEval(rungs, { ...defaults, cycle, items: articles(2) });
+    const run = (items) => runEval(rungs, { ...defaults, cycle: "typo", version: "defualt", items });
+    await expect(run(articles(2))).rejects.toThrow("count only once");
+    await expect(run([{}, 3])).rejects.toThrow("Item 2");
+    await expect(run(articles(3, (n) => ({ desk: `desk ${n}` })))).rejects.toThrow("desk");
+    expect((await rungs.listEvalCycles()).items).toMatchObject([{ cycle }]);
+    expect((await runEval(rungs, { ...defaults, cycle: "next", items: articles(3) })).version).toBe("default");
+  });
+
   it("is refused if it changes while it is scored", async () => {
     const { rungs, defaults } = await newsroom();
     const file = saved(jsonLines(articles(3000)));

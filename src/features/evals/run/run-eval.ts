@@ -1,13 +1,15 @@
 import { RungsError } from "../../../api/errors.js";
 import type { EvalCycle, EvalOperations } from "../../../api/evals.js";
+import { type CheckOptions, compileCheck } from "./checks.js";
 import { openScorers } from "./open-scorers.js";
 import { pacer } from "./pace.js";
-import { type Survey, survey } from "./passes.js";
+import { survey } from "./passes.js";
+import { samplerFor } from "./sample.js";
 import { scoreCycle, type Watching } from "./score-cycle.js";
 import { fileSource, ledgerSource, listSource, type Source } from "./source.js";
 
 /** A handle from `open` or from `connect`. */
-export type EvalLedger = Pick<EvalOperations, "openEvalCycle" | "listEvalCalls" | "recordEvalScores">;
+export type EvalLedger = Pick<EvalOperations, "listEvals" | "openEvalCycle" | "listEvalCalls" | "recordEvalScores">;
 
 export interface RunEvalOptions extends Watching {
   eval: string;
@@ -35,25 +37,20 @@ export async function runCycle(
   const { signal, cache } = options;
   signal?.throwIfAborted();
   const given = await givenSource(options);
+  const items_digest = await vet(rungs, options, given, { commands, signal });
+  // The ledger refuses other items than it scored, so that they can neither rescue a verdict nor borrow one.
   const opened = await rungs.openEvalCycle({
     eval: options.eval,
     cycle: options.cycle,
     version: options.version,
     source: given ? "file" : "ledger",
+    items_digest,
   });
   const { cycle, definition, seed } = opened;
-  // The ledger refuses other items than it scored, so that they can neither rescue a verdict nor borrow one.
-  const vet = async ({ digest: items_digest }: Survey): Promise<void> => {
-    const which = { eval: options.eval, cycle: cycle.cycle, version: cycle.version };
-    if (given) await rungs.openEvalCycle({ ...which, source: "file", items_digest });
-  };
-  if (!cycle.resumable) {
-    if (given) await vet(await survey(given, null, pacer(signal)));
-    return cycle;
-  }
+  if (!cycle.resumable) return cycle;
   const scorers = await openScorers(definition, { cycle: cycle.id, seed, cache, commands, signal });
   try {
-    const scores = await scoreCycle(scorers, opened, given ?? ledgerSource(rungs, cycle.id), vet, options);
+    const scores = await scoreCycle(scorers, opened, given ?? ledgerSource(rungs, cycle.id), options);
     const scored = await rungs.recordEvalScores(cycle.id, scores);
     const lapsed = scored.scores.filter(({ set_aside }) => set_aside === "known_failures");
     // Otherwise a mended panel would catch its known failures, and pass these items on what it said while broken.
@@ -62,6 +59,20 @@ export async function runCycle(
   } finally {
     await scorers.panel?.close();
   }
+}
+
+/** An open cycle holds promotion, so all that can refuse a run comes before it is opened. Gives the items' digest. */
+async function vet(
+  rungs: EvalLedger,
+  { eval: name }: RunEvalOptions,
+  given: Source | null,
+  options: CheckOptions,
+): Promise<string | undefined> {
+  const definition = (await rungs.listEvals()).find((each) => each.name === name)?.definition;
+  // The ledger has the words for an eval that it lacks.
+  if (!definition) return undefined;
+  await Promise.all(definition.checks.map((check) => compileCheck(check, options)));
+  return given ? (await survey(given, samplerFor(definition, ""), pacer(options.signal))).digest : undefined;
 }
 
 async function givenSource({ file, items }: RunEvalOptions): Promise<Source | null> {

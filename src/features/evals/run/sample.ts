@@ -114,3 +114,8 @@ export class Sampler {
     return stratum;
   }
 }
+
+/** Null where neither judges nor people see a sample. */
+export function samplerFor({ dials, label, sample }: EvalDefinition, seed: string): Sampler | null {
+  return dials.length > 0 || label > 0 ? new Sampler(sample, seed) : null;
+}

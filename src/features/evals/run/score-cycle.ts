@@ -1,8 +1,8 @@
 import type { EvalScoresInput, ItemScore, OpenedCycle } from "../../../api/evals.js";
 import { chooseKept, isDisputed, type Scored } from "./kept.js";
 import { mapBounded, pacer } from "./pace.js";
-import { checkAll, type Survey, survey } from "./passes.js";
-import { Sampler } from "./sample.js";
+import { checkAll, survey } from "./passes.js";
+import { samplerFor } from "./sample.js";
 import { type Scorers, scoreItem } from "./score-item.js";
 import type { Entry, Source } from "./source.js";
 import { Tally } from "./tally.js";
@@ -20,12 +20,11 @@ export interface Watching {
   onWarning?: (message: string, about: "sample" | "scorer" | "judge") => void;
 }
 
-/** All the figures of one cycle. `vet` may refuse its items before anything is run or paid for. */
+/** All the figures of one cycle. */
 export async function scoreCycle(
   scorers: Scorers,
   { definition, digest, seed, counting }: OpenedCycle,
   source: Source,
-  vet: (surveyed: Survey) => Promise<void>,
   { signal, onProgress, onWarning }: Watching,
 ): Promise<EvalScoresInput> {
   const pace = pacer(signal);
@@ -41,9 +40,8 @@ export async function scoreCycle(
         .finally(onItem),
     );
 
-  const sampler = dials.length > 0 || definition.label > 0 ? new Sampler(definition.sample, seed) : null;
+  const sampler = samplerFor(definition, seed);
   const surveyed = await survey(source, sampler, pace);
-  await vet(surveyed);
   if (sampler?.warning) onWarning?.(sampler.warning, "sample");
   const drawn = sampler?.draw() ?? new Map<string, number>();
   const checked = await checkAll(scorers, { source, surveyed, drawn, pace, onItem: counter(surveyed.items, "checks") });

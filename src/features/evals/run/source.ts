@@ -29,7 +29,9 @@ export async function fileSource(file: string): Promise<Source> {
   // The reader has the words for a path that cannot be read.
   if (found === undefined || found?.isDirectory()) await readLines(file).next();
   if (!found?.isFile())
-    throw refusal([{ file, message: "Items are read twice, so they cannot be piped", fix: "Save them to a file." }]);
+    throw refusal([
+      { file, message: "Items are read more than once, so they cannot be piped", fix: "Save them to a file." },
+    ]);
   return () => entriesOf(readItems(file));
 }
 
