@@ -20,7 +20,12 @@ export const RESULTS: Record<NonNullable<CycleScore["result"]>, [label: string, 
   unmeasured: ["Not measured", "warn"],
 };
 
-export const STATUS_TONES: Record<EvalCycle["status"], Tone> = { open: "plain", passed: "good", degraded: "bad" };
+export const STATUS_TONES: Record<EvalCycle["status"], Tone> = {
+  open: "plain",
+  passed: "good",
+  degraded: "bad",
+  abandoned: "warn",
+};
 
 export const FAULTS: Record<JudgeFault, string> = {
   missing_key: "It has no key. Set the variable that its `key_env` names.",
@@ -58,7 +63,7 @@ export function describeFigure(score: CycleScore, measure: Measure): string {
   return String(near ? Math.floor(value * 1e6) / 1e6 : Number(value.toFixed(3)));
 }
 
-export function cost({ cost: spent, status }: EvalCycle): string | null {
-  if (status === "open") return null;
+export function cost({ cost: spent, scored_at }: EvalCycle): string | null {
+  if (scored_at === null) return null;
   return spent === null ? "No price" : spent.toLocaleString("en", { maximumSignificantDigits: spent < 10 ? 3 : 6 });
 }

@@ -129,7 +129,7 @@ export interface CycleScore extends ScoreTally {
   level: ScorerLevel;
 }
 
-export const CYCLE_STATUSES = ["open", "passed", "degraded"] as const;
+export const CYCLE_STATUSES = ["open", "passed", "degraded", "abandoned"] as const;
 
 export interface EvalCycle {
   id: string;
@@ -149,6 +149,8 @@ export interface EvalCycle {
   resumable: boolean;
   opened_at: string;
   scored_at: string | null;
+  /** Who gave it up. The ledger's `eval.abandoned` has their reason. */
+  abandoned: { by: string; time: string } | null;
   by: string;
   /** Frozen when it was opened, from this version of the policy. */
   thresholds: Threshold[];
@@ -295,6 +297,8 @@ export interface EvalOperations {
   listEvalCalls(id: string, query?: PageQuery): Promise<Page<EvalCall>>;
   /** The verdict is worked out from the figures. One that is not `resumable` stands. Throws `conflict` for other items. */
   recordEvalScores(id: string, scores: EvalScoresInput): Promise<EvalCycle>;
+  /** Gives up a cycle that is open or unmeasured. It never passes, and its items may be scored as another cycle. */
+  abandonEvalCycle(id: string, input: { reason: string }): Promise<EvalCycle>;
   getEvalCycle(id: string): Promise<EvalCycle>;
   /** Newest first. */
   listEvalCycles(query?: EvalCycleQuery): Promise<Page<EvalCycle>>;

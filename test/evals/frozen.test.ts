@@ -64,6 +64,42 @@ describe("a scorer that is changed", () => {
   });
 });
 
+describe("an abandoned cycle", () => {
+  const reason = "The model was withdrawn";
+
+  it("stays blocked, and frees its items for the new judges", async () => {
+    const w = await blocking();
+    const { id } = await w.cycle(OUTAGE, "monday");
+    await w.apply(SWAPPED);
+    const anew = () => w.cycle({ items_digest: "same" });
+    await expect(anew()).rejects.toThrow("count only once");
+    const abandoned = await w.rungs.abandonEvalCycle(id, { reason });
+    expect(abandoned).toMatchObject({ status: "abandoned", blocked: true, abandoned: { by: "lead" } });
+    expect(await anew()).toMatchObject({ status: "passed", scores: [{}, { level: "report_only" }] });
+    await w.apply({});
+    expect(await w.cycle({ items_digest: "same" }, "monday")).toEqual(abandoned);
+  });
+
+  it("is no pass, and a run of passes starts after it", async () => {
+    const w = await evalWorld();
+    await w.judge(await w.calls(20), true);
+    await w.cycle();
+    w.advance(DAY);
+    await w.rungs.abandonEvalCycle((await w.open("tuesday")).cycle.id, { reason });
+    const promote = () => w.rungs.promote({ agent: "support", action: "refund" });
+    await expect(promote()).rejects.toThrow("since cycle tuesday was abandoned");
+    await w.cycle();
+    expect((await w.rungs.recomputeReceipt((await promote()).id)).ok).toBe(true);
+  });
+
+  it("cannot be one that was measured in full, or that a blocking scorer failed", async () => {
+    const w = await blocking();
+    const abandon = async (scores) => w.rungs.abandonEvalCycle((await w.cycle(scores)).id, { reason });
+    await expect(abandon({})).rejects.toThrow("measured in full");
+    await expect(abandon({ scores: [tally("groundedness", 0.5)] })).rejects.toThrow("and that stands");
+  });
+});
+
 it("a scorer that loses its level blocks the cycles that were open, and demotes for none", async () => {
   const w = await blocking();
   const opened = await w.open();

@@ -146,6 +146,7 @@ const TABLE = [
   ["GET /v1/evals/cycles/{id}", READERS, 404, undefined, cycle],
   ["GET /v1/evals/cycles/{id}/calls", "evaluator admin", 404, undefined, cycle],
   ["POST /v1/evals/cycles/{id}/scores", "evaluator admin", 404, (opened) => scoresFor(opened), cycle],
+  ["POST /v1/evals/cycles/{id}/abandon", "admin", 404, { reason: "Lost" }, cycle],
   ["POST /v1/evals/cycles/{id}/erase", "admin", 404, undefined, cycle],
   ["POST /v1/evals/items/{id}/label", "reviewer admin", 404, { good: true }, item],
   ["GET /v1/evals/items", READERS, 200],

@@ -37,7 +37,7 @@ export function CyclePage({ id }: { id: string }): ReactElement {
             ) : (
               <>
                 <Consequences cycle={cycle} />
-                <Scores cycle={cycle} />
+                {cycle.scored_at !== null && <Scores cycle={cycle} />}
                 <Examples cycle={cycle.id} definition={itsEval?.definition} />
               </>
             )}
@@ -59,6 +59,12 @@ function Consequences({ cycle }: { cycle: EvalCycle }): ReactElement {
   );
   return (
     <>
+      {cycle.abandoned && (
+        <Notice tone={blocked ? "bad" : "warn"}>
+          {blocked && <strong>Do not publish. </strong>}
+          <Text>{`${cycle.abandoned.by} gave it up, so it never passes.`}</Text>
+        </Notice>
+      )}
       {status === "degraded" && (
         <Notice tone={blocked ? "bad" : "warn"} action={demotion}>
           <strong>{blocked ? "Do not publish." : "Publication is not blocked."}</strong>{" "}

@@ -71,7 +71,7 @@ export function CycleTable({ cycles }: { cycles: EvalCycle[] }): ReactElement {
       columns={[
         { head: "Cycle", cell: name },
         { head: "Verdict", cell: (each) => <Verdict of={each} />, kind: "wide" },
-        { head: "Items", cell: (each) => each.status !== "open" && number(each.items), kind: "number" },
+        { head: "Items", cell: (each) => each.scored_at !== null && number(each.items), kind: "number" },
         { head: "Cost", cell: cost, kind: "number" },
         { head: "Scored", cell: ({ scored_at }) => scored_at && <Ago time={scored_at} />, kind: "number" },
       ]}

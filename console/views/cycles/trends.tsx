@@ -15,7 +15,7 @@ const PLOT = { top: 8, bottom: 56, height: 64 };
 /** Each score over the cycles, for the evals that were scored last. `cycles` are newest first. */
 export function Trends({ cycles }: { cycles: EvalCycle[] }): ReactElement[] {
   const keyOf = (each: EvalCycle): string => JSON.stringify([each.eval, each.version]);
-  const scored = cycles.filter(({ status }) => status !== "open");
+  const scored = cycles.filter(({ scored_at }) => scored_at !== null);
   const latest = scored.filter((each, at) => scored.findIndex((other) => keyOf(other) === keyOf(each)) === at);
   return latest.slice(0, MOST.evals).map((last) => {
     const own = scored.filter((each) => keyOf(each) === keyOf(last)).slice(0, MOST.cycles);

@@ -107,6 +107,7 @@ export function remoteOperations(transport: Sender, closing: AbortSignal): Opera
       const body = { ...fieldsOf(rest), kept: each(kept), verdicts: each(verdicts) };
       return transport.json({ method: "POST", path: `${cycle(id)}/scores`, body, repeatable: true });
     },
+    abandonEvalCycle: (id, input) => postRepeatable(`${cycle(id)}/abandon`, input),
     getEvalCycle: (id) => get(cycle(id)),
     listEvalCycles: (query) => get("/v1/evals/cycles", query),
     listEvalItems: (query) => get("/v1/evals/items", query),

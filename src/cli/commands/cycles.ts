@@ -1,7 +1,7 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { usageError } from "../failure.js";
 import { withRungs } from "../ledger.js";
-import { type GlobalOptions, positiveInteger, refuseOptions } from "../options.js";
+import { type GlobalOptions, positiveInteger, reasonOption, refuseOptions } from "../options.js";
 import { readPages } from "../pages.js";
 import { report } from "../terminal/print.js";
 import { findEval } from "./evals.js";
@@ -10,6 +10,8 @@ interface Options extends GlobalOptions {
   eval?: string;
   limit?: number;
   erase?: boolean;
+  abandon?: boolean;
+  reason?: string;
 }
 
 const DEFAULT_LIMIT = 50;
@@ -23,15 +25,21 @@ export function cycles(program: Command): void {
     .option("--eval <name>", "only this eval's")
     .option("--limit <count>", `how many to list (default: ${DEFAULT_LIMIT})`, positiveInteger)
     .option("--erase", "erase the items and reasons that the cycle kept, for good")
+    .addOption(
+      new Option("--abandon", "give up a cycle that is open or unmeasured; it never passes").conflicts("erase"),
+    )
+    .addOption(reasonOption())
     .action(async (id: string | undefined, options: Options) => {
+      if (!options.abandon) refuseOptions(options, ["reason"], "needs --abandon");
       if (id === undefined) return list(options);
       refuseOptions(options, ["eval", "limit"], "does not go with an ID");
+      if (options.abandon) return abandon(id, options);
       return options.erase ? erase(id, options) : show(id, options);
     });
 }
 
 async function list(options: Options): Promise<void> {
-  if (options.erase) throw usageError("Give the ID of the cycle to erase. `rungs cycles` lists them.");
+  if (options.erase || options.abandon) throw usageError("Give the ID of the cycle. `rungs cycles` lists them.");
   const { eval: name, limit = DEFAULT_LIMIT } = options;
   const page = await withRungs(options, async (rungs) => {
     const found = await readPages((query) => rungs.listEvalCycles({ eval: name, ...query }), { limit });
@@ -47,6 +55,13 @@ async function show(id: string, options: Options): Promise<void> {
     kept: (await readPages((query) => rungs.listEvalItems({ cycle: id, ...query }))).items,
   }));
   await report(options, cycle, async () => (await views()).cycleView(cycle, [], cycle.kept));
+}
+
+async function abandon(id: string, options: Options): Promise<void> {
+  const { reason } = options;
+  if (!reason) throw usageError("Say why the cycle is given up, with --reason.");
+  const cycle = await withRungs(options, (rungs) => rungs.abandonEvalCycle(id, { reason }));
+  await report(options, cycle, async () => (await views()).cycleView(cycle, []));
 }
 
 async function erase(id: string, options: Options): Promise<void> {

@@ -8,7 +8,7 @@ import { count, number, percent, time } from "../terminal/words.js";
 import { scoreLines } from "./eval-items.js";
 import { levelLabel, thresholdText } from "./evals.js";
 
-const STATUS_TONES = { open: "yellow", passed: "green", degraded: "red" } as const;
+const STATUS_TONES = { open: "yellow", passed: "green", degraded: "red", abandoned: "red" } as const;
 const RESULT_TONES = { met: "green", missed: "red", unmeasured: "yellow" } as const;
 
 const REMEDIES: Record<JudgeFault, (key: string) => string> = {
@@ -44,7 +44,14 @@ export function cycleView(cycle: EvalCycle, panel: JudgeDefinition[], kept: Eval
     toned("dim", `${cycle.eval}, cycle ${cycle.cycle}, version ${cycle.version}, ${cycle.id}`),
   ];
   if (scored_at === null)
-    return [...heading, `${cycle.by} opened it at ${time(cycle.opened_at)}. It has no scores yet.`];
+    return paragraphs(
+      heading,
+      fields([
+        ["Opened", `${time(cycle.opened_at)} by ${cycle.by}, and not scored`],
+        ["Publication", cycle.blocked ? publication(cycle) : null],
+        ["Next", ...nextSteps(cycle)],
+      ]),
+    );
   return paragraphs(
     heading,
     table(["SCORER", "SCORE", "THRESHOLD", "RESULT", "SCORED", "LEVEL"], cycle.scores.map(scoreRow)),
@@ -60,13 +67,26 @@ export function cycleView(cycle: EvalCycle, panel: JudgeDefinition[], kept: Eval
       ["Outcomes", outcomes > 0 ? `recorded on ${count(outcomes, "call")}` : null],
       ["Demotion", receipt && `\`rungs receipt ${receipt}\``],
       ["Scored", `${time(scored_at)} by ${cycle.by}`],
-      ["Next", cycle.resumable ? "Mend the cause and score it again. Scores already paid for are reused." : null],
+      ["Next", ...nextSteps(cycle)],
     ]),
     kept.flatMap(({ id, name, scores }) => {
       const failed = scores?.filter(({ passed, disputed }) => passed === false || disputed) ?? [];
       return failed.length === 0 ? [] : [[toned("bold", name), toned("dim", `  ${id}`)], ...failed.flatMap(scoreLines)];
     }),
   );
+}
+
+function nextSteps({ id, source, status, resumable, abandoned, scores }: EvalCycle): string[] {
+  const anew = source === "file" ? " That frees its items to be scored under another name." : "";
+  if (abandoned) return [`${abandoned.by} gave it up at ${time(abandoned.time)}, so it never passes.${anew}`];
+  const changed = scores.some(({ set_aside }) => set_aside === "changed");
+  const mend = changed ? "Put back what was changed" : "Mend the cause";
+  const undecided = status === "open" || scores.some(({ result }) => result === "unmeasured");
+  const stands = scores.some(({ result, level }) => result === "missed" && level === "blocking");
+  return [
+    resumable && `${mend} and score it again. Scores already paid for are reused.`,
+    undecided && !stands && `An admin may give it up: \`rungs cycles ${id} --abandon --reason TEXT\`.${anew}`,
+  ].filter((step) => step !== false);
 }
 
 function scoreRow({ name, of, scored, failed, mean, share, threshold, result, level }: CycleScore) {

@@ -2,6 +2,7 @@ import { RUNG_CHANGED } from "../../ladder/events.js";
 import {
   ATTEMPT_DISCOUNTED,
   CHECKS_TESTED,
+  EVAL_ABANDONED,
   EVAL_OPENED,
   EVAL_SCORED,
   ITEM_LABELLED,
@@ -9,7 +10,7 @@ import {
   RECALL_MEASURED,
   THRESHOLD_MOVED,
 } from "../../ladder/scores/events.js";
-import { withScored } from "../../ladder/scores/holds.js";
+import { withAbandoned, withScored } from "../../ladder/scores/holds.js";
 import { withLabel, withLevel, withRecall } from "../../ladder/scores/trust-book.js";
 import { withDiscount } from "../../ladder/standing.js";
 import { fold, type StoreModule } from "../../store/module.js";
@@ -40,10 +41,19 @@ export const scoresModule: StoreModule = {
   migrations: SCORES_MIGRATIONS,
   projections: [EVAL_CYCLES, RECENT_CYCLES, TRUST, MOVES, CAUGHT],
   folds: [
-    fold(EVAL_OPENED, (rows, { time, facts }) => putCycle(rows, { ...facts, time, scored: null, receipt: null })),
+    fold(EVAL_OPENED, (rows, { time, facts }) =>
+      putCycle(rows, { ...facts, time, scored: null, abandoned: null, receipt: null }),
+    ),
     fold(EVAL_SCORED, async (rows, { time, facts }) =>
       putCycle(rows, { ...(await rows.require(EVAL_CYCLES, facts.id)), scored: { ...facts, time } }),
     ),
+    fold(EVAL_ABANDONED, async (rows, { time, facts }) => {
+      await rows.update(EVAL_CYCLES, facts.id, (row) => ({ ...row, abandoned: { by: facts.by, time } }));
+      await rows.update(RECENT_CYCLES, standingKey(facts), (row) => ({
+        ...row,
+        cycles: withAbandoned(row.cycles, facts.id),
+      }));
+    }),
     fold(RUNG_CHANGED, async (rows, { facts: { evidence, receipt } }) => {
       if (evidence?.kind === "scores")
         await rows.update(EVAL_CYCLES, evidence.eval_cycle, (row) => ({ ...row, receipt }));

@@ -16,6 +16,7 @@ export function actionKey({ agent, action }: ActionRef): string {
 export interface EvalCycleRow extends CycleOpened {
   time: number;
   scored: (CycleScored & { time: number }) | null;
+  abandoned: { by: string; time: number } | null;
   receipt: string | null;
 }
 
@@ -28,8 +29,9 @@ export const EVAL_CYCLES = documentTable<EvalCycleRow>("eval_cycles", (row) => r
   agent: (row) => row.agent,
   eval: (row) => row.eval,
   name: cycleName,
-  status: (row) => (row.scored ? verdictOf(row.scored).status : "open"),
-  items_digest: ({ scored }) => (scored?.items ? joinKey(actionKey(scored), scored.items_digest) : null),
+  status: (row) => (row.abandoned ? "abandoned" : row.scored ? verdictOf(row.scored).status : "open"),
+  items_digest: ({ scored, abandoned }) =>
+    scored?.items && !abandoned ? joinKey(actionKey(scored), scored.items_digest) : null,
 });
 
 export const RECENT_CYCLES = documentTable<StandingRef & { cycles: ScoredCycle[] }>("recent_cycles", standingKey);

@@ -10,6 +10,7 @@ import {
   CHECKS_TESTED,
   type CycleOpened,
   type CycleScored,
+  EVAL_ABANDONED,
   EVAL_OPENED,
   EVAL_SCORED,
   ITEM_LABELLED,
@@ -17,7 +18,7 @@ import {
   type LevelChanged,
   RECALL_MEASURED,
 } from "./events.js";
-import { type Holds, holdsOn, type ScoredCycle, withScored, workTime } from "./holds.js";
+import { type Holds, holdsOn, type ScoredCycle, withAbandoned, withScored, workTime } from "./holds.js";
 import { trustIn } from "./trust.js";
 import { emptyTrust, scorerState, type TrustBook, withLabel, withLevel, withRecall } from "./trust-book.js";
 import { demoting, heldTo } from "./verdict.js";
@@ -43,6 +44,11 @@ export class ScoresAudit {
       this.#open({ ...event.facts, time: event.time });
     } else if (isEvent(EVAL_SCORED, event)) {
       this.#score(event.facts);
+    } else if (isEvent(EVAL_ABANDONED, event)) {
+      const { id, version } = event.facts;
+      const { opened, recent } = this.#of(event.facts);
+      opened.delete(id);
+      recent.set(version, withAbandoned(recent.get(version) ?? [], id));
     } else if (isEvent(CHECKS_TESTED, event)) {
       this.#of(event.facts).caught = event.facts.caught;
     } else if (isEvent(ITEM_LABELLED, event)) {

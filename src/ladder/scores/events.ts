@@ -41,6 +41,11 @@ export interface CycleScored extends StandingRef {
 }
 export const EVAL_SCORED = eventType<CycleScored>("eval.scored", actionStream);
 
+export const EVAL_ABANDONED = eventType<StandingRef & { id: string; by: string }, Reason>(
+  "eval.abandoned",
+  actionStream,
+);
+
 /** Each `scorer` below is a digest of all that defines one, so that a changed scorer starts from nothing. */
 
 export interface Recall {

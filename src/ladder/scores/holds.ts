@@ -49,6 +49,13 @@ export function withScored(
   return all.sort((one, other) => one.at - other.at || (one.id < other.id ? -1 : 1)).slice(-CYCLES_KEPT);
 }
 
+export function withAbandoned(recent: readonly ScoredCycle[], id: string): ScoredCycle[] {
+  return recent.map((each) => {
+    const { open: _, ...rest } = each;
+    return each.id === id ? { ...rest, passed: false, summary: "abandoned" } : each;
+  });
+}
+
 export interface Holds {
   blockers: NextRung["blockers"];
   /** The latest scored cycle, where the bar has `scores`. */

@@ -31,6 +31,7 @@ function failureOf(cycle: EvalCycle, orphaned_after_ms: number, now: number): Fa
     occasion: id,
     logs: { cycle: stringify({ id, agent, action, version, source, status, opened_at, by, items, judges_degraded }) },
   });
+  if (status === "abandoned") return null;
   if (status === "open") {
     const orphaned = now - Date.parse(opened_at) > orphaned_after_ms;
     return orphaned ? failure("orphaned_batch", `was opened at ${opened_at}, and never scored`) : null;

@@ -67,7 +67,7 @@ export async function openEvalCycle({ store, identity }: Session, input: EvalCyc
 
 /** Other items must not rescue a cycle, nor the same ones pass for a second. The ledger's calls are what they are. */
 export async function requireOwnItems(tx: Transaction, cycle: EvalCycleRow, items_digest: string): Promise<void> {
-  if (cycle.calls) return;
+  if (cycle.calls || cycle.abandoned) return;
   if (cycle.scored?.items && cycle.scored.items_digest !== items_digest)
     throw new RungsError(
       "conflict",

@@ -1,5 +1,6 @@
 import type { EvalOperations } from "../../../api/evals.js";
 import type { Session } from "../../../core/session.js";
+import { abandonEvalCycle } from "./abandon.js";
 import { listEvalCalls } from "./calls.js";
 import { getEvalCycle, listEvalCycles } from "./cycles.js";
 import { eraseEvalItems, listEvalItems } from "./items.js";
@@ -15,6 +16,7 @@ export function evalOperations(session: Session): EvalOperations {
     openEvalCycle: (input) => openEvalCycle(session, input),
     listEvalCalls: (id, query) => listEvalCalls(session, id, query),
     recordEvalScores: (id, scores) => recordEvalScores(session, id, scores),
+    abandonEvalCycle: (id, input) => abandonEvalCycle(session, id, input),
     getEvalCycle: (id) => getEvalCycle(session, id),
     listEvalCycles: (query) => listEvalCycles(session, query),
     listEvalItems: (query) => listEvalItems(session, query),

@@ -71,6 +71,7 @@ export const cycleReply: z.ZodType<EvalCycle> = z
     source: z.enum(["ledger", "file"]),
     ...{ status: z.enum(CYCLE_STATUSES), blocked: flag, summary: text, resumable: flag },
     ...{ opened_at: timestamp, scored_at: timestamp.nullable(), by: text },
+    abandoned: z.strictObject({ by: text, time: timestamp }).nullable(),
     ...{ thresholds: z.array(threshold), policy_version: count, items: count, sampled: count, disputed: count },
     scores: z.array(
       z.strictObject({

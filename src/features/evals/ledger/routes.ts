@@ -1,5 +1,6 @@
 import { erasureReply } from "../../../core/integrity/routes.js";
 import { onePage, pageOf, type Route, route } from "../../../core/route.js";
+import { abandonEvalCycle, abandonInput } from "./abandon.js";
 import { callQuery, listEvalCalls } from "./calls.js";
 import { cycleQuery, getEvalCycle, listEvalCycles } from "./cycles.js";
 import { eraseEvalItems, itemQuery, listEvalItems } from "./items.js";
@@ -71,6 +72,16 @@ export const EVAL_ROUTES: Route[] = [
     reply: cycleReply,
     max_bytes: 16 * 1024 * 1024,
     handle: (session, { params, input }) => recordEvalScores(session, params.id, input),
+  }),
+  route({
+    name: "abandonEvalCycle",
+    method: "POST",
+    path: "/v1/evals/cycles/{id}/abandon",
+    summary: "Give up a cycle that is open or unmeasured, which then never passes",
+    permission: "administer",
+    input: abandonInput,
+    reply: cycleReply,
+    handle: (session, { params, input }) => abandonEvalCycle(session, params.id, input),
   }),
   route({
     name: "eraseEvalItems",
