@@ -48,14 +48,14 @@ async function askLabel(prompt: Prompt, item: EvalItem): Promise<LabelInput | "s
 
 async function askFaults(prompt: Prompt, { questions }: EvalItem): Promise<LabelInput | "quit"> {
   for (;;) {
-    const typed = await prompt.ask("Which does it fail? Their numbers, or Enter for none of them > ");
+    const typed = await prompt.ask("Which does it fail? Their numbers, or 0 for none of them > ");
     if (typed === null) return "quit";
-    const named = (typed.match(/[^\s,]+/g) ?? []).map((word) => questions[Number(word) - 1]?.name);
+    const named = typed === "0" ? [] : typed.split(/[\s,]+/).map((word) => questions[Number(word) - 1]?.name);
     if (named.every((name) => name !== undefined)) {
       const reason = await prompt.ask("Reason (optional): ");
       if (reason === null && prompt.typed) return "quit";
       return { good: false, failed: [...new Set(named)], reason: reason || undefined };
     }
-    print([`Type numbers from 1 to ${questions.length}, such as 1 or 1 2.`]);
+    print([`Type numbers from 1 to ${questions.length}, such as 1 or 1 2, or else 0.`]);
   }
 }

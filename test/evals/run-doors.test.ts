@@ -26,7 +26,8 @@ it("scores a file, takes labels and tests checks from the command line", async (
   expect(strict.code).toBe(1);
   expect(await refusal("eval", "nows")).toMatch(/Did you mean "news"/);
 
-  const { stdout } = await run(["label", "--step"], { input: "b\n4\nInvented\nq\n" });
+  expect(await refusal("label", "itm_any", "--bad")).toMatch(/--failed NAME, or give --other/);
+  const { stdout } = await run(["label", "--step"], { input: "b\n\n4\nInvented\nq\n" });
   expect(stdout.split("Labelled")[0]).not.toMatch(/failed|passed|0\.5/);
   expect(stdout).toMatch(/bad, failing groundedness[\s\S]*Labelled 1 of 2 items/);
   expect(await text("cycles", JSON.parse(strict.stdout).id)).toMatch(/groundedness: failed at 0.5/);

@@ -11,6 +11,7 @@ interface Options extends GlobalOptions {
   good?: boolean;
   bad?: boolean;
   failed?: string[];
+  other?: boolean;
   reason?: string;
   step?: boolean;
 }
@@ -22,9 +23,10 @@ export function label(program: Command): void {
     .command("label")
     .description("give your own verdict on sampled items, which is what judges are measured against")
     .argument("[id]", "the item (default: each in turn in a terminal, and otherwise a list)")
-    .addOption(new Option("--good", "the item is right").conflicts(["bad", "failed"]))
+    .addOption(new Option("--good", "the item is right").conflicts(["bad", "failed", "other"]))
     .option("--bad", "the item is wrong")
     .option("--failed <name>", "with --bad: a check or dial that should fail it; may be repeated", repeated)
+    .addOption(new Option("--other", "with --bad: every check and dial should pass it").conflicts("failed"))
     .addOption(reasonOption())
     .option("--eval <name>", "only this eval's items")
     .addOption(new Option("--step", "ask about each in turn, even outside a terminal").conflicts("json"))
@@ -36,13 +38,18 @@ export function label(program: Command): void {
 async function give(id: string | undefined, options: Options): Promise<void> {
   if (id === undefined) throw usageError("Give the ID of the item to label. `rungs label` lists them.");
   refuseOptions(options, ["eval", "step"], "does not go with --good or --bad");
+  // A label passes every scorer that it does not name, and cannot be taken back.
+  if (options.bad && !options.failed?.length && !options.other)
+    throw usageError(
+      "Name each check or dial that should fail it with --failed NAME, or give --other if none covers its fault.",
+    );
   const input = { good: options.good === true, failed: options.failed, reason: options.reason };
   const item = await withRungs(options, (rungs) => rungs.labelEvalItem(id, input));
   await report(options, item, async () => (await views()).labelledView(item));
 }
 
 async function browse(id: string | undefined, options: Options): Promise<void> {
-  refuseOptions(options, ["failed"], "needs --bad");
+  refuseOptions(options, ["failed", "other"], "needs --bad");
   refuseOptions(options, ["reason"], "needs --good or --bad");
   await withRungs(options, async (rungs) => {
     const waiting = await readPages((page) => rungs.listEvalItems({ eval: options.eval, awaiting: "label", ...page }));
