@@ -39,6 +39,7 @@ function verdict({ status, summary, blocked }: EvalCycle): Text {
 
 export function cycleView(cycle: EvalCycle, panel: JudgeDefinition[], kept: EvalItem[] = []): Text[] {
   const { items, sampled, disputed, scored_at, cost, outcomes, receipt } = cycle;
+  const hidden = kept.filter(({ awaiting }) => awaiting).length;
   const heading = [
     toned(STATUS_TONES[cycle.status], cycle.summary),
     toned("dim", `${cycle.eval}, cycle ${cycle.cycle}, version ${cycle.version}, ${cycle.id}`),
@@ -73,6 +74,11 @@ export function cycleView(cycle: EvalCycle, panel: JudgeDefinition[], kept: Eval
       const failed = scores?.filter(({ passed, disputed }) => passed === false || disputed) ?? [];
       return failed.length === 0 ? [] : [[toned("bold", name), toned("dim", `  ${id}`)], ...failed.flatMap(scoreLines)];
     }),
+    hidden === 0
+      ? []
+      : [
+          `Not shown: ${count(hidden, "item")} awaiting a label, which may have failed. \`rungs label\` reveals their scores.`,
+        ],
   );
 }
 
