@@ -78,6 +78,10 @@ it("passes a signal on, and sleeps through it and through a quality flag", async
   expect(readdirSync(join(dir, "casebook"))).toEqual(["synthetic"]);
 });
 
+it("fails a stage that exits 0 without its output", async () => {
+  expect((await workspace().run(watching("true", "--output", "out.jsonl"))).code).toBe(1);
+});
+
 it("runs the stage even without its own settings", async () => {
   const { code, stdout, stderr } = await workspace().run(watching("echo ran"));
   expect({ code, stdout }).toEqual({ code: 0, stdout: "ran\n" });

@@ -110,6 +110,8 @@ async function watch(command: string[], options: WatchOptions): Promise<void> {
   process.exitCode = end.code;
   try {
     const failure = await failureOfStage({ name, command, output, quality_exits, run }, end, before);
+    // A stage that wrote nothing has failed, whatever it says, and the next must not run.
+    if (failure && end.code === 0) process.exitCode = CHECK_FAILED;
     if (!failure || !settings) return;
     const { admit, treat } = await import("../../features/evals/doctor/treat.js");
     const found = await admit(settings, failure);
