@@ -13,6 +13,7 @@ import { askUrls, type UrlAnswers } from "./checks.js";
 import { clockFault } from "./clock.js";
 import { contextFingerprint, fingerprintOf } from "./fingerprints.js";
 import { type Answer, decideNewCall } from "./first-ask.js";
+import { isOthersShadow, requireInReach } from "./other-versions.js";
 import { prefetchCall } from "./prefetch.js";
 import { fingerprintsOf } from "./repeat-folds.js";
 import { type CallRequest, prepareCall } from "./request.js";
@@ -96,20 +97,26 @@ function hashesOf(tx: Transaction, { text, key }: CallRequest): Hashes {
   return { fingerprint: fingerprintOf(tx, text), key: key === null ? null : tx.keyed.fingerprint("key", key) };
 }
 
-function priorOf(
+async function priorOf(
   tx: Transaction,
   request: CallRequest,
   { fingerprint, key }: Hashes,
   id: string | undefined,
 ): Promise<DecisionRow | null> {
-  if (id !== undefined) return priorById(tx, request, id, fingerprint);
-  return key === null ? priorByCall(tx, request, fingerprint) : priorByKey(tx, request, key, fingerprint);
+  const prior = await (id !== undefined
+    ? priorById(tx, request, id, fingerprint)
+    : key === null
+      ? priorByCall(tx, request, fingerprint)
+      : priorByKey(tx, request, key, fingerprint));
+  if (prior) await requireInReach(tx, request, prior);
+  return prior;
 }
 
 /** The caller must still know the call, since the reply may hold what `redact` hides from everyone else. */
 async function priorById(tx: Transaction, request: CallRequest, id: string, fingerprint: string): Promise<DecisionRow> {
   const prior = await tx.rows.get(DECISIONS, id);
-  if (prior?.agent === request.agent && fingerprintsOf(prior).includes(fingerprint)) return prior;
+  const known = prior?.agent === request.agent && fingerprintsOf(prior).includes(fingerprint);
+  if (known && !(await isOthersShadow(tx, request, prior))) return prior;
   throw new RungsError("conflict", `resumes: ${id} is not a decision on this call.`);
 }
 
@@ -122,6 +129,7 @@ async function priorByKey(
   const known = await tx.rows.get(KEYS, await scopedKey(tx.rows, request, key));
   if (!known) return null;
   const prior = await tx.rows.require(DECISIONS, known.id);
+  if (await isOthersShadow(tx, request, prior)) return null;
   if (fingerprintsOf(prior).includes(fingerprint)) return prior;
   throw new RungsError(
     "conflict",
@@ -145,6 +153,7 @@ async function priorByCall(tx: Transaction, request: CallRequest, fingerprint: s
   }
   if (prior.state === "rejected") return prior;
   if (prior.effect === "read") return null;
+  if (await isOthersShadow(tx, request, prior)) return null;
   if (prior.state === "shadowed") return prior.seq >= startOf(await findRun(tx, request)) ? prior : null;
   return prior.state === "released" ? prior : null;
 }

@@ -10,6 +10,13 @@ async function updateRepeat(rows: Rows, key: string, change: (row: RepeatRow) =>
   rows.put(REPEATS, changed(row, change(row)));
 }
 
+/** A version at shadow must not hide another's open call from that call's retry. */
+async function isOpenForAnother(rows: Rows, key: string, version: string): Promise<boolean> {
+  const latest = (await rows.get(REPEATS, key))?.latest;
+  const other = latest ? await rows.require(DECISIONS, latest) : null;
+  return other !== null && other.version !== version && (isWaiting(other) || other.state === "released");
+}
+
 /** After an edit, a decision answers to the original arguments and to the edited ones. */
 export function fingerprintsOf({ fingerprint, review }: DecisionRow): string[] {
   return review?.fingerprint ? [fingerprint, review.fingerprint] : [fingerprint];
@@ -23,9 +30,9 @@ export const REPEAT_FOLDS: Fold[] = [
     if (facts.key !== null) rows.put(KEYS, { key: await scopedKey(rows, facts, facts.key), id: facts.id });
     const isWriteInRun = facts.verdict !== "deny" && facts.run !== null && facts.effect !== "read";
     if (facts.verdict === "hold" || isWriteInRun) {
-      await updateRepeat(rows, await scopedKey(rows, facts, facts.fingerprint, facts.context_fingerprint), () => ({
-        latest: facts.id,
-      }));
+      const key = await scopedKey(rows, facts, facts.fingerprint, facts.context_fingerprint);
+      if (facts.verdict === "shadow" && (await isOpenForAnother(rows, key, facts.version))) return;
+      await updateRepeat(rows, key, () => ({ latest: facts.id }));
     }
   }),
 
