@@ -45,6 +45,14 @@ it("scores a file, takes labels and tests checks from the command line", async (
   });
 });
 
+it.each(["check", "apply"])("%s refuses a JSON Schema that cannot be used", async (command) => {
+  const { dir, write, run } = workspace();
+  write("rungs.yaml", newsPolicy({ checks: { banned: { schema: { requierd: ["title"] } } } }));
+  const { code, stderr } = await run([command]);
+  expect([code > 0, existsSync(join(dir, ".rungs"))]).toEqual([true, false]);
+  expect(stderr).toMatch(/rungs.yaml: error: The check "banned".*requierd/s);
+});
+
 it.each(["", "1"])("a server scores a day that has ended, with RUNGS_EVAL_COMMANDS=%j", async (allowed) => {
   vi.stubEnv("RUNGS_EVAL_COMMANDS", allowed);
   onTestFinished(() => void vi.unstubAllEnvs());

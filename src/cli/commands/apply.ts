@@ -9,9 +9,9 @@ export function apply(program: Command): void {
     .description("record a policy, creating the ledger if there is none")
     .argument("[file]", "the policy", POLICY_FILE)
     .action(async (path: string, options: GlobalOptions) => {
-      const { readPolicy } = await import("../../policy/load.js");
+      const { readUsablePolicy } = await import("../usable-policy.js");
       // Read first, so that a faulty policy leaves no empty ledger behind.
-      const { text, file, policy } = await readPolicy(path);
+      const { text, file, policy } = await readUsablePolicy(path);
       const applied = await withRungs({ ...options, create: true }, (rungs) => rungs.applyPolicy({ text, file }));
       const { appliedView } = await import("../views/policy.js");
       await report(options, applied, () => appliedView(path, policy, applied));

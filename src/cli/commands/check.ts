@@ -10,8 +10,8 @@ export function check(program: Command): void {
     .description("find the faults in a policy file")
     .argument("[file]", "the policy", POLICY_FILE)
     .action(async (file: string, options: GlobalOptions) => {
-      const { readPolicy } = await import("../../policy/load.js");
-      const { policy } = await readPolicy(file).catch((error: unknown) => {
+      const { readUsablePolicy } = await import("../usable-policy.js");
+      const { policy } = await readUsablePolicy(file).catch((error: unknown) => {
         if (options.json && hasCode(error, "invalid_policy")) {
           print(jsonLines({ ok: false, file, problems: error.problems }));
         }
