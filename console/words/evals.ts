@@ -33,7 +33,7 @@ export const FAULTS: Record<JudgeFault, string> = {
   rejected: "Its endpoint rejected the request. Check its `model` and `url`.",
   rate_limited: "It was rate limited. Lower its `concurrency`, or set `per_minute`.",
   timeout: "It did not answer in time. Raise its `timeout`, or lower its `concurrency`.",
-  unavailable: "It could not be reached. Check its `url`, and whether its provider is up.",
+  unavailable: "Its endpoint failed or did not answer. Check that its provider is up, and its `url`.",
   refused: "It refused to judge. Read the rubric and the items for what it objects to.",
   cut_off: "Its replies were cut off. Raise its `max_tokens`.",
   malformed: "Its replies were not in the form asked for. Use a model with structured output.",

@@ -1,5 +1,6 @@
 import { runEval } from "rungs/evals";
 import { describe, expect, it } from "vitest";
+import { whyBlocked, whySetAside } from "../../src/api/cycle-words.js";
 import { DAY } from "../support/world.js";
 import { evalWorld, JUDGES, scoresFor, tally } from "./ledger-helpers.js";
 import { articles, CHECKS, models, newsPolicy, newsroom, scoreOf } from "./run-support.js";
@@ -21,6 +22,10 @@ describe("a scorer that misses its known failures", () => {
     expect(cycle).toMatchObject({ status: "degraded", blocked: true, resumable: false, receipt: null });
     expect(cycle.scores[1]).toMatchObject({ result: "unmeasured", set_aside: "known_failures", level: "blocking" });
     expect((await w.scorer()).level).toBe("report_only");
+    expect([whyBlocked(cycle), whySetAside(cycle.scores[1])]).toEqual([
+      expect.stringContaining("went unmeasured"),
+      expect.stringContaining("dropped to report-only"),
+    ]);
     await w.apply({ definition: { known_failures: [] } });
     expect(await w.cycle({ items_digest: "same" }, "monday")).toEqual(cycle);
   });

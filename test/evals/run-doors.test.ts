@@ -45,6 +45,10 @@ it("scores a file, takes labels and tests checks from the command line", async (
   });
 });
 
+it("names the judges' keys and the next command for a new pipeline", async () => {
+  expect(await workspace().text("init", "--preset", "pipeline")).toMatch(/OPENAI_API_KEY.*rungs eval batch/s);
+});
+
 it.each(["check", "apply"])("%s refuses a JSON Schema that cannot be used", async (command) => {
   const { dir, write, run } = workspace();
   write("rungs.yaml", newsPolicy({ checks: { banned: { schema: { requierd: ["title"] } } } }));

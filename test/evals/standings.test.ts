@@ -201,6 +201,13 @@ describe("an action's known failures", () => {
   ];
   const small = { name: "small", expr: "args.amount < 100" };
 
+  it("are mentioned long before they hold it back", async () => {
+    const w = await world({ refund: { known_failures, checks: [small], ceiling: "autonomous" } });
+    const { summary, next } = await w.standing();
+    expect(summary).toContain("It cannot reach autonomous while its checks miss 1 of 2 known failures: stolen.");
+    expect(next.blockers.map(({ code }) => code)).not.toContain("known_failures");
+  });
+
   it("keep it at assisted until its checks catch them all", async () => {
     const server = createServer(async (request, response) =>
       response.end(JSON.stringify({ pass: JSON.parse(await text(request)).args.card !== "stolen" })),

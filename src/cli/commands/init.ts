@@ -17,6 +17,11 @@ interface Options extends GlobalOptions {
   force?: boolean;
 }
 
+const PIPELINE_STEPS = [
+  "Set ANTHROPIC_API_KEY and OPENAI_API_KEY for its judges, and score each batch:",
+  "  rungs eval batch items.jsonl --cycle LABEL",
+];
+
 export function init(program: Command): void {
   program
     .command("init")
@@ -38,6 +43,7 @@ export function init(program: Command): void {
         `Wrote ${options.output}. Read it and make it yours, then:`,
         `  rungs check${file}`,
         `  rungs apply${file}`,
+        ...(options.preset === "pipeline" ? PIPELINE_STEPS : []),
       ]);
     });
 }

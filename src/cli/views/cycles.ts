@@ -17,7 +17,7 @@ const REMEDIES: Record<JudgeFault, (key: string) => string> = {
   rejected: () => "its endpoint rejected the request. Check its `model` and `url`.",
   rate_limited: () => "it was rate limited. Lower its `concurrency`, or set `per_minute`.",
   timeout: () => "it did not answer in time. Raise its `timeout`, or lower its `concurrency`.",
-  unavailable: () => "it could not be reached. Check its `url`, and whether its provider is up.",
+  unavailable: () => "its endpoint failed or did not answer. Check that its provider is up, and its `url`.",
   refused: () => "it refused to judge. Read the rubric and the items for what it objects to.",
   cut_off: () => "its replies were cut off. Raise its `max_tokens`.",
   malformed: () => "its replies were not in the form asked for. Use a model with structured output.",

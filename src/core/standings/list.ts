@@ -75,6 +75,7 @@ export async function standingView(view: View, { agent, action }: Governed, row:
     holds: await holdsOf(view, action, row),
     now: view.now,
   };
+  const { ahead } = position.holds;
   const outlook = {
     attempt: { number, since: isoTime(since), good, bad, settling, unjudged: unjudgedUnits(row) },
     next: nextRung(position),
@@ -99,6 +100,6 @@ export async function standingView(view: View, { agent, action }: Governed, row:
     signers: action.signers ? structuredClone(action.signers) : null,
     signatures: inForce(row.signatures ?? [], view.now).map((each) => ({ ...each, time: isoTime(each.time) })),
     ...outlook,
-    summary: describeStanding(outlook),
+    summary: describeStanding(outlook) + (ahead ? ` It cannot reach autonomous while ${ahead}.` : ""),
   };
 }

@@ -58,6 +58,8 @@ export function withAbandoned(recent: readonly ScoredCycle[], id: string): Score
 
 export interface Holds {
   blockers: NextRung["blockers"];
+  /** What will hold it back from autonomous, while its next rung is a lower one. */
+  ahead: string | null;
   /** The latest scored cycle, where the bar has `scores`. */
   cycle: ScoredCycle | null;
 }
@@ -72,9 +74,12 @@ export function holdsOn(
   const blockers: Holds["blockers"] = [];
   const scores = scoresFault(state, recent);
   if (scores) blockers.push({ code: "scores", message: scores });
-  const failures = state.attempt.target === "autonomous" && knownFailuresFault(action, caught);
-  if (failures) blockers.push({ code: "known_failures", message: failures });
-  return { blockers, cycle: (state.stint.bar.scores && recent.findLast(({ open }) => !open)) ?? null };
+  const { target } = state.attempt;
+  const aims = target === "autonomous" || (target !== null && action.ceiling === "autonomous");
+  const failures = aims ? knownFailuresFault(action, caught) : null;
+  const ahead = target === "autonomous" ? null : failures;
+  if (failures && !ahead) blockers.push({ code: "known_failures", message: failures });
+  return { blockers, ahead, cycle: (state.stint.bar.scores && recent.findLast(({ open }) => !open)) ?? null };
 }
 
 export function knownFailuresFault(action: ActionPolicy, caught: readonly string[]): string | null {
