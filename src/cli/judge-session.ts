@@ -1,9 +1,8 @@
 import type { ChallengeOperations, ChallengePair, PairJudgment, PairQuery } from "../api/challenges.js";
-import { hasCode } from "./failure.js";
 import { GOOD_SIDES } from "./good-sides.js";
+import { askInTurn } from "./in-turn.js";
 import { print } from "./terminal/print.js";
-import { openPrompt, type Prompt } from "./terminal/prompt.js";
-import { toned } from "./terminal/text.js";
+import type { Prompt } from "./terminal/prompt.js";
 import { count } from "./terminal/words.js";
 import { challengeView, judgedView, pairView } from "./views/challenges.js";
 
@@ -19,29 +18,10 @@ const ANSWERS = new Map<string, Answer>([
 
 /** Puts each pair in turn to the person at the terminal. It never says whose a side was, which would teach them to tell. */
 export async function judgeInTurn(rungs: Ledger, id: string, awaiting: PairQuery["awaiting"]): Promise<void> {
-  const prompt = openPrompt();
-  let judged = 0;
-  try {
-    for await (const pair of waiting(rungs, id, awaiting)) {
-      print([...pairView(pair), ""]);
-      const answer = await ask(prompt);
-      if (answer === "quit") break;
-      try {
-        if (answer !== "skip") {
-          await rungs.judgeChallengePair(pair.id, answer);
-          print(judgedView(pair.id, answer));
-          judged++;
-        }
-      } catch (error) {
-        // Someone else may be working through the same list.
-        if (!hasCode(error, "conflict")) throw error;
-        print([toned("yellow", error.message)]);
-      }
-      print([""]);
-    }
-  } finally {
-    prompt.close();
-  }
+  const judged = await askInTurn(waiting(rungs, id, awaiting), ask, async (pair, answer: PairJudgment) => {
+    await rungs.judgeChallengePair(pair.id, answer);
+    return judgedView(pair.id, answer);
+  });
   print([`Judged ${count(judged, "pair")}.`, "", ...challengeView(await rungs.getChallenge(id))]);
 }
 
@@ -54,7 +34,8 @@ async function* waiting(rungs: Ledger, id: string, awaiting: PairQuery["awaiting
   }
 }
 
-async function ask(prompt: Prompt): Promise<Answer> {
+async function ask(prompt: Prompt, pair: ChallengePair): Promise<Answer> {
+  print([...pairView(pair), ""]);
   for (;;) {
     const typed = await prompt.ask("Which are right? [a] only  [b] only  [2] both  [0] neither  [s]kip  [q]uit > ");
     const answer = ANSWERS.get(typed?.toLowerCase() ?? "quit");

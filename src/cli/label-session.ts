@@ -1,8 +1,7 @@
 import type { EvalItem, EvalOperations, LabelInput } from "../api/evals.js";
-import { hasCode } from "./failure.js";
+import { askInTurn } from "./in-turn.js";
 import { print } from "./terminal/print.js";
-import { openPrompt, type Prompt } from "./terminal/prompt.js";
-import { toned } from "./terminal/text.js";
+import type { Prompt } from "./terminal/prompt.js";
 import { count } from "./terminal/words.js";
 import { itemView, labelledView } from "./views/eval-items.js";
 
@@ -10,28 +9,14 @@ const CHOICES = ["good", "bad", "skip", "quit"] as const;
 
 /** Puts each item in turn to the person at the terminal. They see its scores only once they have answered. */
 export async function labelInTurn(rungs: Pick<EvalOperations, "labelEvalItem">, items: EvalItem[]): Promise<void> {
-  const prompt = openPrompt();
-  let labelled = 0;
-  try {
-    for (const [index, item] of items.entries()) {
-      print([...itemView(item, `${index + 1} of ${items.length}`), ""]);
-      const label = await askLabel(prompt, item);
-      if (label === "quit") break;
-      try {
-        if (label !== "skip") {
-          print(labelledView(await rungs.labelEvalItem(item.id, label)));
-          labelled++;
-        }
-      } catch (error) {
-        // Someone else may be working through the same list.
-        if (!hasCode(error, "conflict")) throw error;
-        print([toned("yellow", error.message)]);
-      }
-      print([""]);
-    }
-  } finally {
-    prompt.close();
-  }
+  const labelled = await askInTurn(
+    items,
+    (prompt, item) => {
+      print([...itemView(item, `${items.indexOf(item) + 1} of ${items.length}`), ""]);
+      return askLabel(prompt, item);
+    },
+    async ({ id }, label: LabelInput) => labelledView(await rungs.labelEvalItem(id, label)),
+  );
   print([`Labelled ${labelled} of ${count(items.length, "item")}.`]);
 }
 
