@@ -20,7 +20,12 @@ export const RESULTS: Record<NonNullable<CycleScore["result"]>, [label: string, 
   unmeasured: ["Not measured", "warn"],
 };
 
-export const STATUS_TONES: Record<EvalCycle["status"], Tone> = { open: "plain", passed: "good", degraded: "bad" };
+export const STATUS_TONES: Record<EvalCycle["status"], Tone> = {
+  open: "plain",
+  passed: "good",
+  degraded: "bad",
+  abandoned: "warn",
+};
 
 export const FAULTS: Record<JudgeFault, string> = {
   missing_key: "It has no key. Set the variable that its `key_env` names.",
@@ -28,7 +33,7 @@ export const FAULTS: Record<JudgeFault, string> = {
   rejected: "Its endpoint rejected the request. Check its `model` and `url`.",
   rate_limited: "It was rate limited. Lower its `concurrency`, or set `per_minute`.",
   timeout: "It did not answer in time. Raise its `timeout`, or lower its `concurrency`.",
-  unavailable: "It could not be reached. Check its `url`, and whether its provider is up.",
+  unavailable: "Its endpoint failed or did not answer. Check that its provider is up, and its `url`.",
   refused: "It refused to judge. Read the rubric and the items for what it objects to.",
   cut_off: "Its replies were cut off. Raise its `max_tokens`.",
   malformed: "Its replies were not in the form asked for. Use a model with structured output.",
@@ -58,7 +63,7 @@ export function describeFigure(score: CycleScore, measure: Measure): string {
   return String(near ? Math.floor(value * 1e6) / 1e6 : Number(value.toFixed(3)));
 }
 
-export function cost({ cost: spent, status }: EvalCycle): string | null {
-  if (status === "open") return null;
+export function cost({ cost: spent, scored_at }: EvalCycle): string | null {
+  if (scored_at === null) return null;
   return spent === null ? "No price" : spent.toLocaleString("en", { maximumSignificantDigits: spent < 10 ? 3 : 6 });
 }

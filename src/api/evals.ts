@@ -116,15 +116,20 @@ export interface ScoreTally {
   missing: number;
 }
 
+/** It is not the scorer that the cycle began with, or it missed its known failures in this cycle. */
+export const SET_ASIDE = ["changed", "known_failures"] as const;
+
 export interface CycleScore extends ScoreTally {
   threshold: Threshold | null;
-  /** `unmeasured`: the items that got no score could have decided it. Null without a threshold. */
+  /** `unmeasured`: the items that got no score could have decided it, or it was set aside. Null without a threshold. */
   result: "met" | "missed" | "unmeasured" | null;
-  /** When the cycle was scored. */
+  /** Why its figures decide nothing. */
+  set_aside: (typeof SET_ASIDE)[number] | null;
+  /** When the cycle was opened. */
   level: ScorerLevel;
 }
 
-export const CYCLE_STATUSES = ["open", "passed", "degraded"] as const;
+export const CYCLE_STATUSES = ["open", "passed", "degraded", "abandoned"] as const;
 
 export interface EvalCycle {
   id: string;
@@ -136,7 +141,7 @@ export interface EvalCycle {
   cycle: string;
   source: "ledger" | "file";
   status: (typeof CYCLE_STATUSES)[number];
-  /** A blocking scorer did not meet its threshold: do not publish. */
+  /** A blocking scorer missed its threshold, or went unmeasured: do not publish. */
   blocked: boolean;
   /** Such as "degraded: groundedness". */
   summary: string;
@@ -144,6 +149,8 @@ export interface EvalCycle {
   resumable: boolean;
   opened_at: string;
   scored_at: string | null;
+  /** Who gave it up. The ledger's `eval.abandoned` has their reason. */
+  abandoned: { by: string; time: string } | null;
   by: string;
   /** Frozen when it was opened, from this version of the policy. */
   thresholds: Threshold[];
@@ -285,11 +292,13 @@ export interface CheckRecall {
 
 export interface EvalOperations {
   listEvals(query?: { agent?: string }): Promise<Eval[]>;
-  /** The three steps of `runEval`. Opening freezes the thresholds. Opened again, it is the same cycle. */
+  /** The three steps of `runEval`. Opening freezes the thresholds and the scorers. Opened again, it is the same cycle. */
   openEvalCycle(input: EvalCycleInput): Promise<OpenedCycle>;
   listEvalCalls(id: string, query?: PageQuery): Promise<Page<EvalCall>>;
   /** The verdict is worked out from the figures. One that is not `resumable` stands. Throws `conflict` for other items. */
   recordEvalScores(id: string, scores: EvalScoresInput): Promise<EvalCycle>;
+  /** Gives up a cycle that is open or unmeasured. It never passes, and its items may be scored as another cycle. */
+  abandonEvalCycle(id: string, input: { reason: string }): Promise<EvalCycle>;
   getEvalCycle(id: string): Promise<EvalCycle>;
   /** Newest first. */
   listEvalCycles(query?: EvalCycleQuery): Promise<Page<EvalCycle>>;

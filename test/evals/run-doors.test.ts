@@ -26,16 +26,35 @@ it("scores a file, takes labels and tests checks from the command line", async (
   expect(strict.code).toBe(1);
   expect(await refusal("eval", "nows")).toMatch(/Did you mean "news"/);
 
-  const { stdout } = await run(["label", "--step"], { input: "b\n4\nInvented\nq\n" });
+  expect(await refusal("label", "itm_any", "--bad")).toMatch(/--failed NAME, or give --other/);
+  const { stdout } = await run(["label", "--step"], { input: "b\n\n4\nInvented\nq\n" });
   expect(stdout.split("Labelled")[0]).not.toMatch(/failed|passed|0\.5/);
   expect(stdout).toMatch(/bad, failing groundedness[\s\S]*Labelled 1 of 2 items/);
-  expect(await text("cycles", JSON.parse(strict.stdout).id)).toMatch(/groundedness: failed at 0.5/);
+  expect(await text("cycles", JSON.parse(strict.stdout).id)).toMatch(
+    /groundedness: failed at 0.5.*Not shown: 1 item awaiting a label/s,
+  );
+  const empty = await text("eval", "news", write("empty.jsonl", ""), "--cycle", "empty");
+  const abandon = empty.match(/rungs\s+(cycles\s+\w+\s+--abandon)/)[1].split(/\s+/);
+  expect(await refusal(...abandon)).toMatch(/--reason/);
+  expect(await text(...abandon, "--reason", "No news")).toMatch(/^abandoned\n/);
   expect(await text("evals", "news")).toMatch(/groundedness +report-only +mean ≥ 0.95 +1 /);
   expect(await text("calibrate", "--eval", "news")).toMatch(/1 of the 20 labels/);
   expect(await run(["test-checks", "newsroom", "publish"])).toMatchObject({
     code: 1,
     stdout: expect.stringMatching(/rude +missed/),
   });
+});
+
+it("names the judges' keys and the next command for a new pipeline", async () => {
+  expect(await workspace().text("init", "--preset", "pipeline")).toMatch(/OPENAI_API_KEY.*rungs eval batch/s);
+});
+
+it.each(["check", "apply"])("%s refuses a JSON Schema that cannot be used", async (command) => {
+  const { dir, write, run } = workspace();
+  write("rungs.yaml", newsPolicy({ checks: { banned: { schema: { requierd: ["title"] } } } }));
+  const { code, stderr } = await run([command]);
+  expect([code > 0, existsSync(join(dir, ".rungs"))]).toEqual([true, false]);
+  expect(stderr).toMatch(/rungs.yaml: error: The check "banned".*requierd/s);
 });
 
 it.each(["", "1"])("a server scores a day that has ended, with RUNGS_EVAL_COMMANDS=%j", async (allowed) => {

@@ -1,4 +1,5 @@
 import type { Page } from "../../api/common.js";
+import { whyBlocked, whySetAside } from "../../api/cycle-words.js";
 import type { JudgeDefinition } from "../../api/eval-definitions.js";
 import type { CycleScore, DegradedJudge, EvalCycle, EvalItem, JudgeFault } from "../../api/evals.js";
 import { fields, paragraphs, table } from "../terminal/layout.js";
@@ -7,7 +8,7 @@ import { count, number, percent, time } from "../terminal/words.js";
 import { scoreLines } from "./eval-items.js";
 import { levelLabel, thresholdText } from "./evals.js";
 
-const STATUS_TONES = { open: "yellow", passed: "green", degraded: "red" } as const;
+const STATUS_TONES = { open: "yellow", passed: "green", degraded: "red", abandoned: "red" } as const;
 const RESULT_TONES = { met: "green", missed: "red", unmeasured: "yellow" } as const;
 
 const REMEDIES: Record<JudgeFault, (key: string) => string> = {
@@ -16,7 +17,7 @@ const REMEDIES: Record<JudgeFault, (key: string) => string> = {
   rejected: () => "its endpoint rejected the request. Check its `model` and `url`.",
   rate_limited: () => "it was rate limited. Lower its `concurrency`, or set `per_minute`.",
   timeout: () => "it did not answer in time. Raise its `timeout`, or lower its `concurrency`.",
-  unavailable: () => "it could not be reached. Check its `url`, and whether its provider is up.",
+  unavailable: () => "its endpoint failed or did not answer. Check that its provider is up, and its `url`.",
   refused: () => "it refused to judge. Read the rubric and the items for what it objects to.",
   cut_off: () => "its replies were cut off. Raise its `max_tokens`.",
   malformed: () => "its replies were not in the form asked for. Use a model with structured output.",
@@ -38,17 +39,26 @@ function verdict({ status, summary, blocked }: EvalCycle): Text {
 
 export function cycleView(cycle: EvalCycle, panel: JudgeDefinition[], kept: EvalItem[] = []): Text[] {
   const { items, sampled, disputed, scored_at, cost, outcomes, receipt } = cycle;
+  const hidden = kept.filter(({ awaiting }) => awaiting).length;
   const heading = [
     toned(STATUS_TONES[cycle.status], cycle.summary),
     toned("dim", `${cycle.eval}, cycle ${cycle.cycle}, version ${cycle.version}, ${cycle.id}`),
   ];
   if (scored_at === null)
-    return [...heading, `${cycle.by} opened it at ${time(cycle.opened_at)}. It has no scores yet.`];
+    return paragraphs(
+      heading,
+      fields([
+        ["Opened", `${time(cycle.opened_at)} by ${cycle.by}, and not scored`],
+        ["Publication", cycle.blocked ? publication(cycle) : null],
+        ["Next", ...nextSteps(cycle)],
+      ]),
+    );
   return paragraphs(
     heading,
     table(["SCORER", "SCORE", "THRESHOLD", "RESULT", "SCORED", "LEVEL"], cycle.scores.map(scoreRow)),
     fields([
       ["Publication", publication(cycle)],
+      ["Set aside", ...cycle.scores.flatMap((score) => whySetAside(score) ?? [])],
       ["Items", `${number(items)}, ${number(sampled)} sampled, ${number(disputed)} disputed`],
       ["Judges", ...cycle.judges_degraded.map((judge) => degradedLine(judge, panel))],
       [
@@ -58,13 +68,31 @@ export function cycleView(cycle: EvalCycle, panel: JudgeDefinition[], kept: Eval
       ["Outcomes", outcomes > 0 ? `recorded on ${count(outcomes, "call")}` : null],
       ["Demotion", receipt && `\`rungs receipt ${receipt}\``],
       ["Scored", `${time(scored_at)} by ${cycle.by}`],
-      ["Next", cycle.resumable ? "Mend the cause and score it again. Replies already paid for are reused." : null],
+      ["Next", ...nextSteps(cycle)],
     ]),
     kept.flatMap(({ id, name, scores }) => {
       const failed = scores?.filter(({ passed, disputed }) => passed === false || disputed) ?? [];
       return failed.length === 0 ? [] : [[toned("bold", name), toned("dim", `  ${id}`)], ...failed.flatMap(scoreLines)];
     }),
+    hidden === 0
+      ? []
+      : [
+          `Not shown: ${count(hidden, "item")} awaiting a label, which may have failed. \`rungs label\` reveals their scores.`,
+        ],
   );
+}
+
+function nextSteps({ id, source, status, resumable, abandoned, scores }: EvalCycle): string[] {
+  const anew = source === "file" ? " That frees its items to be scored under another name." : "";
+  if (abandoned) return [`${abandoned.by} gave it up at ${time(abandoned.time)}, so it never passes.${anew}`];
+  const changed = scores.some(({ set_aside }) => set_aside === "changed");
+  const mend = changed ? "Put back what was changed" : "Mend the cause";
+  const undecided = status === "open" || scores.some(({ result }) => result === "unmeasured");
+  const stands = scores.some(({ result, level }) => result === "missed" && level === "blocking");
+  return [
+    resumable && `${mend} and score it again. Scores already paid for are reused.`,
+    undecided && !stands && `An admin may give it up: \`rungs cycles ${id} --abandon --reason TEXT\`.${anew}`,
+  ].filter((step) => step !== false);
 }
 
 function scoreRow({ name, of, scored, failed, mean, share, threshold, result, level }: CycleScore) {
@@ -85,9 +113,11 @@ function scoreRow({ name, of, scored, failed, mean, share, threshold, result, le
   };
 }
 
-function publication({ blocked, status }: EvalCycle): Text {
-  if (blocked) return toned("red", "blocked: a scorer that has earned the right to block did not meet its threshold");
-  return status === "passed" ? "not blocked" : "not blocked: no scorer that fell short has earned the right to block";
+function publication(cycle: EvalCycle): Text {
+  if (cycle.blocked) return toned("red", `blocked: a ${whyBlocked(cycle)}`);
+  return cycle.status === "passed"
+    ? "not blocked"
+    : "not blocked: no scorer that fell short has earned the right to block";
 }
 
 function degradedLine({ judge, asked, failed, cause }: DegradedJudge, panel: JudgeDefinition[]): Text {

@@ -12,6 +12,8 @@ export interface CycleOpened extends StandingRef {
   cycle: string;
   by: string;
   thresholds: Threshold[];
+  /** The checks and dials that alone can pass it, each by its digest and with the level that it has in this cycle. */
+  scorers: { name: string; scorer: string; level: ScorerLevel }[];
   policy_version: number;
   /** When its calls were made, inclusive, and the label that they carry if any. Null for a file. */
   calls: { from: number; to: number; label: string | null } | null;
@@ -38,6 +40,11 @@ export interface CycleScored extends StandingRef {
   outcomes: number;
 }
 export const EVAL_SCORED = eventType<CycleScored>("eval.scored", actionStream);
+
+export const EVAL_ABANDONED = eventType<StandingRef & { id: string; by: string }, Reason>(
+  "eval.abandoned",
+  actionStream,
+);
 
 /** Each `scorer` below is a digest of all that defines one, so that a changed scorer starts from nothing. */
 

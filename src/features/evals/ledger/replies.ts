@@ -10,6 +10,7 @@ import {
   type EvalItem,
   type OpenedCycle,
   SCORER_LEVELS,
+  SET_ASIDE,
 } from "../../../api/evals.js";
 import { jsonObject, timestamp } from "../../../core/route.js";
 import { thresholdReply as threshold } from "../../../core/standings/replies.js";
@@ -70,12 +71,14 @@ export const cycleReply: z.ZodType<EvalCycle> = z
     source: z.enum(["ledger", "file"]),
     ...{ status: z.enum(CYCLE_STATUSES), blocked: flag, summary: text, resumable: flag },
     ...{ opened_at: timestamp, scored_at: timestamp.nullable(), by: text },
+    abandoned: z.strictObject({ by: text, time: timestamp }).nullable(),
     ...{ thresholds: z.array(threshold), policy_version: count, items: count, sampled: count, disputed: count },
     scores: z.array(
       z.strictObject({
         ...tallyFields,
         threshold: threshold.nullable(),
         result: z.enum(["met", "missed", "unmeasured"]).nullable(),
+        set_aside: z.enum(SET_ASIDE).nullable(),
         level,
       }),
     ),
