@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { DAY_MS } from "../src/ladder/cycles.js";
 import { Traffic } from "./traffic.js";
 
 const PAUSE_MS = 10;
 const IDLE_ASKS = 500;
+const ONE_DAY = { since: "2026-02-02", until: "2026-02-03" };
 
 export interface ScorecardTiming {
   runs: number;
@@ -41,14 +41,12 @@ async function timed<Result>(work: Promise<Result>): Promise<[Result, number]> {
 const before = await askWhile((asked) => asked < IDLE_ASKS);
 let reading = true;
 const asking = askWhile(() => reading);
-const [{ overall, groups }, seconds] = await timed(traffic.rungs.getScorecard({ group_by: ["action", "week"] }));
+const [{ overall }, seconds] = await timed(traffic.rungs.getScorecard({ group_by: ["action", "week"] }));
 reading = false;
 const during = await asking;
 const after = await askWhile((asked) => asked < IDLE_ASKS);
 
-const since = groups.at(-2)?.period ?? "";
-const until = new Date(Date.parse(since) + DAY_MS).toISOString();
-const [, day_seconds] = await timed(traffic.rungs.getScorecard({ since, until }));
+const [, day_seconds] = await timed(traffic.rungs.getScorecard(ONE_DAY));
 await traffic.close();
 
 const sorted = (times: number[]): number[] => times.sort((one, other) => one - other);

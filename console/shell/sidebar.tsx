@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import {
   ChartNoAxesColumnIncreasing,
+  ClipboardList,
   FileCode,
   FlaskConical,
   Inbox,
@@ -60,6 +61,7 @@ export function Sidebar(): ReactElement {
         {link("Ladder", ChartNoAxesColumnIncreasing, to.ladder(), "", "actions")}
         {link("Inbox", Inbox, to.inbox(), "inbox")}
         {role !== "evaluator" && link("Reviewers", Users, to.reviewers(), "reviewers")}
+        {link("Scorecard", ClipboardList, to.scorecard(), "scorecard")}
         <span className="group">Evals</span>
         {link("Cycles", Repeat, to.cycles(), "cycles")}
         {link("Judges", Scale, to.judges(), "judges")}

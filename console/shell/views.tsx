@@ -1,4 +1,4 @@
-import { Component, type ReactElement, type ReactNode } from "react";
+import { Component, lazy, type ReactElement, type ReactNode, Suspense } from "react";
 import { type Place, to } from "../data/places.js";
 import { Button } from "../ui/button.js";
 import { Failure } from "../ui/notice.js";
@@ -25,11 +25,19 @@ import { Receipts } from "../views/receipts/receipts.js";
 import { Reviewers } from "../views/reviewers/reviewers.js";
 import { Tokens } from "../views/tokens/tokens.js";
 
+const ScorecardPage = lazy(async () => ({ default: (await import("../views/scorecard/page.js")).ScorecardPage }));
+
 export function viewAt({ steps: [first = "", id, name, version] }: Place): ReactElement {
   if (first === "") return <Ladder />;
   if (first === "actions" && id && name && version) return <ActionPage agent={id} action={name} version={version} />;
   if (first === "inbox") return <Inbox queue={id} />;
   if (first === "reviewers") return <Reviewers />;
+  if (first === "scorecard")
+    return (
+      <Suspense fallback={<Loading />}>
+        <ScorecardPage />
+      </Suspense>
+    );
   if (first === "cycles") return id ? <CyclePage id={id} /> : <Cycles />;
   if (first === "judges") return id && name ? <ScorerPage of={id} name={name} /> : <Judges />;
   if (first === "labelling") return <Labelling challenge={id} />;

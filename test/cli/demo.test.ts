@@ -63,6 +63,9 @@ test("tells the whole story just after midnight, and leaves something for every 
   expect(missed.map(({ blocked }) => blocked)).toEqual([true, false]);
   const [{ status, pairs, pairs_needed }] = (await rungs.listChallenges()).items;
   expect([status, pairs_needed <= pairs.unjudged]).toEqual(["open", true]);
+  const { overall } = await rungs.getScorecard({ hourly_rate: 40, setup_cost: 500 });
+  expect(overall.not_measured).toEqual([]);
+  expect(new Set(overall.warnings.map(({ code }) => code)).size).toBe(4);
   const reviewers = (await rungs.listReviewers()).items;
   expect(reviewers.filter(({ flag, quick }) => flag || quick)).toMatchObject([
     { name: "reviewer-4", flag: { cause: "reflex" }, overruled: 3 },

@@ -24,6 +24,7 @@ async function filled() {
   const edited = (await refund({ amount: 50, to: LONG }, { run: LONG, context: { total: 5 } })).decision;
   await rungs.review(edited.id, { answer: "approve", args: { amount: 5, to: LONG }, reason: "Too much" });
   const held = (await refund({ amount: 7, to: { deep: [LONG, "\u202E"] } }, { run: LONG })).decision;
+  await rungs.recordTouch(LONG, { agent: "support", kind: "prompt", active_minutes: 2, reason: LONG });
   const plan = await agent.proposePlan({
     run: LONG,
     summary: LONG,
@@ -56,6 +57,7 @@ async function filled() {
     [`inbox/unknown?item=${lost.id}`]: "Timed out",
     "inbox/handoffs?item=support%0Alost": "Handed to a person",
     reviewers: "1 edited",
+    "scorecard?group=agent,action": "Unbounded",
     cycles: "Missed in 1 cycle",
     [`cycles/${cycle.id}`]: "Unsupported",
     judges: "Not measured",
@@ -116,6 +118,7 @@ it("says what to do in every empty view", async () => {
     "inbox/unknown": "until someone finds out",
     "inbox/handoffs": "goes to a person",
     reviewers: "Answer a held call",
+    scorecard: "No runs to score",
     cycles: "Add evals to the policy",
     judges: "No check or judge yet",
     labelling: "sends a random sample here",
@@ -131,6 +134,21 @@ it("says what to do in every empty view", async () => {
     await open(place);
     await expect(sees(text), place).resolves.toBeUndefined();
   }
+});
+
+it("prices the scorecard as it is told, and opens a group", async () => {
+  const { signIn, rungs, refund } = await desk({ agent: { acceptance: "Right" }, refund: { start: "autonomous" } });
+  await refund({ amount: 1 }, { run: "r" });
+  await rungs.recordRunOutcome("r", { agent: "support", good: true, cost: 2 });
+  await rungs.recordTouch("r", { agent: "support", kind: "assessment", active_minutes: 6 });
+  const { page, sees, problems } = await signIn("auditor", { at: "scorecard?group=month" });
+  await sees("no hourly rate was given");
+  await page.getByLabel("Hourly rate").fill("45");
+  await page.keyboard.press("Enter");
+  await sees("runs 2, people 4.5");
+  await page.getByRole("table", { name: "Groups" }).getByRole("link").click();
+  await sees(/1 run from the ledger, since [\d-]+, until/);
+  expect(problems).toEqual([]);
 });
 
 it("shows that it is loading, says when a read fails, and recovers", async () => {

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { wilson } from "../../src/stats/binomial.js";
+import { booking, failing, hotel, segment } from "../checkpoints/helpers.js";
 import { evalWorld } from "../evals/ledger-helpers.js";
 import { DAY, HOUR, MINUTE, world } from "../support/world.js";
 
@@ -238,4 +239,70 @@ it("adds the judges' cost of eval cycles", async () => {
   for (const cost of [0.5, null, 0.25]) await w.cycle({ cost });
   expect((await w.rungs.getScorecard()).overall.cost.judges).toBe(0.75);
   expect((await w.rungs.getScorecard({ since: "2026-03-04" })).overall.cost.judges).toBe(0.25);
+});
+
+it("counts each approver, and the wait of holds that nobody answered", async () => {
+  const actions = {
+    credit: { tools: ["credit"], effect: "reversible", start: "assisted", veto: "5m", expires: "20m" },
+  };
+  const d = await desk({ agent, refund: { start: "advisory", approvers: { count: 2 } }, actions });
+  const credit = (run) => d.agent.decide({ tool: "credit", args: {}, run });
+  const { decision } = await d.refund({ amount: 1 }, { run: "pair" });
+  await Promise.all([credit("silent"), credit("expired")]);
+  for (const name of ["one", "other"]) {
+    d.advance(3 * MINUTE);
+    await d.rungs.as({ name, role: "reviewer" }).review(decision.id, { answer: "approve", review_seconds: 60 });
+  }
+  await credit("silent");
+  await d.agent.endRun("silent");
+  d.advance(14 * MINUTE);
+  const card = await d.card();
+  expect(card.interventions.by_kind).toEqual({ approval: 2 });
+  expect(card.verification).toMatchObject({ active_minutes: 2, waiting_minutes: 4 + 6 + 20 });
+  expect(card.warnings).toMatchObject([{ code: "silence", message: expect.stringContaining("1 went ahead") }]);
+});
+
+it("lets a person's second look accept a run that was tried again, and no judge overrule a person", async () => {
+  const d = await desk(ALONE);
+  for (const run of ["again", "judge"]) {
+    await d.finish(run);
+    await d.outcome(run, false);
+  }
+  d.advance(10 * MINUTE);
+  await d.finish("again");
+  await d.outcome("again", true);
+  await d.rungs.as({ name: "ci", role: "evaluator" }).recordRunOutcome("judge", { agent: "support", good: true });
+  expect(await d.card()).toMatchObject({
+    reused_names: 1,
+    result: { accepted: 1, rejected: 1 },
+    recovery: { median_minutes: 10, recovered: { count: 1, of: 2 } },
+    detectability: { by_reviews_passed: [2, 0, 0, 0] },
+  });
+});
+
+it("takes a checkpointed run's completion as its own claim, and its failures and recoveries as they were", async () => {
+  const h = await hotel();
+  const slow = async ({ spend }) => {
+    h.advance(MINUTE);
+    await spend({ cost: 1 });
+    return [];
+  };
+  await h.run([segment("only", slow, failing("late"))], { run: "recovered" });
+  for (const run of ["claimed", "wrong"]) await h.run([booking("only", ["a"])], { run });
+  await h.run([booking("only", [], failing("no seat", "no seat"))], { run: "stuck" });
+  for (const run of ["recovered", "wrong", "stuck"])
+    await h.rungs.recordRunOutcome(run, { agent: "support", good: run !== "wrong" });
+
+  const { overall } = await h.rungs.getScorecard();
+  expect(overall).toMatchObject({
+    result: { accepted: 1, rejected: 2, unjudged: 1 },
+    interventions: { by_kind: { takeover: 1 } },
+    recovery: {
+      median_minutes: 1,
+      recovered: { count: 1, of: 3 },
+      failure_kinds: { slip: 1, repeated: 2, drift: 0, silent_success: 1 },
+    },
+    cost: { runs: 2, costed_runs: 1 },
+  });
+  expect(warned(overall)).toContain("own_claim 1");
 });

@@ -17,7 +17,7 @@ const PERIODS: [string, string][] = [
   ["all", "All time"],
 ];
 /** Set by following a group's link. */
-const LINKED = ["action", "version", "since", "until"];
+const LINKED = ["action", "version", "since", "until", "setup_runs"];
 
 export function queryAt({
   agent,
@@ -38,6 +38,7 @@ export function queryAt({
     group_by: SCORECARD_GROUPS.filter((each) => group?.split(",").includes(each)),
     hourly_rate: price(prices.hourly_rate),
     setup_cost: price(prices.setup_cost),
+    setup_runs: price(prices.setup_cost && prices.setup_runs),
   };
 }
 
@@ -60,7 +61,7 @@ export function Filters(): ReactElement {
       <Price name="setup_cost" label="Set-up cost" />
       {LINKED.filter((name) => query[name] !== undefined).map((name) => (
         <Button key={name} title="Remove this filter" onClick={() => setQuery({ [name]: undefined })}>
-          <Text>{`${capital(name)}: ${query[name]}`}</Text> <X />
+          <Text>{`${capital(name).replace("_", " ")}: ${query[name]}`}</Text> <X />
         </Button>
       ))}
     </div>

@@ -23,8 +23,10 @@ function denominatorsOf({ result, interventions, recovery, blast_radius }: Score
   ];
 }
 
-export function Groups({ scorecard: { groups, query } }: { scorecard: Scorecard }): ReactElement {
-  const place = usePlace().query;
+export function Groups({ scorecard: { overall, groups, query } }: { scorecard: Scorecard }): ReactElement {
+  const given = usePlace().query;
+  // A group that is opened goes on bearing only its share of the set-up.
+  const place = { ...given, setup_runs: given.setup_runs ?? (given.setup_cost && overall.runs) };
   const rows = groups.map((group) => ({ group, figures: rowsOf(group), outOf: denominatorsOf(group) }));
   return (
     <Section title={`By ${query.group_by?.join(" and ")}`} aside="Open one for all of its figures and warnings">

@@ -56,7 +56,7 @@ export class SupportAgent {
     return this.#agent.proposePlan(modelPlan(ticket), patience);
   }
 
-  async finish({ run }: Ticket): Promise<void> {
-    await this.#agent.endRun(run);
+  async finish({ run, order }: Ticket): Promise<void> {
+    await this.#agent.endRun(run, { cost: (6 + (order.id % 9)) / 100 });
   }
 }

@@ -3,6 +3,7 @@ import type { Rung } from "../../api/common.js";
 import type { EmbeddedRungs } from "../../api/embedded.js";
 import type { Attempt, SupportAgent } from "./agent.js";
 import type { OpenTicket } from "./arrivals.js";
+import { Assessor } from "./assessor.js";
 import { chaseInvoice } from "./billing.js";
 import { AGENT, REFUND } from "./policy.js";
 import type { Shop } from "./shop.js";
@@ -48,6 +49,7 @@ export class SupportDesk {
   readonly #shop: Shop;
   readonly #agent: SupportAgent;
   readonly #staff: Staff;
+  readonly #assessor: Assessor;
   readonly #clock: { now: number };
   readonly #firstMidnight: number;
   readonly #days: Story["days"] = [];
@@ -59,6 +61,7 @@ export class SupportDesk {
     this.#shop = shop;
     this.#agent = agent;
     this.#staff = new Staff(rungs, shop);
+    this.#assessor = new Assessor(rungs);
     this.#clock = clock;
     this.#firstMidnight = Math.floor(clock.now / DAY) * DAY;
   }
@@ -155,19 +158,23 @@ export class SupportDesk {
     const attempts = (await Promise.all(tickets.map((ticket) => this.#agent.work(ticket)))).flat();
     for (const attempt of attempts) this.#notice(attempt);
     this.#clock.now += 6 * MINUTE;
-    await Promise.all(attempts.map((attempt) => this.#followUp(attempt)));
+    const ended = await Promise.all(attempts.map((attempt) => this.#followUp(attempt)));
     await Promise.all(tickets.map((ticket) => this.#agent.finish(ticket)));
     this.#clock.now += 3 * HOUR;
     await Promise.all([this.#staff.audit(tickets), this.#staff.catchCanaries()]);
     this.#clock.now += 30 * MINUTE;
+    const writesOf = (ticket: Ticket): Attempt[] => ended.filter((each) => each.ticket === ticket);
+    await Promise.all(tickets.map((ticket) => this.#assessor.assess(ticket, writesOf(ticket))));
     if (this.#agent.regressed && (await this.#refundRung()) !== "autonomous") this.#setRegressed(false);
   }
 
-  async #followUp(attempt: Attempt): Promise<void> {
+  async #followUp(attempt: Attempt): Promise<Attempt> {
     if (attempt.decision.verdict === "shadow") await this.#staff.doByHand(attempt);
-    if (attempt.decision.verdict !== "hold") return;
+    if (attempt.decision.verdict !== "hold") return attempt;
     await this.#staff.answer(attempt);
-    this.#notice(await this.#agent.ask(attempt));
+    const resumed = await this.#agent.ask(attempt);
+    this.#notice(resumed);
+    return resumed;
   }
 
   async #approvePlanOf(ticket: Ticket): Promise<void> {

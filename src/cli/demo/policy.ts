@@ -19,6 +19,7 @@ bars:
 agents:
   ${AGENT}:
     owner: support-lead@example.com
+    acceptance: The customer got what the returns policy owes them, and no more.
     actions:
       order.lookup:
         tools: [get_order]
@@ -67,6 +68,7 @@ agents:
         rollback: Take the credit off the customer's account.
   ${BILLING}:
     owner: finance-lead@example.com
+    acceptance: The invoice was chased or written off as finance would have done.
     mode: observe
     actions:
       invoice.remind:

@@ -41,7 +41,8 @@ export function warningsOf(tally: Tally, priced: boolean): ScorecardWarning[] {
   warn(
     "silence",
     verdicts.unjudged,
-    (which) => `Nobody judged ${which}${ahead}. Counting silence as acceptance would make the result ${hopeful}.`,
+    (which) =>
+      `Nobody judged the result of ${which}${ahead}. Counting silence as acceptance would make the result ${hopeful}.`,
   );
   warn(
     "rework",

@@ -44,6 +44,8 @@ export class Story {
   /** When the first call ran that was later judged bad. */
   #wrong_since: number | null = null;
   #faulted_call = false;
+  /** Someone has given one of its calls an outcome, so the agent's word is not all that there is. */
+  #looked_at = false;
   /** The most reviews passed by a call that only the run's outcome faults. */
   #passed: number | null = null;
   #last_at: number;
@@ -106,6 +108,7 @@ export class Story {
     record.on_silence ||= call.rule === "veto_passed" || call.result?.source === "assumed";
     if (call.effect === "read") return;
     record.claimed ||= isClaim(call);
+    this.#looked_at ||= Boolean(call.judgments.person ?? call.judgments.judge);
     // A checkpointed run times its own failures, and these would count them twice.
     if (!this.#course) this.#failures.addWrite(history);
   }
@@ -120,13 +123,13 @@ export class Story {
       const before = wrong ? this.#outcomes.findIndex(({ good }) => !good) : 0;
       record.errors.push(Math.max(before, this.#passed ?? 0));
     }
-    record.claimed &&= !this.#failures.isFailing && this.#wrong_since === null;
+    record.claimed &&= !this.#failures.isFailing && this.#wrong_since === null && !this.#looked_at;
     record.reworked = this.#wasReworked();
     record.deeds = this.#deeds.all;
     this.#people.finish();
     const wrong_since = this.#wrong_since ?? (wrong && this.#row ? this.#last_at : null);
-    const judged_good_at = record.verdict === "good" ? outcome?.time : undefined;
     const stuck_since = this.#course ? this.#addCourse(this.#course) : null;
+    const judged_good_at = record.verdict === "good" ? outcome?.time : undefined;
     this.#failures.finish(stuck_since ?? wrong_since, judged_good_at);
     return record;
   }
