@@ -28,6 +28,8 @@ export interface Run {
   outcome?: { good: boolean; by: string; time: string; human_minutes: number | null } | null;
   /** Present on a canary's run, once the canary has been answered or has expired. */
   canary?: Canary;
+  /** Present on a run that `getCheckpointedRun` knows. */
+  checkpointed?: true;
   /** Those recorded with `recordTouch`, oldest first. Only `getRun` gives them. */
   touches?: Touch[];
 }

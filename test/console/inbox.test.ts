@@ -168,6 +168,12 @@ it("works the other queues: a flight plan, a shadow call, an unknown outcome and
   await page.keyboard.press("Enter");
   await sees("No run has been handed off");
   expect((await rungs.getRun("support", "r")).outcome).toMatchObject({ good: true, human_minutes: 4 });
+
+  const segments = [{ name: "count", done: "It adds up", work: () => 1, check: () => "One is missing" }];
+  await agent.runCheckpointed({ run: "long", done: "All is counted", state: 0, tries: 1, segments });
+  await page.getByRole("link", { name: "Open the run's page" }).click();
+  await page.getByRole("heading", { name: "Latest failures", level: 2 }).waitFor();
+  expect(await page.getByRole("table", { name: "Failures" }).innerText()).toMatch(/Slip\s+One is missing/);
 });
 
 it("reports the time that a call was in view, and shows who let a canary through", async () => {

@@ -1,4 +1,4 @@
-import type { ReactElement } from "react";
+import { lazy, type ReactElement, Suspense } from "react";
 import type { Plan } from "../../../src/api/plans.js";
 import type { Run } from "../../../src/api/runs.js";
 import { api } from "../../data/http.js";
@@ -10,12 +10,14 @@ import { Ask } from "../../ui/dialog.js";
 import { ReasonField, textOf } from "../../ui/form.js";
 import { Notice } from "../../ui/notice.js";
 import { Page, Section } from "../../ui/page.js";
-import { Empty, Listed, Loaded } from "../../ui/states.js";
+import { Empty, Listed, Loaded, Loading } from "../../ui/states.js";
 import { Text } from "../../ui/text.js";
 import { Ago } from "../../ui/time.js";
 import { capital, count, number } from "../../words/figures.js";
 import { Timeline } from "../calls/parts.js";
 import { PlanSteps } from "../calls/plan-steps.js";
+
+const CheckpointedRecord = lazy(async () => ({ default: (await import("./checkpointed.js")).CheckpointedRecord }));
 
 export function RunPage({ agent, run }: { agent: string; run: string }): ReactElement {
   const read = useRead(["run", agent, run], () => api.getRun(agent, run));
@@ -53,7 +55,7 @@ export function RunAbout({
 }
 
 export function RunRecord({
-  run: { agent, run, handoff, touches },
+  run: { agent, run, handoff, touches, checkpointed },
   minor,
 }: {
   run: Run;
@@ -69,8 +71,17 @@ export function RunRecord({
             Handed to a person <Ago time={handoff.time} />.
           </strong>{" "}
           {handoff.reason}{" "}
-          {handoff.evidence[0] && <a href={to.decision(handoff.evidence.at(-1) ?? "")}>See the call that caused it</a>}
+          {handoff.cause === "gave_up"
+            ? minor && <a href={to.run(agent, run)}>Open the run's page</a>
+            : handoff.evidence[0] && (
+                <a href={to.decision(handoff.evidence.at(-1) ?? "")}>See the call that caused it</a>
+              )}
         </Notice>
+      )}
+      {checkpointed && (
+        <Suspense fallback={<Loading />}>
+          <CheckpointedRecord agent={agent} run={run} minor={minor} />
+        </Suspense>
       )}
       <Section title="Timeline" minor={minor}>
         <Listed list={calls} empty={<Empty title="No calls yet">They appear here as the agent makes them.</Empty>}>

@@ -1,7 +1,7 @@
 import type { Handoff, Run } from "../../api/runs.js";
 import { type Field, fields, paragraphs } from "../terminal/layout.js";
 import { type Text, toned } from "../terminal/text.js";
-import { count, number, time } from "../terminal/words.js";
+import { count, number, shellWord, time } from "../terminal/words.js";
 import { stateLabel } from "./labels.js";
 
 const LATEST_CALLS = 10;
@@ -10,13 +10,14 @@ export function handoffsView(runs: Run[]): Text[] {
   return runs.length === 0 ? ["No run has been handed to a person."] : paragraphs(...runs.map(runView));
 }
 
-function runView({ agent, run, started_at, ended_at, calls, denials, handoff }: Run): Text[] {
+function runView({ agent, run, started_at, ended_at, calls, denials, handoff, checkpointed }: Run): Text[] {
   const span = `started ${time(started_at)}${ended_at === null ? "" : `, ended ${time(ended_at)}`}`;
   return [
     toned("bold", `Run ${run} of ${agent}`),
     ...fields([
       ["Run", `${count(calls, "call")}, ${number(denials)} denied; ${span}`],
       ...(handoff ? handoffFields(handoff) : []),
+      ["See", checkpointed ? `rungs checkpoints ${shellWord(run)} --agent ${shellWord(agent)}` : null],
     ]),
   ];
 }
@@ -24,7 +25,9 @@ function runView({ agent, run, started_at, ended_at, calls, denials, handoff }: 
 export function handoffFields({ time: at, cause, reason, evidence, state }: Handoff): Field[] {
   return [
     ["Handoff", toned("yellow", reason), `${cause}, at ${time(at)}`],
-    ["Caused by", ...evidence],
+    cause === "gave_up"
+      ? ["Still stands", ...(evidence.length > 0 ? evidence : ["no write"])]
+      : ["Caused by", ...evidence],
     [
       "Calls",
       state.length > LATEST_CALLS

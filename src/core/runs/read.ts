@@ -9,7 +9,7 @@ import { type Filter, findPage, keyPrefix } from "../../store/paging.js";
 import type { View } from "../../store/transaction.js";
 import { authorize, visibleTo } from "../access/roles.js";
 import { findCanaryRun, revealedOfRun } from "../canaries/runs.js";
-import { CHECKPOINTED_RUNS } from "../checkpoints/table.js";
+import { CHECKPOINTED_RUNS, type CheckpointedRunRow } from "../checkpoints/table.js";
 import { DECISIONS } from "../decisions/tables.js";
 import { isoTime, name, paging, parseInput } from "../input.js";
 import type { Session } from "../session.js";
@@ -64,6 +64,7 @@ export async function runView(view: View, row: RunRow, identity: Identity): Prom
   const { agent, run, calls, denials, cost, outcome } = row;
   const times = { started_at: isoTime(row.started_at), ended_at: isoTime(row.ended_at) };
   const canary = row.canary && (await revealedOfRun(view, row));
+  const course = await view.rows.get(CHECKPOINTED_RUNS, runKey(row));
   const shown = {
     agent,
     run,
@@ -71,7 +72,8 @@ export async function runView(view: View, row: RunRow, identity: Identity): Prom
     calls,
     denials,
     cost,
-    handoff: await handoffOf(view, row),
+    handoff: await handoffOf(view, row, course),
+    ...(course && { checkpointed: true as const }),
     ...(canary && { canary }),
   };
   return identity.role === "agent"
@@ -79,10 +81,9 @@ export async function runView(view: View, row: RunRow, identity: Identity): Prom
     : { ...shown, outcome: outcome && { ...outcome, time: isoTime(outcome.time) } };
 }
 
-async function handoffOf(view: View, row: RunRow): Promise<Handoff | null> {
+async function handoffOf(view: View, row: RunRow, course: CheckpointedRunRow | undefined): Promise<Handoff | null> {
   const { agent, run, lowered } = row;
   if (!lowered) return null;
-  const course = await view.rows.get(CHECKPOINTED_RUNS, runKey(row));
   const gave_up = course?.stage === "gave_up" ? ` ${describeCourse(course, "gave_up")}` : "";
   const [calls, ...parameters] = inRun({ agent, run });
   const clause = `${calls} AND state <> 'missed' ORDER BY key DESC LIMIT ?`;

@@ -49,6 +49,7 @@ const reply: z.ZodType<Run> = z
       .nullish()
       .describe("Never shown to an agent."),
     canary: z.strictObject({ why: text, passed: z.boolean() }).optional(),
+    checkpointed: z.literal(true).optional(),
     touches: z.array(touch).optional(),
   })
   .meta({ id: "Run" });
