@@ -108,6 +108,6 @@ function effectLine(each: RunEffect): Text {
   return [
     `${decision}  segment ${segment}  ${tool}${effect === "irreversible" ? " (irreversible)" : ""}  `,
     shown(effectLabel(each)),
-    undo ? ` (${undo.decision})` : "",
+    undo && undo.state !== "succeeded" ? ` (${undo.decision})` : "",
   ];
 }
