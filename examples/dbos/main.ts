@@ -35,7 +35,10 @@ async function main(url: string, order: string, crash: string | undefined): Prom
     DBOS.setConfig({ name: "refunds", systemDatabaseUrl: url, enableOTLP: false, logLevel: "warn" });
     // With no `conductorKey`, it connects to the database alone. It also recovers the workflows that were cut short.
     await DBOS.launch();
-    const handle = await DBOS.startWorkflow(refundOrder, { workflowID: `refund-${order}` })(order);
+    const workflowID = `refund-${order}`;
+    const handle = (await DBOS.getWorkflowStatus(workflowID))
+      ? DBOS.retrieveWorkflow<string>(workflowID)
+      : await DBOS.startWorkflow(refundOrder, { workflowID })(order);
     console.log(await handle.getResult());
   } finally {
     await DBOS.shutdown();

@@ -1,24 +1,44 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createRequire } from "node:module";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { build } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
 import { open } from "../../src/index.js";
 import { ownCluster, sql } from "../support/postgres.js";
+import { V8_FLAGS } from "../support/v8-flags.js";
 import { MINUTE, scratchFolder } from "../support/world.js";
 
-const MAIN = fileURLToPath(new URL("../../examples/dbos/main.ts", import.meta.url));
-const TSX = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+/** Compiled once, since it is started four times. */
+async function compiledExample() {
+  const folder = scratchFolder();
+  const [source, outfile] = [join(ROOT, "examples/dbos/main.ts"), join(folder, "main.mjs")];
+  const built = pathToFileURL(join(ROOT, "dist/index.js")).href;
+  symlinkSync(join(ROOT, "node_modules"), join(folder, "node_modules"), "junction");
+  await build({
+    entryPoints: [source],
+    outfile,
+    bundle: true,
+    format: "esm",
+    packages: "external",
+    alias: { rungs: built },
+    define: { "import.meta.url": JSON.stringify(pathToFileURL(source)) },
+  });
+  return outfile;
+}
 
 test("a DBOS workflow that is killed at a hold, after a tool and inside one has each effect once", async () => {
   const { url } = await ownCluster({ fsync: "off" });
   let ahead = 0;
   const rungs = await open({ db: url, clock: () => Date.now() + ahead });
   onTestFinished(() => rungs.close());
-  const cwd = scratchFolder();
+  const main = await compiledExample();
 
   function start(...args) {
-    const child = spawn(process.execPath, ["--import", TSX, MAIN, "812", ...args], { cwd, env: { DATABASE_URL: url } });
+    const child = spawn(process.execPath, [...V8_FLAGS, main, "812", ...args], { env: { DATABASE_URL: url } });
     onTestFinished(() => void child.kill("SIGKILL"));
     let output = "";
     for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (output += text));
