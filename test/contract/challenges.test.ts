@@ -75,6 +75,16 @@ it("shows nothing that tells the sides apart until a person has judged them", as
   await refused(reviewer.addChallengePairs(c.id, outputs(1)), "forbidden");
 });
 
+it("shows the whole input and every argument of a call, whatever they are named", async () => {
+  const c = await contest();
+  const [args, context] = [{ agent: "sales", version: "4.2" }, { model: "X200" }];
+  const { id } = await c.rungs.agent("support").decide({ tool: "issue_refund", args, context });
+  await c.add([{ decision: id, challenger: { agent: "nobody", version: "0.1" } }]);
+  const [{ input, a, b }] = await c.pairs();
+  expect(input).toEqual(context);
+  expect([a, b]).toEqual(expect.arrayContaining([args, { agent: "nobody", version: "0.1" }]));
+});
+
 it("counts a skipped pair and a missing output as losses, and an input once", async () => {
   const c = await contest({ promotion: "auto" });
   const given = outputs(c.opened.pairs_needed + 1);

@@ -68,13 +68,16 @@ export async function recordPairs(
 
   const { agent, action } = await requireAction(tx, state);
   const redaction = new Redaction(fieldsToRedact(agent, action));
-  const hide = (await definitionFor(tx, state))?.hide ?? HIDDEN_FIELDS;
+  const chosen = (await definitionFor(tx, state))?.hide;
   // Fields are sorted, since a version's habitual order would give it away.
-  const shown = (value: Json): Json => JSON.parse(canonical(withoutFields(redaction.mask(value), hide)));
+  const shown = (value: Json, hide: readonly string[]): Json =>
+    JSON.parse(canonical(withoutFields(redaction.mask(value), hide)));
   let position = state.marks.length;
   for (const [input, pair] of fresh) {
     const side = sideOf(tx, { challenge: state.challenge, input });
     const [a, b] = side === "a" ? [pair.challenger, pair.incumbent] : [pair.incumbent, pair.challenger];
+    // A call's `version` or `agent` is an argument, which may be the very thing that is wrong.
+    const hide = chosen ?? (pair.decisions.length > 0 ? [] : HIDDEN_FIELDS);
     await tx.record(
       PAIR_ADDED,
       {
@@ -85,7 +88,7 @@ export async function recordPairs(
         decisions: pair.decisions,
         missing: missingFrom(pair),
       },
-      { input: shown(pair.input), a: shown(a), b: shown(b) },
+      { input: shown(pair.input, []), a: shown(a, hide), b: shown(b, hide) },
     );
   }
   return fresh.size;
