@@ -120,6 +120,19 @@ it("asks more of each attempt that follows one with pairs", async () => {
   expect((await c.rungs.signChallenge(second.id)).status).toBe("won");
 });
 
+it("gives a new name no fresh attempt on the same incumbent, side by side or in turn", async () => {
+  const c = await contest();
+  const beside = await challengeWorld(c, { challenger: "v3" });
+  expect(beside.opened.attempt).toBe(2);
+  await beside.add(outputs(beside.opened.pairs_needed));
+  await beside.judgeAll();
+  const { receipt } = await c.rungs.signChallenge(beside.id);
+  expect(await c.rungs.recomputeReceipt(receipt)).toMatchObject({ ok: true });
+  const attempt = async (challenger, incumbent) =>
+    (await c.rungs.openChallenge({ ...c.terms, challenger, incumbent })).attempt;
+  expect([await attempt("v4", "default"), await attempt("v5", "v3")]).toEqual([3, 1]);
+});
+
 it("is void after a new bar or a critical outcome, and gives no more than the incumbent still has", async () => {
   const c = await contest({ start: "autonomous" });
   await c.apply({ refund: { start: "autonomous" }, bar: { ...QUICK_BAR, confidence: 0.9 } });

@@ -127,7 +127,7 @@ function Terms({ of: challenge }: { of: Challenge }): ReactElement {
           "At stake": <RungLabel rung={rung} />,
           Margin: `Its success rate must be less than ${points(margin)} below the incumbent's`,
           "Its own rate": `At least ${percent(Math.max(0, success - margin))}: the bar's ${percent(success)}, less the margin`,
-          "How sure": `${percent(confidence)} over all its attempts, of which this is number ${attempt}`,
+          "How sure": `${percent(confidence)} over all attempts on this incumbent, of which this is number ${attempt}`,
           "Who judges":
             isOpen(challenge) &&
             (scorers.length > 0

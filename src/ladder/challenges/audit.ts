@@ -38,6 +38,7 @@ const OWN_EVENTS = [PAIR_ADDED, PAIR_JUDGED, PAIRS_SCORED, CHALLENGE_SIGNED, CHA
 export class ChallengesAudit {
   readonly #known: Known;
   readonly #byId = new Map<string, AuditedChallenge>();
+  readonly #byAction = new Map<string, AuditedChallenge[]>();
   readonly #latest = new Map<string, AuditedChallenge>();
 
   constructor(known: Known) {
@@ -76,13 +77,19 @@ export class ChallengesAudit {
     const key = joinKey(facts.agent, facts.action, facts.challenger);
     const bar = this.#known.action(facts)?.bar;
     const rung = this.#known.standing({ ...facts, version: facts.incumbent })?.step.rung;
+    const earlier = this.#byAction.get(joinKey(facts.agent, facts.action)) ?? [];
     const problems = [
-      facts.attempt !== attemptAfter(this.#latest.get(key)?.state) && "its challenge had the wrong number",
+      facts.attempt !==
+        attemptAfter(
+          earlier.map(({ state }) => state),
+          facts,
+        ) && "its challenge had the wrong number",
       facts.rung !== rung && "the rung that its challenge froze was not the incumbent's",
       (bar?.confidence !== facts.confidence || successFor(bar, facts.rung) !== facts.success) &&
         "the bar that its challenge froze was not the policy's",
     ].filter((problem) => problem !== false);
     const audited = { state: openedChallenge(event), problems: new Set(problems), inputs: new Set<string>() };
+    this.#byAction.set(joinKey(facts.agent, facts.action), [...earlier, audited]);
     this.#latest.set(key, audited);
     this.#byId.set(facts.challenge, audited);
   }

@@ -27,9 +27,18 @@ export function openedChallenge({ facts, time }: LedgerEvent<ChallengeOpened>): 
   return { ...facts, time, marks: "", errors: { false_pass: 0, false_fail: 0 }, signatures: [], end: null };
 }
 
-/** The number that follows a challenger's latest challenge. One that had no pair has spent nothing. */
-export function attemptAfter(latest: ChallengeState | undefined): number {
-  return latest ? latest.attempt + Number(latest.marks !== "") : 1;
+/**
+ * The number that follows the action's earlier challenges by this challenger or of this incumbent, so that a new name
+ * buys nothing. One that ended with no pair has spent nothing.
+ */
+export function attemptAfter(
+  earlier: readonly ChallengeState[],
+  { challenger, incumbent }: Pick<ChallengeOpened, "challenger" | "incumbent">,
+): number {
+  return earlier
+    .filter((each) => each.challenger === challenger || each.incumbent === incumbent)
+    .filter(({ end, marks }) => end === null || marks !== "")
+    .reduce((next, { attempt }) => Math.max(next, attempt + 1), 1);
 }
 
 const VOIDING: Partial<Record<AttemptStarted["cause"], string>> = {

@@ -16,7 +16,7 @@ import { someOf } from "../../../policy/wording.js";
 import type { View } from "../../../store/transaction.js";
 import { requireOpen } from "./lookup.js";
 import { currentView } from "./read.js";
-import { latestChallenge } from "./tables.js";
+import { challengesOf, latestChallenge } from "./tables.js";
 
 const DEFAULT_MARGIN = 0.05;
 
@@ -59,10 +59,11 @@ export async function openChallenge({ store, identity }: Session, input: Challen
     const challenge = tx.newId("chl");
     const { bar } = governed.action;
     const terms = { rung: step.rung, success: successFor(bar, step.rung), margin, confidence: bar.confidence };
+    const attempt = attemptAfter(await challengesOf(tx.rows, ref), { challenger, incumbent });
     await tx.record(VERSION_ADDED, { agent, version: challenger, by });
     await tx.record(
       CHALLENGE_OPENED,
-      { agent, action, challenge, challenger, incumbent, by, ...terms, attempt: attemptAfter(latest) },
+      { agent, action, challenge, challenger, incumbent, by, ...terms, attempt },
       withReason(reason),
     );
     // Not a demotion, which would take unregistered versions down with it, and the incumbent may be one.

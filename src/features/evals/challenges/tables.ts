@@ -1,6 +1,7 @@
 import type { PairAdded } from "../../../ladder/challenges/events.js";
 import type { ChallengeState } from "../../../ladder/challenges/state.js";
 import type { StandingRef } from "../../../ladder/events.js";
+import type { ActionRef } from "../../../ladder/scores/events.js";
 import { joinKey } from "../../../ledger/events.js";
 import type { RowReader } from "../../../store/rows.js";
 import { createDocumentTables } from "../../../store/schema.js";
@@ -17,6 +18,10 @@ export const CHALLENGES = documentTable<ChallengeState>("challenges", (row) => r
 export async function latestChallenge(rows: RowReader, ref: StandingRef): Promise<ChallengeState | undefined> {
   const clause = "challenger = ? AND agent = ? AND action = ? ORDER BY key DESC LIMIT 1";
   return (await rows.find(CHALLENGES, clause, [ref.version, ref.agent, ref.action]))[0];
+}
+
+export function challengesOf(rows: RowReader, { agent, action }: ActionRef): Promise<ChallengeState[]> {
+  return rows.find(CHALLENGES, "agent = ? AND action = ?", [agent, action]);
 }
 
 export interface PairRow extends PairAdded {
