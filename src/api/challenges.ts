@@ -69,7 +69,7 @@ export type PairInput =
 
 export interface PairsAdded {
   added: number;
-  /** Left out, since the challenge has had their input. */
+  /** Left out, since the challenge has had their input, or the challenger has already won with it. */
   repeated: number;
   challenge: Challenge;
 }

@@ -133,6 +133,18 @@ it("gives a new name no fresh attempt on the same incumbent, side by side or in 
   expect([await attempt("v4", "default"), await attempt("v5", "v3")]).toEqual([3, 1]);
 });
 
+it("does not undo a demotion with the pairs that won the rung", async () => {
+  const c = await contest({ promotion: "auto" });
+  const { id: decision } = await c.rungs.agent("support").decide({ tool: "issue_refund", args: {}, context: { n: 1 } });
+  const given = [{ decision, challenger: "good" }, ...outputs(c.opened.pairs_needed - 1)];
+  await c.add(given);
+  for (const { id } of await c.pairs()) await c.rungs.judgeChallengePair(id, { a: true, b: true });
+  await c.rungs.demote({ agent: "support", action: "refund", version: "v2" });
+  const again = await challengeWorld(c);
+  expect((await c.rungs.listChallengeCalls(again.id)).items).toEqual([]);
+  expect(await again.add([...given, ...outputs(1)])).toMatchObject({ added: 1, repeated: given.length });
+});
+
 it("is void after a new bar or a critical outcome, and gives no more than the incumbent still has", async () => {
   const c = await contest({ start: "autonomous" });
   await c.apply({ refund: { start: "autonomous" }, bar: { ...QUICK_BAR, confidence: 0.9 } });

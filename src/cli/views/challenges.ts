@@ -54,7 +54,8 @@ function nextStep({ id, status, receipt, pairs, pairs_needed }: Challenge): stri
 }
 
 export function addedView({ added, repeated, challenge }: PairsAdded): Text[] {
-  const left = repeated > 0 ? ` Left out ${number(repeated)} whose input it has had.` : "";
+  const left =
+    repeated > 0 ? ` Left out ${number(repeated)} whose input it has had, or the challenger has already won with.` : "";
   return paragraphs([`Added ${count(added, "pair")}.${left}`], challengeView(challenge));
 }
 

@@ -27,6 +27,7 @@ export interface Known {
 export interface AuditedChallenge {
   state: ChallengeState;
   problems: Set<string>;
+  /** Its own, and those that its challenger has already won with. */
   inputs: Set<string>;
 }
 
@@ -88,7 +89,9 @@ export class ChallengesAudit {
       (bar?.confidence !== facts.confidence || successFor(bar, facts.rung) !== facts.success) &&
         "the bar that its challenge froze was not the policy's",
     ].filter((problem) => problem !== false);
-    const audited = { state: openedChallenge(event), problems: new Set(problems), inputs: new Set<string>() };
+    const won = earlier.filter(({ state }) => state.challenger === facts.challenger && state.end?.status === "won");
+    const inputs = new Set(won.at(-1)?.inputs);
+    const audited = { state: openedChallenge(event), problems: new Set(problems), inputs };
     this.#byAction.set(joinKey(facts.agent, facts.action), [...earlier, audited]);
     this.#latest.set(key, audited);
     this.#byId.set(facts.challenge, audited);

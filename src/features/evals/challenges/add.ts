@@ -19,7 +19,7 @@ import { requireOpen } from "./lookup.js";
 import { currentView } from "./read.js";
 import { MAX_PAIRS, PAIRS_AT_ONCE } from "./send.js";
 import { inputHash, type Sides, sideOf, sidesOf } from "./sides.js";
-import { hasInput } from "./tables.js";
+import { inputsSpent } from "./tables.js";
 
 const given = json.refine((value) => value !== undefined);
 const pairInput = z.union(
@@ -55,10 +55,11 @@ export async function recordPairs(
   pairs: readonly Sides[],
   by: string,
 ): Promise<number> {
+  const isSpent = await inputsSpent(tx.rows, state);
   const fresh = new Map<string, Sides>();
   for (const pair of pairs) {
     const input = inputHash(tx, pair.input);
-    if (!fresh.has(input) && !(await hasInput(tx.rows, state.challenge, input))) fresh.set(input, pair);
+    if (!fresh.has(input) && !(await isSpent(input))) fresh.set(input, pair);
   }
   if (state.marks.length + fresh.size > MAX_PAIRS)
     throw new RungsError(

@@ -16,7 +16,7 @@ import { CHARACTERS_PER_PAGE } from "./pairs.js";
 import { currentView } from "./read.js";
 import { MAX_PAIRS, PAIRS_AT_ONCE } from "./send.js";
 import { type Asked, askedIn, inputHash, type Sides, sidesOfCalls } from "./sides.js";
-import { hasInput } from "./tables.js";
+import { inputsSpent } from "./tables.js";
 
 /** How long one version's call waits for the other's, before that one is taken to have produced nothing. */
 const PATIENCE_MS = 10 * 60_000;
@@ -31,13 +31,15 @@ export async function listChallengeCalls(
   authorize(identity, "run evals");
   const page = parseInput(callQuery, input);
   return store.read(async (view) => {
-    const { agent, action, incumbent } = await requireOpen(view, identity, id);
+    const state = await requireOpen(view, identity, id);
+    const { agent, action, incumbent } = state;
+    const isSpent = await inputsSpent(view.rows, state);
     const calls: Filter = ["action = ? AND agent = ? AND version = ?", action, agent, incumbent];
     const found = await findPage(view.rows, DECISIONS, [calls], page);
     const items: ChallengeCall[] = [];
     for (const row of found.items) {
       const asked = await askedIn(view, row);
-      if (asked && !(await hasInput(view.rows, id, inputHash(view, asked.context))))
+      if (asked && !(await isSpent(inputHash(view, asked.context))))
         items.push({ decision: row.id, input: asked.context });
       if (view.rows.charactersRead > CHARACTERS_PER_PAGE) return { items, next: cursorFor(row.id) };
     }
@@ -90,6 +92,7 @@ async function matchCalls(store: StoreAccess, state: ChallengeState): Promise<Ma
     const page: PageQuery = { after };
     after = await store.inspect(async (view) => {
       const found = await findPage(view.rows, DECISIONS, calls, page);
+      const isSpent = await inputsSpent(view.rows, state);
       for (const row of found.items) {
         const whose = row.version === incumbent ? "incumbent" : "challenger";
         const asked = whose === "challenger" && row.rung !== "shadow" ? null : await askedIn(view, row);
@@ -97,7 +100,7 @@ async function matchCalls(store: StoreAccess, state: ChallengeState): Promise<Ma
         const input = inputHash(view, asked.context);
         const match = matches.get(input) ?? {
           time: row.time,
-          paired: await hasInput(view.rows, state.challenge, input),
+          paired: await isSpent(input),
         };
         match[whose] ??= row.id;
         matches.set(input, match);

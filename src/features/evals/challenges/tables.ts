@@ -47,8 +47,18 @@ export const PAIRS = documentTable<PairRow>("challenge_pairs", pairId, {
   seq: (row) => row.seq,
 });
 
-export async function hasInput(rows: RowReader, challenge: string, input: string): Promise<boolean> {
-  return (await rows.find(PAIRS, "input = ?", [joinKey(challenge, input)])).length > 0;
+/** Whether the challenge has had an input, or its challenger has won with it: old pairs must not undo a demotion. */
+export async function inputsSpent(
+  rows: RowReader,
+  state: ChallengeState,
+): Promise<(input: string) => Promise<boolean>> {
+  const clause = "challenger = ? AND agent = ? AND action = ? AND status = 'won'";
+  const won = await rows.find(CHALLENGES, clause, [state.challenger, state.agent, state.action]);
+  return async (input) => {
+    for (const { challenge } of [state, ...won])
+      if ((await rows.find(PAIRS, "input = ?", [joinKey(challenge, input)])).length > 0) return true;
+    return false;
+  };
 }
 
 export const CHALLENGES_MIGRATIONS = [
