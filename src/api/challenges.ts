@@ -134,7 +134,10 @@ export interface ChallengeOperations {
   pairChallengeCalls(id: string): Promise<PairsAdded>;
   /** In the order added, which is the order in which the test reads them. */
   listChallengePairs(id: string, query?: PairQuery): Promise<Page<ChallengePair>>;
-  /** A person's verdict, which is final and overrules the scorers'. Throws `conflict` unless the pair is `awaiting`. */
+  /**
+   * A person's verdict, which is final. Out of order, it overrules the scorers' only against the challenger. Throws
+   * `conflict` unless the pair is `awaiting`.
+   */
   judgeChallengePair(pair: string, judgment: PairJudgment): Promise<ChallengePair>;
   /** The scorers' verdicts. Pairs that have one already are passed over. */
   scoreChallengePairs(id: string, scores: PairScores): Promise<Challenge>;

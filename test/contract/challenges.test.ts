@@ -194,31 +194,52 @@ it("pairs shadow calls by context, and erases a pair with its call", async () =>
   expect(await c.pairs()).toEqual(pairs);
 });
 
-it("lets earned scorers judge against a narrower margin, and waits out a degraded cycle", async () => {
+/** A challenge whose pairs the scorers judge as each side says. */
+async function scoredContest() {
   const w = await evalWorld({ refund: ASSISTED });
   await w.labelled();
   await w.labelled();
   const c = await challengeWorld(w);
+  const score = async (list) => {
+    await c.add(list);
+    const waiting = await c.pairs({ awaiting: "scorers" });
+    const verdicts = waiting.map(({ id, a, b }) => ({ pair: id, a: a === "good", b: b === "good" }));
+    return w.rungs.scoreChallengePairs(c.id, { scorers: c.opened.scorers, verdicts });
+  };
+  return { ...c, score };
+}
+
+it("lets earned scorers judge against a narrower margin, and waits out a degraded cycle", async () => {
+  const c = await scoredContest();
   const { scorers, pairs_needed } = c.opened;
   expect(scorers).toEqual(["groundedness"]);
-  const score = async (count) => {
-    await c.add(outputs(count));
-    const verdicts = (await c.pairs({ awaiting: "scorers" })).map(({ id }) => ({ pair: id, a: true, b: true }));
-    return w.rungs.scoreChallengePairs(c.id, { scorers, verdicts });
-  };
-  await refused(w.rungs.scoreChallengePairs(c.id, { scorers: ["structure"], verdicts: [] }), "conflict");
+  const score = (count) => c.score(outputs(count));
+  await refused(c.rungs.scoreChallengePairs(c.id, { scorers: ["structure"], verdicts: [] }), "conflict");
   const short = await score(pairs_needed);
   expect(short).toMatchObject({ status: "open", pairs: { by_scorers: pairs_needed } });
   expect((await score(short.pairs_needed)).status).toBe("ready");
 
   const [overruled] = await c.pairs({ awaiting: "person" });
-  await w.rungs.judgeChallengePair(overruled.id, { a: false, b: false });
+  await c.rungs.judgeChallengePair(overruled.id, { a: false, b: false });
   expect((await c.now()).pairs.both_bad).toBe(1);
-  await w.cycle({ groundedness: 0.5 }, "poor", "v2");
+  await c.cycle({ groundedness: 0.5 }, "poor", "v2");
   expect(codes(await c.now())).toEqual(["scores"]);
-  await w.cycle({}, "mended", "v2");
-  const { evidence } = await w.rungs.getReceipt((await w.rungs.signChallenge(c.id)).receipt);
+  await c.cycle({}, "mended", "v2");
+  const { evidence } = await c.rungs.getReceipt((await c.rungs.signChallenge(c.id)).receipt);
   expect(evidence.margin).toBeLessThan(0.2);
+});
+
+it("lets a person overrule scorers for the challenger only in the pairs' order, and against it anywhere", async () => {
+  const c = await scoredContest();
+  await c.score([...outputs(2, "good", "bad"), ...outputs(1, "bad", "good")]);
+  const [first, second, win] = await c.pairs();
+  const bothGood = async ({ id }) => {
+    await c.rungs.judgeChallengePair(id, { a: true, b: true });
+    return (await c.now()).pairs;
+  };
+  expect(await bothGood(second)).toMatchObject({ losses: 2, both_good: 0, wins: 1 });
+  expect(await bothGood(win)).toMatchObject({ losses: 2, both_good: 1, wins: 0 });
+  expect(await bothGood(first)).toMatchObject({ losses: 1, both_good: 2, by_scorers: 0 });
 });
 
 it("gives no autonomy while the action's checks miss a known failure", async () => {

@@ -21,8 +21,9 @@ export function kindOf(mark: string): keyof PairCounts {
   return KINDS[mark.toUpperCase()] ?? "unjudged";
 }
 
-export function isScored(mark: string): boolean {
-  return mark !== mark.toUpperCase();
+/** Whether any of these is the scorers'. */
+export function isScored(marks: string): boolean {
+  return marks !== marks.toUpperCase();
 }
 
 export function isFinal(mark: string): boolean {
@@ -38,6 +39,14 @@ export function judgedMark(was: string, verdict: PairVerdict): string {
   const incumbent = verdict.incumbent || was === NO_INCUMBENT;
   if (verdict.challenger && was !== NO_CHALLENGER) return incumbent ? "G" : "W";
   return incumbent ? "L" : "B";
+}
+
+const WORST_FIRST = "LBGW";
+
+/** Of the scorers' mark and a person's, the one that is worse for the challenger. It is final. */
+export function worseMark(scored: string, judged: string): string {
+  const theirs = scored.toUpperCase();
+  return WORST_FIRST.indexOf(theirs) < WORST_FIRST.indexOf(judged) ? theirs : judged;
 }
 
 export function countPairs(marks: string): PairCounts {

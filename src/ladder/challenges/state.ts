@@ -12,7 +12,7 @@ import {
   type PairVerdict,
   type ScorerErrors,
 } from "./events.js";
-import { firstMark, isFinal, judgedMark, UNJUDGED } from "./marks.js";
+import { firstMark, isFinal, isScored, judgedMark, UNJUDGED, worseMark } from "./marks.js";
 
 export interface ChallengeState extends ChallengeOpened {
   time: number;
@@ -53,7 +53,7 @@ const VOIDING: Partial<Record<AttemptStarted["cause"], string>> = {
 export function followChallenge(state: ChallengeState, event: LedgerEvent): ChallengeState {
   if (state.end) return state;
   if (isEvent(PAIR_ADDED, event)) return { ...state, marks: state.marks + firstMark(event.facts.missing) };
-  if (isEvent(PAIR_JUDGED, event)) return remarked(state, [event.facts], (was, mark) => (isFinal(was) ? was : mark));
+  if (isEvent(PAIR_JUDGED, event)) return judged(state, event.facts);
   if (isEvent(PAIRS_SCORED, event)) {
     const { verdicts, errors } = event.facts;
     return {
@@ -71,6 +71,18 @@ export function followChallenge(state: ChallengeState, event: LedgerEvent): Chal
     };
   const end = endBy(event);
   return end ? { ...state, end } : state;
+}
+
+/**
+ * The scorers' errors against the challenger offset those in its favour, so mending only the first kind would flatter it.
+ * A person's verdict improves on theirs only where no earlier pair still rests on them.
+ */
+function judged(state: ChallengeState, verdict: PairVerdict): ChallengeState {
+  return remarked(state, [verdict], (was, mark) => {
+    if (isFinal(was)) return was;
+    const picked = isScored(was) && isScored(state.marks.slice(0, verdict.position));
+    return picked ? worseMark(was, mark) : mark;
+  });
 }
 
 function remarked(
