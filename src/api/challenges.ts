@@ -45,7 +45,10 @@ export interface Challenge {
   /** Further pairs with both sides good that would pass the test, taking the oldest unjudged first. */
   pairs_needed: number;
   /** What stands between an open challenge and the take-over. New codes may be added. */
-  blockers: { code: "evidence" | "incumbent" | "retired" | "evals" | "scores" | "known_failures"; message: string }[];
+  blockers: {
+    code: "evidence" | "incumbent" | "retired" | "scorers" | "evals" | "scores" | "known_failures";
+    message: string;
+  }[];
   /** The scorers whose verdicts may judge its pairs. Empty where only people may. */
   scorers: string[];
   signed_by: string[];

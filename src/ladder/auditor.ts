@@ -187,7 +187,8 @@ export class Auditor {
     if (!audited) return null;
     const challenger = this.#version(ref)?.record.state;
     const incumbent = this.#version({ ...ref, version: audited.state.incumbent })?.record.state;
-    const around = challenger && incumbent && { action, challenger, incumbent, evals, ...this.#scores.records(ref) };
+    const records = { ...this.#scores.records(ref), vouching: this.#challenges.vouching(ref) };
+    const around = challenger && incumbent && { action, challenger, incumbent, evals, ...records };
     return { ...audited, takeOver: around ? takeOverOf(audited.state, around) : null };
   }
 

@@ -242,6 +242,18 @@ it("lets a person overrule scorers for the challenger only in the pairs' order, 
   expect(await bothGood(first)).toMatchObject({ losses: 1, both_good: 2, by_scorers: 0 });
 });
 
+it("holds a take-over that rests on scorers who have since lost their standing, until people have judged", async () => {
+  const c = await scoredContest();
+  const short = await c.score(outputs(1));
+  expect((await c.score(outputs(short.pairs_needed))).status).toBe("ready");
+  await c.cycle({ caught: false });
+  expect(codes(await c.now())).toEqual(["scorers"]);
+  await refused(c.rungs.signChallenge(c.id), "not_earned", /no longer vouch/);
+  await c.judgeAll(await c.pairs({ awaiting: "person" }));
+  const { receipt } = await c.rungs.signChallenge(c.id);
+  expect(await c.rungs.recomputeReceipt(receipt)).toMatchObject({ ok: true });
+});
+
 it("gives no autonomy while the action's checks miss a known failure", async () => {
   const c = await contest({ start: "autonomous", known_failures: [{ name: "huge", args: { amount: 1e6 } }] });
   await c.add(outputs(c.opened.pairs_needed));

@@ -75,7 +75,11 @@ function Prospect({ of: challenge }: { of: Challenge }): ReactElement {
   return (
     <>
       {blockers.map(({ code, message }) => (
-        <Notice key={message} tone={code === "evidence" ? "plain" : "warn"} action={code === "evidence" && judging}>
+        <Notice
+          key={message}
+          tone={code === "evidence" ? "plain" : "warn"}
+          action={(code === "evidence" || code === "scorers") && judging}
+        >
           <Sentence>{`${capital(message)}.`}</Sentence>{" "}
           {code === "evidence" && pairs.unjudged === 0 && (
             <Sentence>`rungs challenge --help` says how to add pairs.</Sentence>

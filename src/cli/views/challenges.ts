@@ -46,9 +46,10 @@ export function challengeView(challenge: Challenge): Text[] {
   );
 }
 
-function nextStep({ id, status, receipt, pairs, pairs_needed }: Challenge): string | null {
+function nextStep({ id, status, receipt, pairs, pairs_needed, blockers }: Challenge): string | null {
   if (receipt !== null) return `rungs receipt ${receipt}`;
   if (status === "ready") return `rungs challenge sign ${id}`;
+  if (blockers.some(({ code }) => code === "scorers")) return `rungs challenge judge ${id} --scored`;
   if (pairs_needed === 0) return null;
   return pairs.unjudged > 0 ? `rungs challenge judge ${id}` : `rungs challenge add ${id} FILE, or --shadow`;
 }

@@ -67,6 +67,10 @@ export class ChallengesAudit {
     return audited?.state.end === null ? audited : undefined;
   }
 
+  vouching(ref: ActionRef): boolean {
+    return this.#known.errors(ref) !== undefined;
+  }
+
   #concerned(event: LedgerEvent): AuditedChallenge | undefined {
     if (isEvent(RUNG_CHANGED, event)) return this.openFor(event.facts);
     if (isEvent(ATTEMPT_STARTED, event)) return this.openFor(event.facts);

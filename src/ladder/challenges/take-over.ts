@@ -5,6 +5,7 @@ import type { EvalsCheck } from "../evals/rule.js";
 import { isAbove, lowerOf } from "../rungs.js";
 import { knownFailuresFault, type ScoredCycle } from "../scores/holds.js";
 import { basisAfterDemotion, type LadderState } from "../standing.js";
+import { isScored } from "./marks.js";
 import type { ChallengeState } from "./state.js";
 import { type ChallengeEvidence, challengeEvidence } from "./test.js";
 
@@ -16,6 +17,8 @@ export interface Surroundings {
   evals: EvalsCheck | null;
   recent: readonly ScoredCycle[];
   caught: readonly string[];
+  /** Whether any scorers may judge pairs now. */
+  vouching: boolean;
 }
 
 export interface TakeOver {
@@ -27,11 +30,15 @@ export interface TakeOver {
 }
 
 export function takeOverOf(state: ChallengeState, around: Surroundings): TakeOver {
-  const { action, challenger, incumbent, evals, recent, caught } = around;
+  const { action, challenger, incumbent, evals, recent, caught, vouching } = around;
   const to = lowerOf(lowerOf(state.rung, incumbent.step.rung), action.ceiling);
   const cycle = action.bar.scores && recent.at(-1);
   const faults = [
     ["incumbent", !isAbove(to, challenger.step.rung) && `the challenger is no lower than ${to}, the rung to be had`],
+    [
+      "scorers",
+      !vouching && isScored(state.marks) && "its scorers may no longer vouch, so people must judge their pairs",
+    ],
     ["evals", evals?.fault],
     ["scores", cycle?.passed === false && `the challenger's cycle ${cycle.cycle} was ${cycle.summary}`],
     ["known_failures", to === "autonomous" && knownFailuresFault(action, caught)],

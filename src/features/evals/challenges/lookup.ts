@@ -51,6 +51,7 @@ export async function prospectOf(view: View, state: ChallengeState): Promise<Tak
     evals: await evalsOf(view, ref),
     recent: (await rows.get(RECENT_CYCLES, standingKey(ref)))?.cycles ?? [],
     caught: (await rows.get(CAUGHT, actionKey(ref)))?.caught ?? [],
+    vouching: (await scorersFor(view, state)) !== null,
   });
   for (const version of [state.challenger, state.incumbent]) {
     if (await isRetired(view, { ...ref, version }))

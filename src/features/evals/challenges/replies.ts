@@ -11,7 +11,7 @@ import { json, jsonObject, timestamp } from "../../../core/route.js";
 import { pairCounts } from "../../../core/standings/replies.js";
 
 const [text, count, number, flag] = [z.string(), z.int(), z.number(), z.boolean()];
-const blocker = z.enum(["evidence", "incumbent", "retired", "evals", "scores", "known_failures"]);
+const blocker = z.enum(["evidence", "incumbent", "retired", "scorers", "evals", "scores", "known_failures"]);
 
 export const challengeReply: z.ZodType<Challenge> = z
   .strictObject({
