@@ -9,7 +9,7 @@ it("hides the judges' scores until an item is labelled by keyboard, and keeps ma
   const { rungs, signIn } = await desk(null);
   await rungs.applyPolicy({ text: policyText({ bar: { ...QUICK_BAR, scores: SCORES } }) + evalsText("refund") });
   const cycle = await scoreCycle(rungs, MARKUP);
-  const { page, sees, press, problems } = await signIn("reviewer", { at: "labelling" });
+  const { page, sees, press, open, problems } = await signIn("reviewer", { at: "labelling" });
   const waiting = (count) => page.getByRole("link", { name: `Labelling ${count}` }).waitFor();
   await waiting(2);
   await sees("Is it kind?");
@@ -38,6 +38,13 @@ it("hides the judges' scores until an item is labelled by keyboard, and keeps ma
   await page.getByRole("link", { name: "See its cycle" }).click();
   for (const shown of ["Degraded: groundedness", "Publication is not blocked.", "The judge second failed on 3 of 3."])
     await sees(shown);
+
+  const lost = (await rungs.openEvalCycle({ eval: "replies", cycle: "tuesday", source: "file" })).cycle;
+  await rungs.abandonEvalCycle(lost.id, { reason: "Lost" });
+  await open(`cycles/${lost.id}`);
+  await sees("gave it up before it was scored");
+  expect(await page.locator("main").innerText()).toContain("Not blocked");
+  expect(await page.locator("main").innerText()).not.toContain("Failing examples");
   expect(problems).toEqual([]);
 });
 

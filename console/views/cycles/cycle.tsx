@@ -12,10 +12,11 @@ import { Empty, Loaded } from "../../ui/states.js";
 import { Table } from "../../ui/table.js";
 import { Sentence, Text } from "../../ui/text.js";
 import { Facts } from "../../ui/values.js";
-import { cost, describeFigure, FAULTS, LEVELS, measuresOf, RESULTS } from "../../words/evals.js";
+import { cost, describeFigure, FAULTS, LEVELS, measuresOf } from "../../words/evals.js";
 import { count, exactTime, number } from "../../words/figures.js";
 import { Verdict } from "./cycles.js";
 import { Examples } from "./examples.js";
+import { Result } from "./trends.js";
 
 export function CyclePage({ id }: { id: string }): ReactElement {
   const read = useRead(["cycle", id], () => api.getEvalCycle(id), "slow");
@@ -37,8 +38,12 @@ export function CyclePage({ id }: { id: string }): ReactElement {
             ) : (
               <>
                 <Consequences cycle={cycle} />
-                {cycle.scored_at !== null && <Scores cycle={cycle} />}
-                <Examples cycle={cycle.id} definition={itsEval?.definition} />
+                {cycle.scored_at !== null && (
+                  <>
+                    <Scores cycle={cycle} />
+                    <Examples cycle={cycle.id} definition={itsEval?.definition} />
+                  </>
+                )}
               </>
             )}
             {itsEval && itsEval.moves.length > 0 && <Moves moves={itsEval.moves} frozenIn={cycle.policy_version} />}
@@ -62,7 +67,7 @@ function Consequences({ cycle }: { cycle: EvalCycle }): ReactElement {
       {cycle.abandoned && (
         <Notice tone={blocked ? "bad" : "warn"}>
           {blocked && <strong>Do not publish. </strong>}
-          <Text>{`${cycle.abandoned.by} gave it up, so it never passes.`}</Text>
+          <Text>{`${cycle.abandoned.by} gave it up${cycle.scored_at ? "" : " before it was scored"}, so it never passes.`}</Text>
         </Notice>
       )}
       {status === "degraded" && (
@@ -121,7 +126,7 @@ function Scores({ cycle }: { cycle: EvalCycle }): ReactElement {
           { head: "Scorer", cell: name, kind: "wide" },
           { head: "Score", cell: (score) => <strong>{figures(score)}</strong> },
           { head: "Threshold", cell: ({ threshold }) => limitsOf(threshold) },
-          { head: "Result", cell: ({ result }) => result && <Labelled as={RESULTS[result]} /> },
+          { head: "Result", cell: (score) => <Result of={score} /> },
           { head: "Scored", cell: scored, kind: "number" },
           { head: "Failed", cell: (score) => score.scored > 0 && number(score.failed), kind: "number" },
           { head: "Level at the time", cell: ({ level }) => <Labelled as={LEVELS[level]} /> },

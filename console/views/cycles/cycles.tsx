@@ -89,7 +89,9 @@ export function Verdict({
       <span className={`verdict ${STATUS_TONES[status]}`}>
         <Text>{capital(summary)}</Text>
       </span>
-      {status === "degraded" && <Badge tone={blocked ? "bad" : "plain"}>{blocked ? "Blocked" : "Not blocked"}</Badge>}
+      {(status === "degraded" || status === "abandoned") && (
+        <Badge tone={blocked ? "bad" : "plain"}>{blocked ? "Blocked" : "Not blocked"}</Badge>
+      )}
       {receipt && <Badge tone="bad">Demoted</Badge>}
       {judges_degraded.length > 0 && <Badge tone="warn">{count(judges_degraded.length, "judge")} degraded</Badge>}
     </span>

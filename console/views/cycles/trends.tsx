@@ -37,6 +37,11 @@ export function Trends({ cycles }: { cycles: EvalCycle[] }): ReactElement[] {
   });
 }
 
+/** A scorer that is set aside has figures, beside which "Not measured" would puzzle. */
+export function Result({ of: { result, set_aside } }: { of: CycleScore }): ReactElement | null {
+  return result && <Labelled as={set_aside ? ["Set aside", "warn"] : RESULTS[result]} />;
+}
+
 function Trend({
   latest,
   measure,
@@ -63,7 +68,7 @@ function Trend({
     <div className="figure trend">
       <span className="spread">
         <Text>{latest.name}</Text>
-        {latest.result && <Labelled as={RESULTS[latest.result]} />}
+        <Result of={latest} />
       </span>
       <strong>{describeFigure(latest, measure)}</strong>
       {/* The table below has the same links, for a keyboard or a screen reader. */}
