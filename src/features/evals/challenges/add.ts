@@ -39,13 +39,13 @@ export async function addChallengePairs(
 ): Promise<PairsAdded> {
   authorize(identity, "run evals");
   const { pairs } = parseInput(pairsInput, { pairs: input });
-  return store.write(async (tx) => {
+  const added = await store.write(async (tx) => {
     const state = await requireOpen(tx, identity, id);
     const sides: Sides[] = [];
     for (const pair of pairs) sides.push(await sidesOf(tx, state, pair));
-    const added = await recordPairs(tx, state, sides, identity.name);
-    return { added, repeated: pairs.length - added, challenge: await currentView(tx, id) };
+    return recordPairs(tx, state, sides, identity.name);
   });
+  return { added, repeated: pairs.length - added, challenge: await store.read((view) => currentView(view, id)) };
 }
 
 /** Blinds and records those whose input is new. Returns how many that is. */

@@ -56,7 +56,7 @@ export async function scoreChallengePairs(
 ): Promise<Challenge> {
   authorize(identity, "run evals");
   const scores = parseInput(pairScoresInput, input);
-  return store.write(async (tx) => {
+  await store.write(async (tx) => {
     const state = await requireOpen(tx, identity, id);
     const scorers = await scorersFor(tx, state);
     if (!scorers)
@@ -84,6 +84,6 @@ export async function scoreChallengePairs(
     };
     if (verdicts.size > 0) await tx.record(PAIRS_SCORED, facts);
     await takeOverIfAutomatic(tx, id);
-    return currentView(tx, id);
   });
+  return store.read((view) => currentView(view, id));
 }
