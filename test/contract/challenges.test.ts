@@ -48,6 +48,12 @@ it("holds a worse challenger, and one that is only as bad as the incumbent", asy
   expect([await c.rung("v2"), await c.rung("v3")]).toEqual(["shadow", "shadow"]);
 });
 
+it("says when the pairs that it needs would not fit", async () => {
+  const c = await contest({}, { margin: 0.005 });
+  expect(c.opened.summary).not.toMatch(/room/);
+  expect((await c.add(outputs(60, "good", null))).challenge.summary).toMatch(/more than it has room for/);
+});
+
 it("shows nothing that tells the sides apart until a person has judged them", async () => {
   const c = await contest({ redact: ["card.number"] });
   const side = (text, model) => ({ text, model, card: { number: "4111" } });

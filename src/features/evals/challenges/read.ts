@@ -15,6 +15,7 @@ import { counted } from "../../../ladder/wording.js";
 import type { Filter } from "../../../store/paging.js";
 import type { View } from "../../../store/transaction.js";
 import { describeEnd, prospectOf, requireChallenge, scorersFor } from "./lookup.js";
+import { MAX_PAIRS } from "./send.js";
 import { CHALLENGES } from "./tables.js";
 
 export const challengeQuery = z.strictObject({
@@ -81,8 +82,12 @@ async function outlook(view: View, state: ChallengeState): Promise<Progress> {
   const blockers: Challenge["blockers"] = prospect?.blockers ?? [
     { code: "retired", message: "the action has left the policy" },
   ];
+  const hopeless = state.marks.length - unjudged + pairs_needed > MAX_PAIRS ? ", more than it has room for" : "";
   if (pairs_needed > 0)
-    blockers.unshift({ code: "evidence", message: `it needs ${counted(pairs_needed, "more clean pair")}${waiting}` });
+    blockers.unshift({
+      code: "evidence",
+      message: `it needs ${counted(pairs_needed, "more clean pair")}${waiting}${hopeless}`,
+    });
   const ready = blockers.length === 0;
   return {
     status: ready ? "ready" : "open",
