@@ -45,7 +45,10 @@ export interface Challenge {
   /** Further pairs with both sides good that would pass the test, taking the oldest unjudged first. */
   pairs_needed: number;
   /** What stands between an open challenge and the take-over. New codes may be added. */
-  blockers: { code: "evidence" | "incumbent" | "retired" | "evals" | "scores" | "known_failures"; message: string }[];
+  blockers: {
+    code: "evidence" | "incumbent" | "retired" | "scorers" | "evals" | "scores" | "known_failures";
+    message: string;
+  }[];
   /** The scorers whose verdicts may judge its pairs. Empty where only people may. */
   scorers: string[];
   signed_by: string[];
@@ -69,7 +72,7 @@ export type PairInput =
 
 export interface PairsAdded {
   added: number;
-  /** Left out, since the challenge has had their input. */
+  /** Left out, since the challenge has had their input, or the challenger has already won with it. */
   repeated: number;
   challenge: Challenge;
 }
@@ -134,7 +137,10 @@ export interface ChallengeOperations {
   pairChallengeCalls(id: string): Promise<PairsAdded>;
   /** In the order added, which is the order in which the test reads them. */
   listChallengePairs(id: string, query?: PairQuery): Promise<Page<ChallengePair>>;
-  /** A person's verdict, which is final and overrules the scorers'. Throws `conflict` unless the pair is `awaiting`. */
+  /**
+   * A person's verdict, which is final. Out of order, it overrules the scorers' only against the challenger. Throws
+   * `conflict` unless the pair is `awaiting`.
+   */
   judgeChallengePair(pair: string, judgment: PairJudgment): Promise<ChallengePair>;
   /** The scorers' verdicts. Pairs that have one already are passed over. */
   scoreChallengePairs(id: string, scores: PairScores): Promise<Challenge>;

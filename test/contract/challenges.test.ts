@@ -48,6 +48,12 @@ it("holds a worse challenger, and one that is only as bad as the incumbent", asy
   expect([await c.rung("v2"), await c.rung("v3")]).toEqual(["shadow", "shadow"]);
 });
 
+it("says when the pairs that it needs would not fit", async () => {
+  const c = await contest({}, { margin: 0.005 });
+  expect(c.opened.summary).not.toMatch(/room/);
+  expect((await c.add(outputs(60, "good", null))).challenge.summary).toMatch(/more than it has room for/);
+});
+
 it("shows nothing that tells the sides apart until a person has judged them", async () => {
   const c = await contest({ redact: ["card.number"] });
   const side = (text, model) => ({ text, model, card: { number: "4111" } });
@@ -73,6 +79,16 @@ it("shows nothing that tells the sides apart until a person has judged them", as
   await refused(evaluator.judgeChallengePair(pairs[1].id, { a: true, b: true }), "forbidden");
   await refused(evaluator.scoreChallengePairs(c.id, { scorers: [], verdicts: [] }), "conflict", /people must judge/);
   await refused(reviewer.addChallengePairs(c.id, outputs(1)), "forbidden");
+});
+
+it("shows the whole input and every argument of a call, whatever they are named", async () => {
+  const c = await contest();
+  const [args, context] = [{ agent: "sales", version: "4.2" }, { model: "X200" }];
+  const { id } = await c.rungs.agent("support").decide({ tool: "issue_refund", args, context });
+  await c.add([{ decision: id, challenger: { agent: "nobody", version: "0.1" } }]);
+  const [{ input, a, b }] = await c.pairs();
+  expect(input).toEqual(context);
+  expect([a, b]).toEqual(expect.arrayContaining([args, { agent: "nobody", version: "0.1" }]));
 });
 
 it("counts a skipped pair and a missing output as losses, and an input once", async () => {
@@ -108,6 +124,31 @@ it("asks more of each attempt that follows one with pairs", async () => {
   await second.add(outputs(second.opened.pairs_needed));
   await second.judgeAll();
   expect((await c.rungs.signChallenge(second.id)).status).toBe("won");
+});
+
+it("gives a new name no fresh attempt on the same incumbent, side by side or in turn", async () => {
+  const c = await contest();
+  const beside = await challengeWorld(c, { challenger: "v3" });
+  expect(beside.opened.attempt).toBe(2);
+  await beside.add(outputs(beside.opened.pairs_needed));
+  await beside.judgeAll();
+  const { receipt } = await c.rungs.signChallenge(beside.id);
+  expect(await c.rungs.recomputeReceipt(receipt)).toMatchObject({ ok: true });
+  const attempt = async (challenger, incumbent) =>
+    (await c.rungs.openChallenge({ ...c.terms, challenger, incumbent })).attempt;
+  expect([await attempt("v4", "default"), await attempt("v5", "v3")]).toEqual([3, 1]);
+});
+
+it("does not undo a demotion with the pairs that won the rung", async () => {
+  const c = await contest({ promotion: "auto" });
+  const { id: decision } = await c.rungs.agent("support").decide({ tool: "issue_refund", args: {}, context: { n: 1 } });
+  const given = [{ decision, challenger: "good" }, ...outputs(c.opened.pairs_needed - 1)];
+  await c.add(given);
+  for (const { id } of await c.pairs()) await c.rungs.judgeChallengePair(id, { a: true, b: true });
+  await c.rungs.demote({ agent: "support", action: "refund", version: "v2" });
+  const again = await challengeWorld(c);
+  expect((await c.rungs.listChallengeCalls(again.id)).items).toEqual([]);
+  expect(await again.add([...given, ...outputs(1)])).toMatchObject({ added: 1, repeated: given.length });
 });
 
 it("is void after a new bar or a critical outcome, and gives no more than the incumbent still has", async () => {
@@ -159,31 +200,64 @@ it("pairs shadow calls by context, and erases a pair with its call", async () =>
   expect(await c.pairs()).toEqual(pairs);
 });
 
-it("lets earned scorers judge against a narrower margin, and waits out a degraded cycle", async () => {
+/** A challenge whose pairs the scorers judge as each side says. */
+async function scoredContest() {
   const w = await evalWorld({ refund: ASSISTED });
   await w.labelled();
   await w.labelled();
   const c = await challengeWorld(w);
+  const score = async (list) => {
+    await c.add(list);
+    const waiting = await c.pairs({ awaiting: "scorers" });
+    const verdicts = waiting.map(({ id, a, b }) => ({ pair: id, a: a === "good", b: b === "good" }));
+    return w.rungs.scoreChallengePairs(c.id, { scorers: c.opened.scorers, verdicts });
+  };
+  return { ...c, score };
+}
+
+it("lets earned scorers judge against a narrower margin, and waits out a degraded cycle", async () => {
+  const c = await scoredContest();
   const { scorers, pairs_needed } = c.opened;
   expect(scorers).toEqual(["groundedness"]);
-  const score = async (count) => {
-    await c.add(outputs(count));
-    const verdicts = (await c.pairs({ awaiting: "scorers" })).map(({ id }) => ({ pair: id, a: true, b: true }));
-    return w.rungs.scoreChallengePairs(c.id, { scorers, verdicts });
-  };
-  await refused(w.rungs.scoreChallengePairs(c.id, { scorers: ["structure"], verdicts: [] }), "conflict");
+  const score = (count) => c.score(outputs(count));
+  await refused(c.rungs.scoreChallengePairs(c.id, { scorers: ["structure"], verdicts: [] }), "conflict");
   const short = await score(pairs_needed);
   expect(short).toMatchObject({ status: "open", pairs: { by_scorers: pairs_needed } });
   expect((await score(short.pairs_needed)).status).toBe("ready");
 
   const [overruled] = await c.pairs({ awaiting: "person" });
-  await w.rungs.judgeChallengePair(overruled.id, { a: false, b: false });
+  await c.rungs.judgeChallengePair(overruled.id, { a: false, b: false });
   expect((await c.now()).pairs.both_bad).toBe(1);
-  await w.cycle({ groundedness: 0.5 }, "poor", "v2");
+  await c.cycle({ groundedness: 0.5 }, "poor", "v2");
   expect(codes(await c.now())).toEqual(["scores"]);
-  await w.cycle({}, "mended", "v2");
-  const { evidence } = await w.rungs.getReceipt((await w.rungs.signChallenge(c.id)).receipt);
+  await c.cycle({}, "mended", "v2");
+  const { evidence } = await c.rungs.getReceipt((await c.rungs.signChallenge(c.id)).receipt);
   expect(evidence.margin).toBeLessThan(0.2);
+});
+
+it("lets a person overrule scorers for the challenger only in the pairs' order, and against it anywhere", async () => {
+  const c = await scoredContest();
+  await c.score([...outputs(2, "good", "bad"), ...outputs(1, "bad", "good")]);
+  const [first, second, win] = await c.pairs();
+  const bothGood = async ({ id }) => {
+    await c.rungs.judgeChallengePair(id, { a: true, b: true });
+    return (await c.now()).pairs;
+  };
+  expect(await bothGood(second)).toMatchObject({ losses: 2, both_good: 0, wins: 1 });
+  expect(await bothGood(win)).toMatchObject({ losses: 2, both_good: 1, wins: 0 });
+  expect(await bothGood(first)).toMatchObject({ losses: 1, both_good: 2, by_scorers: 0 });
+});
+
+it("holds a take-over that rests on scorers who have since lost their standing, until people have judged", async () => {
+  const c = await scoredContest();
+  const short = await c.score(outputs(1));
+  expect((await c.score(outputs(short.pairs_needed))).status).toBe("ready");
+  await c.cycle({ caught: false });
+  expect(codes(await c.now())).toEqual(["scorers"]);
+  await refused(c.rungs.signChallenge(c.id), "not_earned", /no longer vouch/);
+  await c.judgeAll(await c.pairs({ awaiting: "person" }));
+  const { receipt } = await c.rungs.signChallenge(c.id);
+  expect(await c.rungs.recomputeReceipt(receipt)).toMatchObject({ ok: true });
 });
 
 it("gives no autonomy while the action's checks miss a known failure", async () => {

@@ -75,7 +75,11 @@ function Prospect({ of: challenge }: { of: Challenge }): ReactElement {
   return (
     <>
       {blockers.map(({ code, message }) => (
-        <Notice key={message} tone={code === "evidence" ? "plain" : "warn"} action={code === "evidence" && judging}>
+        <Notice
+          key={message}
+          tone={code === "evidence" ? "plain" : "warn"}
+          action={(code === "evidence" || code === "scorers") && judging}
+        >
           <Sentence>{`${capital(message)}.`}</Sentence>{" "}
           {code === "evidence" && pairs.unjudged === 0 && (
             <Sentence>`rungs challenge --help` says how to add pairs.</Sentence>
@@ -127,7 +131,7 @@ function Terms({ of: challenge }: { of: Challenge }): ReactElement {
           "At stake": <RungLabel rung={rung} />,
           Margin: `Its success rate must be less than ${points(margin)} below the incumbent's`,
           "Its own rate": `At least ${percent(Math.max(0, success - margin))}: the bar's ${percent(success)}, less the margin`,
-          "How sure": `${percent(confidence)} over all its attempts, of which this is number ${attempt}`,
+          "How sure": `${percent(confidence)} over all attempts on this incumbent, of which this is number ${attempt}`,
           "Who judges":
             isOpen(challenge) &&
             (scorers.length > 0

@@ -19,7 +19,7 @@ import { requireOpen } from "./lookup.js";
 import { currentView } from "./read.js";
 import { MAX_PAIRS, PAIRS_AT_ONCE } from "./send.js";
 import { inputHash, type Sides, sideOf, sidesOf } from "./sides.js";
-import { hasInput } from "./tables.js";
+import { inputsSpent } from "./tables.js";
 
 const given = json.refine((value) => value !== undefined);
 const pairInput = z.union(
@@ -39,13 +39,13 @@ export async function addChallengePairs(
 ): Promise<PairsAdded> {
   authorize(identity, "run evals");
   const { pairs } = parseInput(pairsInput, { pairs: input });
-  return store.write(async (tx) => {
+  const added = await store.write(async (tx) => {
     const state = await requireOpen(tx, identity, id);
     const sides: Sides[] = [];
     for (const pair of pairs) sides.push(await sidesOf(tx, state, pair));
-    const added = await recordPairs(tx, state, sides, identity.name);
-    return { added, repeated: pairs.length - added, challenge: await currentView(tx, id) };
+    return recordPairs(tx, state, sides, identity.name);
   });
+  return { added, repeated: pairs.length - added, challenge: await store.read((view) => currentView(view, id)) };
 }
 
 /** Blinds and records those whose input is new. Returns how many that is. */
@@ -55,10 +55,11 @@ export async function recordPairs(
   pairs: readonly Sides[],
   by: string,
 ): Promise<number> {
+  const isSpent = await inputsSpent(tx.rows, state);
   const fresh = new Map<string, Sides>();
   for (const pair of pairs) {
     const input = inputHash(tx, pair.input);
-    if (!fresh.has(input) && !(await hasInput(tx.rows, state.challenge, input))) fresh.set(input, pair);
+    if (!fresh.has(input) && !(await isSpent(input))) fresh.set(input, pair);
   }
   if (state.marks.length + fresh.size > MAX_PAIRS)
     throw new RungsError(
@@ -68,13 +69,16 @@ export async function recordPairs(
 
   const { agent, action } = await requireAction(tx, state);
   const redaction = new Redaction(fieldsToRedact(agent, action));
-  const hide = (await definitionFor(tx, state))?.hide ?? HIDDEN_FIELDS;
+  const chosen = (await definitionFor(tx, state))?.hide;
   // Fields are sorted, since a version's habitual order would give it away.
-  const shown = (value: Json): Json => JSON.parse(canonical(withoutFields(redaction.mask(value), hide)));
+  const shown = (value: Json, hide: readonly string[]): Json =>
+    JSON.parse(canonical(withoutFields(redaction.mask(value), hide)));
   let position = state.marks.length;
   for (const [input, pair] of fresh) {
     const side = sideOf(tx, { challenge: state.challenge, input });
     const [a, b] = side === "a" ? [pair.challenger, pair.incumbent] : [pair.incumbent, pair.challenger];
+    // A call's `version` or `agent` is an argument, which may be the very thing that is wrong.
+    const hide = chosen ?? (pair.decisions.length > 0 ? [] : HIDDEN_FIELDS);
     await tx.record(
       PAIR_ADDED,
       {
@@ -85,7 +89,7 @@ export async function recordPairs(
         decisions: pair.decisions,
         missing: missingFrom(pair),
       },
-      { input: shown(pair.input), a: shown(a), b: shown(b) },
+      { input: shown(pair.input, []), a: shown(a, hide), b: shown(b, hide) },
     );
   }
   return fresh.size;

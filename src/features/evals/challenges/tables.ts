@@ -1,6 +1,7 @@
 import type { PairAdded } from "../../../ladder/challenges/events.js";
 import type { ChallengeState } from "../../../ladder/challenges/state.js";
 import type { StandingRef } from "../../../ladder/events.js";
+import type { ActionRef } from "../../../ladder/scores/events.js";
 import { joinKey } from "../../../ledger/events.js";
 import type { RowReader } from "../../../store/rows.js";
 import { createDocumentTables } from "../../../store/schema.js";
@@ -17,6 +18,10 @@ export const CHALLENGES = documentTable<ChallengeState>("challenges", (row) => r
 export async function latestChallenge(rows: RowReader, ref: StandingRef): Promise<ChallengeState | undefined> {
   const clause = "challenger = ? AND agent = ? AND action = ? ORDER BY key DESC LIMIT 1";
   return (await rows.find(CHALLENGES, clause, [ref.version, ref.agent, ref.action]))[0];
+}
+
+export function challengesOf(rows: RowReader, { agent, action }: ActionRef): Promise<ChallengeState[]> {
+  return rows.find(CHALLENGES, "agent = ? AND action = ?", [agent, action]);
 }
 
 export interface PairRow extends PairAdded {
@@ -42,8 +47,18 @@ export const PAIRS = documentTable<PairRow>("challenge_pairs", pairId, {
   seq: (row) => row.seq,
 });
 
-export async function hasInput(rows: RowReader, challenge: string, input: string): Promise<boolean> {
-  return (await rows.find(PAIRS, "input = ?", [joinKey(challenge, input)])).length > 0;
+/** Whether the challenge has had an input, or its challenger has won with it: old pairs must not undo a demotion. */
+export async function inputsSpent(
+  rows: RowReader,
+  state: ChallengeState,
+): Promise<(input: string) => Promise<boolean>> {
+  const clause = "challenger = ? AND agent = ? AND action = ? AND status = 'won'";
+  const won = await rows.find(CHALLENGES, clause, [state.challenger, state.agent, state.action]);
+  return async (input) => {
+    for (const { challenge } of [state, ...won])
+      if ((await rows.find(PAIRS, "input = ?", [joinKey(challenge, input)])).length > 0) return true;
+    return false;
+  };
 }
 
 export const CHALLENGES_MIGRATIONS = [
