@@ -5,6 +5,7 @@ import { benchBoard, benchBoardCoverage } from "./board.js";
 import { benchChallenges } from "./challenges.js";
 import { benchCheckpoints } from "./checkpoints.js";
 import { benchConsole } from "./console.js";
+import { benchEmbedded } from "./embedded.js";
 import { benchEvalChecks } from "./eval-checks.js";
 import { benchFalsePasses } from "./false-passes.js";
 import type { Finding } from "./finding.js";
@@ -37,6 +38,7 @@ const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
   ["false-passes", benchFalsePasses],
   ["challenges", benchChallenges],
   ["checkpoints", benchCheckpoints],
+  ["embedded", benchEmbedded],
   ["server", benchServer],
   ["server-memory", benchServerMemory],
 ]);
