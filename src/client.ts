@@ -36,7 +36,6 @@ export type {
   PairsAdded,
 } from "./api/challenges.js";
 export type {
-  Attempt,
   CheckpointedJob,
   CheckpointedRun,
   CheckpointedRunQuery,
@@ -48,6 +47,7 @@ export type {
   RunBudget,
   RunEffect,
   Segment,
+  SegmentAttempt,
   SegmentFailure,
   StateCheck,
   ToolCall,

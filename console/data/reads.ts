@@ -83,11 +83,11 @@ export function useMinReview({ agent, action }: Decision): number {
 }
 
 export function useEvals(): UseQueryResult<Eval[]> {
-  return useRead(["evals"], () => api.listEvals(), "slow");
+  return useRead(["evals"], async () => (await api.listEvals()).items, "slow");
 }
 
 export function useOpenChallenges(): Challenge[] {
-  return useRead(["open challenges"], () => api.listChallenges({ state: "open" }), "slow").data?.items ?? [];
+  return useRead(["open challenges"], () => api.listChallenges({ open: true }), "slow").data?.items ?? [];
 }
 
 export function useLabelsWaiting(): number {

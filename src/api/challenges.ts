@@ -61,7 +61,7 @@ export interface ChallengeQuery extends PageQuery {
   agent?: string;
   action?: string;
   /** Only those that are `open` or `ready`. */
-  state?: "open";
+  open?: boolean;
 }
 
 /** Stored outputs, or a decision of each version on the same `context`. Null is a side that produced nothing or threw. */

@@ -15,7 +15,7 @@ export interface CheckpointedTool {
 }
 
 /** All that one attempt at a segment is given. Nothing else of a failed attempt reaches the next. */
-export interface Attempt<State> {
+export interface SegmentAttempt<State> {
   /** A copy of the last state that passed its checks. */
   state: State;
   /** Counted from 1 in each segment. */
@@ -43,7 +43,7 @@ export interface Segment<State> {
   name: string;
   /** What must be true when it is done, in words. */
   done: string;
-  work(attempt: Attempt<State>): State | Promise<State>;
+  work(attempt: SegmentAttempt<State>): State | Promise<State>;
   /** Your own code, a test suite or another model: never the agent that did the work. */
   check: StateCheck<State>;
 }
@@ -70,7 +70,7 @@ export interface CheckpointedJob<State> {
   /** Must hold after the last. */
   accept?: StateCheck<State>;
   /** Reads the facts afresh after the same failure twice. Without it, that goes to a person. */
-  reground?(attempt: Attempt<State>): unknown;
+  reground?(attempt: SegmentAttempt<State>): unknown;
   /** Attempts at each segment. Default 3, at most 10. */
   tries?: number;
   budget?: RunBudget;
@@ -149,7 +149,7 @@ export interface CheckpointedRun<State = Json> extends CheckpointedRunSummary {
 export interface CheckpointedRunQuery extends PageQuery {
   agent?: string;
   /** Only those that have neither completed nor given up. */
-  state?: "open";
+  open?: boolean;
 }
 
 export interface CheckpointOperations {

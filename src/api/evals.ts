@@ -251,7 +251,7 @@ export interface EvalItem {
   eval: string;
   agent: string;
   /** The cycle's id. */
-  cycle: string;
+  eval_cycle: string;
   time: string;
   /** The item's own id, or its line. */
   name: string;
@@ -271,7 +271,7 @@ export interface EvalItemQuery extends PageQuery {
   eval?: string;
   agent?: string;
   /** A cycle's id. */
-  cycle?: string;
+  eval_cycle?: string;
   awaiting?: "label";
 }
 
@@ -291,7 +291,7 @@ export interface CheckRecall {
 }
 
 export interface EvalOperations {
-  listEvals(query?: { agent?: string }): Promise<Eval[]>;
+  listEvals(query?: { agent?: string }): Promise<Page<Eval>>;
   /** The three steps of `runEval`. Opening freezes the thresholds and the scorers. Opened again, it is the same cycle. */
   openEvalCycle(input: EvalCycleInput): Promise<OpenedCycle>;
   listEvalCalls(id: string, query?: PageQuery): Promise<Page<EvalCall>>;

@@ -169,7 +169,7 @@ export interface Operations extends EvalOperations, ChallengeOperations, Checkpo
 
   addVersion(input: VersionInput): Promise<AgentVersion>;
   retireVersion(input: VersionInput): Promise<AgentVersion>;
-  listVersions(agent?: string): Promise<AgentVersion[]>;
+  listVersions(query?: { agent?: string }): Promise<Page<AgentVersion>>;
 
   /** What `rungs board --record` calls. The verdicts are worked out from the figures. */
   recordBoardResult(input: BoardResultInput): Promise<BoardResult>;
@@ -193,7 +193,7 @@ export interface Operations extends EvalOperations, ChallengeOperations, Checkpo
   /** Each returns the stops then in force. `resume` lifts the stop that names exactly the same things. */
   stop(input?: StopInput): Promise<Stop[]>;
   resume(input?: StopInput): Promise<Stop[]>;
-  listStops(): Promise<Stop[]>;
+  listStops(): Promise<Page<Stop>>;
 
   applyPolicy(policy: PolicyInput): Promise<AppliedPolicy>;
   /** Default: the one in force. */

@@ -80,7 +80,9 @@ async function versionTested(
     throw usageError(`These results say that they are of version ${named}, so they cannot be recorded for ${asked}.`);
   const stated = asked ?? named;
   if (stated !== null) return stated;
-  const live = (await rungs.listVersions(agent)).filter(({ retired }) => !retired).map(({ version }) => version);
+  const live = (await rungs.listVersions({ agent })).items
+    .filter(({ retired }) => !retired)
+    .map(({ version }) => version);
   if (live.length <= 1) return live[0] ?? DEFAULT_VERSION;
   throw usageError(`Say with --version which version of ${agent} was tested. It has ${someOf(live)}.`);
 }

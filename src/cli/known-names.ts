@@ -9,7 +9,7 @@ export async function requireInPolicy(
   { agent, action }: { agent?: string; action?: string },
 ): Promise<void> {
   // Unlike the standings, this also knows an agent that has no actions.
-  if (agent !== undefined) await rungs.listVersions(agent);
+  if (agent !== undefined) await rungs.listVersions({ agent });
   if (action === undefined) return;
   const { items } = await readPages((page) => rungs.listStandings({ agent, ...page }));
   const known = items.map((standing) => standing.action);
@@ -20,7 +20,7 @@ export async function requireInPolicy(
 
 /** A warning if the name may be a slip. It is not refused, since an order may come before a version's first call. */
 export async function unseenVersion(rungs: Rungs, agent: string, version: string): Promise<string | null> {
-  const known = (await rungs.listVersions(agent))
+  const known = (await rungs.listVersions({ agent })).items
     .filter(({ registered, last_used_at }) => registered || last_used_at !== null)
     .map((each) => each.version);
   if (known.includes(version) || (known.length === 0 && version === "default")) return null;

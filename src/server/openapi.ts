@@ -28,7 +28,7 @@ const problem = z
       )
       .optional(),
   })
-  .meta({ id: "Problem" });
+  .meta({ id: "ProblemDetails" });
 
 /** OpenAPI 3.1, from the schemas that check each route's input and that the tests hold its replies to. */
 export function openApiDocument(): object {

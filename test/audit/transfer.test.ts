@@ -84,7 +84,7 @@ describe.each([
     expect(await call).toBe("executed: rung");
     expect(result).toMatchObject({ ok: true, events, stopped: { withdrawn: [], held: [] } });
     expect(result.missed).toBeGreaterThan(0);
-    expect(await (await opened(db)).listStops()).toHaveLength(1);
+    expect((await (await opened(db)).listStops()).items).toHaveLength(1);
   });
 
   it("a ledger that does not verify leaves nothing", async () => {

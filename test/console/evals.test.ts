@@ -29,7 +29,7 @@ it("hides the judges' scores until an item is labelled by keyboard, and keeps ma
   await press("n", "Next");
   await press("g", "Good");
   await sees("You labelled it good.");
-  const labels = (await rungs.listEvalItems({ cycle: cycle.id })).items.flatMap(({ label }) => label ?? []);
+  const labels = (await rungs.listEvalItems({ eval_cycle: cycle.id })).items.flatMap(({ label }) => label ?? []);
   expect(labels.toSorted((one, other) => one.good - other.good)).toMatchObject([
     { good: false, failed: ["tone & voice"], by: "reviewer" },
     { good: true, failed: [] },

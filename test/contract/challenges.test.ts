@@ -120,7 +120,7 @@ it("asks more of each attempt that follows one with pairs", async () => {
   const second = await challengeWorld(c);
   expect(second.opened.attempt).toBe(2);
   expect(second.opened.pairs_needed).toBeGreaterThan(c.opened.pairs_needed);
-  expect((await c.rungs.listChallenges({ state: "open" })).items.map(({ id }) => id)).toEqual([second.id]);
+  expect((await c.rungs.listChallenges({ open: true })).items.map(({ id }) => id)).toEqual([second.id]);
   await second.add(outputs(second.opened.pairs_needed));
   await second.judgeAll();
   expect((await c.rungs.signChallenge(second.id)).status).toBe("won");

@@ -58,7 +58,7 @@ it("puts the run down at a hold, and spends neither a try nor time on the wait",
   const go = () => h.run([booking("only", ["a", "suite"])], { tries: 1, budget: { seconds: 60 } });
   const { status, decision } = await go();
   expect([status, (await go()).decision]).toEqual(["waiting", decision]);
-  expect((await h.rungs.listCheckpointedRuns({ state: "open" })).items).toMatchObject([{ run: "trip", status }]);
+  expect((await h.rungs.listCheckpointedRuns({ open: true })).items).toMatchObject([{ run: "trip", status }]);
 
   h.advance(2 * HOUR);
   await h.rungs.review(decision, { answer: "approve", args: { room: "double" } });

@@ -73,7 +73,7 @@ export async function evalWorld(policy = {}, options = {}) {
     return rungs.recordEvalScores(opened.cycle.id, scoresFor(opened, scores));
   };
   const awaiting = () => everything(rungs.listEvalItems, { awaiting: "label" });
-  const definition = async () => (await rungs.listEvals())[0];
+  const definition = async () => (await rungs.listEvals()).items[0];
   return {
     ...w,
     apply,

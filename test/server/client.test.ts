@@ -78,7 +78,7 @@ it("repeats what is safe to repeat, and succeeds as if it had been sent once", a
     script.push("drop");
     await operation();
   }
-  expect(await client.listStops()).toHaveLength(1);
+  expect((await client.listStops()).items).toHaveLength(1);
   const [standing] = (await client.listStandings({ agent: "support", action: "credit" })).items;
   expect(standing).toMatchObject({ rung: "assisted", lifetime: { calls: { bad: 1 } } });
 });

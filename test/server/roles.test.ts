@@ -55,7 +55,7 @@ async function cycle(s) {
 async function item(s) {
   const opened = await cycle(s);
   await s.rungs.recordEvalScores(opened.id, scoresFor(opened, { kept: [keptItem("one", true)] }));
-  return (await s.rungs.listEvalItems({ cycle: opened.id })).items[0];
+  return (await s.rungs.listEvalItems({ eval_cycle: opened.id })).items[0];
 }
 const rival = () => ({ ...REFUND, challenger: next(), incumbent: "default" });
 const challenge = (s) => s.rungs.openChallenge(rival());

@@ -74,7 +74,7 @@ it("takes a write by cookie only with its CSRF token, and only from its own orig
   }
   for (const headers of foreign)
     expectProblem(await nobody("POST /v1/session", { token: reviewer.token }, { headers }), 403, "forbidden");
-  expect(await rungs.listStops()).toEqual([]);
+  expect((await rungs.listStops()).items).toEqual([]);
   for (const headers of [{ origin: url }, { "sec-fetch-site": "same-origin", origin: "https://proxy.example" }])
     expect((await browser("POST /v1/stops", {}, { headers })).status).toBe(200);
 });

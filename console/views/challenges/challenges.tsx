@@ -15,10 +15,10 @@ import { contest, isOpen, STATUSES, tally } from "../../words/challenges.js";
 import { number } from "../../words/figures.js";
 
 export function Challenges(): ReactElement {
-  const state = usePlace().query.state === "open" ? "open" : undefined;
-  const list = useList("challenges", api.listChallenges, { state }, "slow");
+  const open = usePlace().query.state === "open";
+  const list = useList("challenges", api.listChallenges, { open }, "slow");
   const empty = (
-    <Empty title={state ? "No challenge is open" : "No challenge yet"}>
+    <Empty title={open ? "No challenge is open" : "No challenge yet"}>
       When a model or a prompt changes, `rungs challenge open` lets the new version try for the old one's rung.
     </Empty>
   );

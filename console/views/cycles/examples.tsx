@@ -18,7 +18,7 @@ function fellShort({ passed, disputed }: ItemScore): boolean {
 }
 
 export function Examples({ cycle, definition }: { cycle: string; definition?: EvalDefinition }): ReactElement {
-  const list = useList("items", api.listEvalItems, { cycle, limit: 100 }, "slow");
+  const list = useList("items", api.listEvalItems, { eval_cycle: cycle, limit: 100 }, "slow");
   return (
     <Section title="Failing examples">
       <Loaded read={list}>

@@ -69,7 +69,7 @@ export function ItemPane({ listed, turn }: { listed: EvalItem | undefined; turn:
     <Pane title={name} about={about} answers={answers}>
       <Work item={item} definition={definition} />
       {label && scores ? (
-        <Revealed label={label} scores={scores} cycle={shown.cycle} />
+        <Revealed label={label} scores={scores} eval_cycle={shown.eval_cycle} />
       ) : (
         <Section minor title="It is good if all of these hold, and nothing else is wrong">
           <ul className="card rows">
@@ -91,10 +91,10 @@ export function ItemPane({ listed, turn }: { listed: EvalItem | undefined; turn:
 }
 
 /** To say what became of an item that has left the queue. */
-async function findAgain({ id, cycle }: EvalItem): Promise<EvalItem | null> {
+async function findAgain({ id, eval_cycle }: EvalItem): Promise<EvalItem | null> {
   let after: string | undefined;
   do {
-    const { items, next } = await api.listEvalItems({ cycle, after, limit: 100 });
+    const { items, next } = await api.listEvalItems({ eval_cycle, after, limit: 100 });
     const found = items.find((each) => each.id === id);
     if (found) return found;
     after = next ?? undefined;
@@ -123,13 +123,13 @@ function BadFields({ questions }: Pick<EvalItem, "questions">): ReactElement {
 function Revealed({
   label,
   scores,
-  cycle,
-}: { [Key in "label" | "scores" | "cycle"]: NonNullable<EvalItem[Key]> }): ReactElement {
+  eval_cycle,
+}: { [Key in "label" | "scores" | "eval_cycle"]: NonNullable<EvalItem[Key]> }): ReactElement {
   const place = useRef<HTMLDivElement>(null);
   useEffect(() => void place.current?.scrollIntoView({ block: "nearest" }), []);
   return (
     <div ref={place}>
-      <Section minor title="What the scorers said" aside={<a href={to.cycle(cycle)}>See its cycle</a>}>
+      <Section minor title="What the scorers said" aside={<a href={to.cycle(eval_cycle)}>See its cycle</a>}>
         <Text lines>{labelInWords(label)}</Text>
         <ItemScores scores={scores} failed={label.failed} />
       </Section>

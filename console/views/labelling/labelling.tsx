@@ -39,7 +39,7 @@ export function Labelling({ challenge }: { challenge?: string }): ReactElement {
 
 function Items(): ReactElement {
   const { query } = usePlace();
-  const list = useList("items", api.listEvalItems, { awaiting: "label", eval: query.eval, cycle: query.cycle });
+  const list = useList("items", api.listEvalItems, { awaiting: "label", eval: query.eval, eval_cycle: query.cycle });
   const empty =
     query.eval || query.cycle ? (
       <Empty title="Nothing here needs a label">

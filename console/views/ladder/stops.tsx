@@ -51,7 +51,7 @@ export function StopAll({ agent: chosen }: { agent: string | undefined }): React
 /** With `on`, only the stops that bind that action. */
 export function StopsInForce({ on }: { on?: { agent: string; action: string | null } }): ReactElement[] {
   const mayResume = useMay("administer");
-  const stops = useRead(["stops"], api.listStops).data ?? [];
+  const stops = useRead(["stops"], api.listStops).data?.items ?? [];
   return stops
     .filter(({ agent, action }) => !on || ((agent ?? on.agent) === on.agent && (action ?? on.action) === on.action))
     .map((stop) => (

@@ -1,4 +1,4 @@
-import type { Attempt, Segment, StateCheck, ToolCall } from "../checkpoints.js";
+import type { Segment, SegmentAttempt, StateCheck, ToolCall } from "../checkpoints.js";
 import type { Json } from "../common.js";
 import { RungsError } from "../errors.js";
 import { describeThrown, storableText } from "../guard.js";
@@ -52,7 +52,7 @@ async function work(worker: Worker, turn: Turn, segment: Segment<Json>, effects:
   const requireOpen = (): void => {
     if (!open) throw new RungsError("conflict", "This attempt's work has returned, so it can do no more.");
   };
-  const attempt = (grounding: unknown): Attempt<Json> => ({
+  const attempt = (grounding: unknown): SegmentAttempt<Json> => ({
     state: structuredClone(saved.state),
     attempt: progress.attempt,
     last_failure: progress.attempt > 1 ? saved.last_failure : null,

@@ -81,7 +81,7 @@ export function remoteOperations(transport: Sender, closing: AbortSignal): Opera
 
     addVersion: (input) => post("/v1/versions", input),
     retireVersion: (input) => postRepeatable("/v1/versions/retire", input),
-    listVersions: (agent) => items(get("/v1/versions", { agent })),
+    listVersions: (query) => get("/v1/versions", query),
 
     recordBoardResult(input) {
       // Each trace has the size limit to itself, and the policy has its own.
@@ -105,7 +105,7 @@ export function remoteOperations(transport: Sender, closing: AbortSignal): Opera
     listFailureModes: (query) => get("/v1/board/failure-modes", query),
     setFailureMode: (input) => post("/v1/board/failure-modes", input),
 
-    listEvals: (query) => items(get("/v1/evals", query)),
+    listEvals: (query) => get("/v1/evals", query),
     openEvalCycle: (input) => postRepeatable("/v1/evals/cycles", input),
     listEvalCalls: (id, query) => get(`${cycle(id)}/calls`, query),
     recordEvalScores(id, scores) {
@@ -142,7 +142,7 @@ export function remoteOperations(transport: Sender, closing: AbortSignal): Opera
 
     stop: (input) => items(postRepeatable("/v1/stops", input)),
     resume: (input) => items(post("/v1/stops/resume", input)),
-    listStops: () => items(get("/v1/stops")),
+    listStops: () => get("/v1/stops"),
 
     applyPolicy: (policy) => transport.json({ method: "PUT", path: "/v1/policy", body: policy }),
     getPolicy: (query) => get("/v1/policy", query),

@@ -96,7 +96,7 @@ async function show(options: Options, use: (rungs: Rungs) => Promise<Challenge>)
 
 async function list(agent: string | undefined, action: string | undefined, options: Options): Promise<void> {
   const { open, limit = DEFAULT_LIMIT } = options;
-  const query = { agent, action, state: open ? ("open" as const) : undefined };
+  const query = { agent, action, open };
   const page = await withRungs(options, (rungs) =>
     readPages((paging) => rungs.listChallenges({ ...query, ...paging }), { limit }),
   );

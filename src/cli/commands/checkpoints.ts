@@ -24,7 +24,7 @@ export function checkpoints(program: Command): void {
 async function list(options: Options): Promise<void> {
   const { agent, open = false } = options;
   const runs = await withRungs(options, (rungs) =>
-    readPages((page) => rungs.listCheckpointedRuns({ agent, state: open ? "open" : undefined, ...page })),
+    readPages((page) => rungs.listCheckpointedRuns({ agent, open, ...page })),
   );
   await report(options, runs, async () =>
     (await import("../views/checkpoints.js")).checkpointedRunsView(runs.items, { agent, open }),

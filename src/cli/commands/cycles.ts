@@ -52,7 +52,7 @@ async function list(options: Options): Promise<void> {
 async function show(id: string, options: Options): Promise<void> {
   const cycle = await withRungs(options, async (rungs) => ({
     ...(await rungs.getEvalCycle(id)),
-    kept: (await readPages((query) => rungs.listEvalItems({ cycle: id, ...query }))).items,
+    kept: (await readPages((query) => rungs.listEvalItems({ eval_cycle: id, ...query }))).items,
   }));
   await report(options, cycle, async () => (await views()).cycleView(cycle, [], cycle.kept));
 }

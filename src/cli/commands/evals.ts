@@ -14,8 +14,8 @@ export function evals(program: Command): void {
     .action(async (name: string | undefined, options: GlobalOptions) => {
       const { evalsView, evalView } = await import("../views/evals.js");
       if (name === undefined) {
-        const items = await withRungs(options, (rungs) => rungs.listEvals());
-        return report(options, { items, next: null }, () => evalsView(items));
+        const page = await withRungs(options, (rungs) => rungs.listEvals());
+        return report(options, page, () => evalsView(page.items));
       }
       const found = await withRungs(options, (rungs) => findEval(rungs, name));
       return report(options, found, () => evalView(found));
@@ -23,7 +23,7 @@ export function evals(program: Command): void {
 }
 
 export async function findEval(rungs: Pick<EvalOperations, "listEvals">, name: string): Promise<Eval> {
-  const known = new Map((await rungs.listEvals()).map((each) => [each.name, each]));
+  const known = new Map((await rungs.listEvals()).items.map((each) => [each.name, each]));
   const found = known.get(name);
   if (found) return found;
   const fix = didYouMean(name, known.keys()) ?? "`rungs evals` lists them.";

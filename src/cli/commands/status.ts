@@ -27,7 +27,7 @@ export function status(program: Command): void {
         };
         const waiting = { held: await queue("held"), unknown: await queue("unknown") };
         await report(options, { ...standings, waiting }, async () => {
-          const stops = (await rungs.listStops()).filter(
+          const stops = (await rungs.listStops()).items.filter(
             (stop) => covers(stop.agent, agent) && covers(stop.action, action),
           );
           const { standingsView } = await import("../views/standings.js");

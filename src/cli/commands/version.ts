@@ -43,8 +43,8 @@ export function version(program: Command): void {
     .description("list the versions")
     .argument("[agent]", "only this agent's")
     .action(async (agent: string | undefined, options: GlobalOptions) => {
-      const items = await withRungs(options, (rungs) => rungs.listVersions(agent));
+      const page = await withRungs(options, (rungs) => rungs.listVersions({ agent }));
       const { versionsView } = await import("../views/versions.js");
-      await report(options, { items, next: null }, () => versionsView(items));
+      await report(options, page, () => versionsView(page.items));
     });
 }

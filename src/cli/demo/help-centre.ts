@@ -64,7 +64,7 @@ export async function scoreArticles(rungs: EmbeddedRungs, day: number, last: boo
   if (last) return;
 
   const editor = rungs.as({ name: "editor", role: "reviewer" });
-  const { items } = await editor.listEvalItems({ cycle: cycle.id, awaiting: "label" });
+  const { items } = await editor.listEvalItems({ eval_cycle: cycle.id, awaiting: "label" });
   await Promise.all(
     items.map(({ id, name }) => {
       const flaw = batch.find(({ item }) => item.id === name)?.flaw;

@@ -19,7 +19,7 @@ const event: z.ZodType<RungsEvent> = z
       receipt: subject,
     },
   })
-  .meta({ id: "Event" });
+  .meta({ id: "RungsEvent" });
 
 export const EVENT_ROUTES: Route[] = [
   route({

@@ -207,4 +207,4 @@ export const recomputationReply: z.ZodType<Recomputation> = z.strictObject({
 
 export const versionReply: z.ZodType<AgentVersion> = z
   .strictObject({ agent: text, version: text, registered: flag, retired: flag, last_used_at: timestamp.nullable() })
-  .meta({ id: "Version" });
+  .meta({ id: "AgentVersion" });

@@ -9,10 +9,9 @@ import { promote, promoteInput, signPromotion } from "./promote.js";
 import { getReceipt, listReceipts, receiptQuery } from "./receipts.js";
 import { receiptReply, signingReply, standingReply, versionReply } from "./replies.js";
 import { definitionsInput, describeTools } from "./tool-definitions.js";
-import { addVersion, listVersions, retireVersion, versionInput } from "./versions.js";
+import { addVersion, listVersions, retireVersion, versionInput, versionQuery } from "./versions.js";
 
 const cycle = z.strictObject({ agent: name, cycle: name });
-const versionQuery = z.strictObject({ agent: name.optional() });
 
 export const STANDING_ROUTES: Route[] = [
   route({
@@ -82,7 +81,7 @@ export const STANDING_ROUTES: Route[] = [
     permission: "read evidence",
     input: versionQuery,
     reply: pageOf(versionReply),
-    handle: (session, { input }) => onePage(listVersions(session, parseInput(versionQuery, input).agent)),
+    handle: (session, { input }) => listVersions(session, input),
   }),
   route({
     name: "addVersion",

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Page } from "../../api/common.js";
 import type { AgentVersion, VersionInput } from "../../api/standings.js";
 import { keyPrefix } from "../../store/paging.js";
 import type { View } from "../../store/transaction.js";
@@ -10,6 +11,7 @@ import { VERSION_ADDED, VERSION_RETIRED } from "./events.js";
 import { STANDINGS, VERSIONS } from "./tables.js";
 
 export const versionInput = z.strictObject({ agent: name, version: name, reason: prose.optional() });
+export const versionQuery = z.strictObject({ agent: name.optional() });
 
 /** Registers a version, or brings a retired one back. */
 export function addVersion(session: Session, input: VersionInput): Promise<AgentVersion> {
@@ -34,8 +36,11 @@ async function recordVersion(
   });
 }
 
-export async function listVersions({ store, identity }: Session, input?: string): Promise<AgentVersion[]> {
-  const only = parseInput(name.optional(), input, "agent");
+export async function listVersions(
+  { store, identity }: Session,
+  query: { agent?: string } = {},
+): Promise<Page<AgentVersion>> {
+  const only = parseInput(versionQuery, query).agent;
   authorize(identity, "read evidence", only);
   return store.read(async (view) => {
     const agents =
@@ -44,7 +49,7 @@ export async function listVersions({ store, identity }: Session, input?: string)
     for (const agent of agents) {
       if (maySee(identity, agent.name)) versions.push(...(await versionsOfAgent(view, agent.name)).values());
     }
-    return versions;
+    return { items: versions, next: null };
   });
 }
 

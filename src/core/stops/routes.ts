@@ -16,7 +16,7 @@ export const STOP_ROUTES: Route[] = [
     summary: "List the stops in force",
     permission: "read evidence",
     reply: pageOf(stopReply),
-    handle: (session) => onePage(listStops(session)),
+    handle: (session) => listStops(session),
   }),
   route({
     name: "stop",

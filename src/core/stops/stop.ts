@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Stop, StopInput } from "../../api/administration.js";
-import type { Identity } from "../../api/common.js";
+import type { Identity, Page } from "../../api/common.js";
 import { RungsError } from "../../api/errors.js";
 import { findAction } from "../../policy/match.js";
 import type { View } from "../../store/transaction.js";
@@ -50,9 +50,9 @@ function describeScope({ agent, action }: StopScope): string {
   return `${action ?? "every action"} of ${agent ?? "every agent"}`;
 }
 
-export async function listStops({ store, identity }: Session): Promise<Stop[]> {
+export async function listStops({ store, identity }: Session): Promise<Page<Stop>> {
   authorize(identity, "read evidence");
-  return store.read((view) => stopViews(view, identity));
+  return { items: await store.read((view) => stopViews(view, identity)), next: null };
 }
 
 async function stopViews(view: View, identity: Identity): Promise<Stop[]> {

@@ -59,6 +59,6 @@ export const segmentCallInput = callInput.omit({ run: true, key: true, version: 
 export const standingQuery = z.strictObject({ segment: z.int().positive().optional(), after: paging.after });
 export const checkpointedRunQuery = z.strictObject({
   agent: name.optional(),
-  state: z.literal("open").optional(),
+  open: z.boolean().optional(),
   ...paging,
 });

@@ -51,11 +51,11 @@ export async function listCheckpointedRuns(
   query: CheckpointedRunQuery = {},
 ): Promise<Page<CheckpointedRunSummary>> {
   authorize(identity, "read evidence");
-  const { agent, state, ...page } = parseInput(checkpointedRunQuery, query);
+  const { agent, open, ...page } = parseInput(checkpointedRunQuery, query);
   const filters: Filter[] = [
     visibleTo(identity),
     agent === undefined ? undefined : keyPrefix(agent),
-    state && ["open = 1"],
+    open ? ["open = 1"] : undefined,
   ];
   return store.read((view) => viewedPage(view, CHECKPOINTED_RUNS, filters, { ...page, descending: true }, summaryOf));
 }

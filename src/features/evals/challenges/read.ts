@@ -21,7 +21,7 @@ import { CHALLENGES } from "./tables.js";
 export const challengeQuery = z.strictObject({
   agent: name.optional(),
   action: name.optional(),
-  state: z.literal("open").optional(),
+  open: z.boolean().optional(),
   ...paging,
 });
 
@@ -35,9 +35,14 @@ export async function listChallenges(
   input: ChallengeQuery = {},
 ): Promise<Page<Challenge>> {
   authorize(identity, "read evidence");
-  const { agent, action, state, ...page } = parseInput(challengeQuery, input);
+  const { agent, action, open, ...page } = parseInput(challengeQuery, input);
   authorize(identity, "read evidence", agent);
-  const filters: Filter[] = [["agent = ?", agent], ["action = ?", action], ["status = ?", state], visibleTo(identity)];
+  const filters: Filter[] = [
+    ["agent = ?", agent],
+    ["action = ?", action],
+    open ? ["status = ?", "open"] : undefined,
+    visibleTo(identity),
+  ];
   return store.read((view) => viewedPage(view, CHALLENGES, filters, { ...page, descending: true }, challengeView));
 }
 

@@ -31,7 +31,7 @@ export interface PairsScored {
 export async function scorePairs(rungs: ScoringLedger, from: Challenge, options: Scoring): Promise<PairsScored> {
   const { id, agent, action, scorers: names } = from;
   const { signal, cache, onWarning } = options;
-  const found = names.length === 0 ? [] : await rungs.listEvals({ agent });
+  const found = names.length === 0 ? [] : (await rungs.listEvals({ agent })).items;
   const definition = found.find((each) => each.action === action)?.definition;
   if (!definition) return { scored: 0, challenge: from };
 

@@ -17,19 +17,19 @@ const CHARACTERS_PER_PAGE = 8 * 1024 * 1024;
 export const itemQuery = z.strictObject({
   eval: name.optional(),
   agent: name.optional(),
-  cycle: name.optional(),
+  eval_cycle: name.optional(),
   awaiting: z.literal("label").optional(),
   ...paging,
 });
 
 export async function listEvalItems({ store, identity }: Session, input: EvalItemQuery = {}): Promise<Page<EvalItem>> {
   authorize(identity, "read evidence");
-  const { eval: name, agent, cycle, awaiting, ...page } = parseInput(itemQuery, input);
+  const { eval: name, agent, eval_cycle, awaiting, ...page } = parseInput(itemQuery, input);
   authorize(identity, "read evidence", agent);
   const filters: Filter[] = [
     ["eval = ?", name],
     ["agent = ?", agent],
-    ["cycle = ?", cycle],
+    ["cycle = ?", eval_cycle],
     awaiting && ["awaiting IS NOT NULL"],
     visibleTo(identity),
   ];
@@ -52,7 +52,7 @@ export async function itemView(view: View, row: ItemRow): Promise<EvalItem> {
     id: row.item,
     eval: row.eval,
     agent: row.agent,
-    cycle: row.cycle,
+    eval_cycle: row.cycle,
     time: isoTime(row.time),
     name: content?.name ?? row.item,
     decision: row.decision,

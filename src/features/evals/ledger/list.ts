@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Page } from "../../../api/common.js";
 import type { EvalDefinition } from "../../../api/eval-definitions.js";
 import type { Eval, Scorer } from "../../../api/evals.js";
 import { authorize } from "../../../core/access/roles.js";
@@ -19,7 +20,7 @@ const COUNTED_UP_TO = 10_000;
 
 export const evalQuery = z.strictObject({ agent: name.optional() });
 
-export async function listEvals({ store, identity }: Session, input: { agent?: string } = {}): Promise<Eval[]> {
+export async function listEvals({ store, identity }: Session, input: { agent?: string } = {}): Promise<Page<Eval>> {
   authorize(identity, "read evidence");
   const { agent } = parseInput(evalQuery, input);
   authorize(identity, "read evidence", agent);
@@ -27,7 +28,7 @@ export async function listEvals({ store, identity }: Session, input: { agent?: s
     const evals: Eval[] = [];
     for (const definition of await visibleEvals(view, identity))
       if ((agent ?? definition.agent) === definition.agent) evals.push(await evalView(view, definition));
-    return structuredClone(evals);
+    return { items: structuredClone(evals), next: null };
   });
 }
 

@@ -104,7 +104,7 @@ export const callReply: z.ZodType<EvalCall> = z.strictObject({
 
 export const itemReply: z.ZodType<EvalItem> = z
   .strictObject({
-    ...{ id: text, eval: text, agent: text, cycle: text, time: timestamp, name: text, decision: text.nullable() },
+    ...{ id: text, eval: text, agent: text, eval_cycle: text, time: timestamp, name: text, decision: text.nullable() },
     item: jsonObject.nullable(),
     awaiting: flag,
     questions: z.array(z.strictObject({ name: text, asks: text })),

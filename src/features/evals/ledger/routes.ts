@@ -1,5 +1,5 @@
 import { erasureReply } from "../../../core/integrity/routes.js";
-import { onePage, pageOf, type Route, route } from "../../../core/route.js";
+import { pageOf, type Route, route } from "../../../core/route.js";
 import { abandonEvalCycle, abandonInput } from "./abandon.js";
 import { callQuery, listEvalCalls } from "./calls.js";
 import { cycleQuery, getEvalCycle, listEvalCycles } from "./cycles.js";
@@ -21,7 +21,7 @@ export const EVAL_ROUTES: Route[] = [
     permission: "read evidence",
     input: evalQuery,
     reply: pageOf(evalReply),
-    handle: (session, { input }) => onePage(listEvals(session, input)),
+    handle: (session, { input }) => listEvals(session, input),
   }),
   route({
     name: "openEvalCycle",

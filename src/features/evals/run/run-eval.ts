@@ -68,7 +68,7 @@ async function vet(
   given: Source | null,
   options: CheckOptions,
 ): Promise<string | undefined> {
-  const definition = (await rungs.listEvals()).find((each) => each.name === name)?.definition;
+  const definition = (await rungs.listEvals()).items.find((each) => each.name === name)?.definition;
   // The ledger has the words for an eval that it lacks.
   if (!definition) return undefined;
   await Promise.all(definition.checks.map((check) => compileCheck(check, options)));
