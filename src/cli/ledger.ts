@@ -31,6 +31,11 @@ function serverOf({ url, db }: GlobalOptions): string | undefined {
   return RUNGS_URL || undefined;
 }
 
+/** Whether a command that only the ledger itself can serve was pointed at a server. */
+export function namesServer({ url, db }: GlobalOptions): boolean {
+  return url !== undefined || (db === undefined && Boolean(process.env.RUNGS_URL) && !process.env.RUNGS_DB);
+}
+
 async function connectTo(url: string, options: LedgerOptions): Promise<Rungs> {
   if (options.applying !== undefined) throw usageError("--policy does not go with a server, which has its own.");
   refuseOptions(options, ["by"], "does not go with a server, which records the name of your token");

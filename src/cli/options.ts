@@ -40,7 +40,7 @@ export function parseArguments(text: string, what: string): object {
 /** Refuses those of the named options that were given, since they would do nothing. */
 export function refuseOptions<Options>(options: Options, names: (keyof Options & string)[], why: string): void {
   const given = names.find((name) => options[name] !== undefined);
-  if (given) throw usageError(`--${given} ${why}.`);
+  if (given) throw usageError(`--${given.replace(/[A-Z]/g, "-$&").toLowerCase()} ${why}.`);
 }
 
 export function repeated(value: string, earlier: string[] = []): string[] {

@@ -87,7 +87,7 @@ describe("scores and categories", () => {
     await expect(of(csv(["pass,4", "fail,2"]))).rejects.toThrow(/share no label.*--pass/);
     await expect(of(csv(["4,4", "2,error", "3,5"]))).rejects.toThrow(/:3: The column judge has both numbers and words/);
     await expect(of(csv(Array.from({ length: 200 }, (_, n) => `2,${n / 7}`)))).rejects.toThrow(/more than 101/);
-    await expect(of(csv(VERDICTS), { by: "team" })).rejects.toThrow(/team/);
+    await expect(of(csv(VERDICTS), { group_by: "team" })).rejects.toThrow(/team/);
   });
 });
 
@@ -142,12 +142,13 @@ it("sets evaluators' outcomes in the ledger against people's", async () => {
 });
 
 it("prints the figures, and exits 0 with too few pairs", async () => {
-  const { write, text, json } = workspace();
+  const { write, text, json, refusal } = workspace();
   const file = write("labels.csv", csv([...VERDICTS.map((row) => `${row},desk`), "pass,,night"], "human,judge,team"));
-  const shown = await text("calibrate", file, "--by", "team");
+  const shown = await text("calibrate", file, "--group-by", "team");
   expect(shown).toMatch(/Kappa\s+0\.400 \(/);
   expect(shown).toMatch(/Left out\s+1 row without the judge's/);
   expect(shown).toMatch(/night\s+0\s+none/);
+  expect(await refusal("calibrate", file, "--by", "team")).toContain("use --group-by");
   expect(await json("calibrate", write("few.csv", csv(["pass,pass"])))).toMatchObject({ pairs: 1, kappa: null });
 });
 
@@ -155,7 +156,7 @@ describe("public data", () => {
   const [devai, oracle] = ["judges/devai-human-vs-judge.jsonl", "oracle/values.json"].map(sharedData);
 
   it.skipIf(!devai)("has the kappas of the DevAI labels", async () => {
-    const { pairs, kappa, groups } = await calibrate({ file: devai, by: "agent" });
+    const { pairs, kappa, groups } = await calibrate({ file: devai, group_by: "agent" });
     expect([pairs, kappa.toFixed(4)]).toEqual([1098, "0.7777"]);
     expect(Object.fromEntries(groups.map(({ group, kappa }) => [group, kappa.toFixed(4)]))).toEqual({
       MetaGPT: "0.7751",

@@ -13,6 +13,7 @@ it("shows a plan's bounds as text, and answers it", async () => {
   const shown = await cli.text("flight-plans", "--db", db);
   expect(shown).toMatch(/amount: 0 to 5, and 9 in all\s+note: ANYTHING/);
   expect(shown).not.toContain("\u001b");
+  expect(await cli.refusal("flight-plans", "--agent", "other", "approve", id, "--db", db)).toContain("--agent is for");
   expect(await cli.json("flight-plans", "approve", id, "--db", db)).toMatchObject({ state: "approved" });
   expect(await cli.text("flight-plans", "revoke", id, "--db", db)).toContain("is revoked");
 });

@@ -16,3 +16,10 @@ it("records a file's tool spans once", async ({ skip }) => {
   );
   expect(await cli.refusal("import-spans", "rungs.yaml")).toContain("neither JSON");
 });
+
+it("does not write to a local ledger while RUNGS_URL names a server", async () => {
+  const { code, stderr } = await workspace().run(["import-spans", "spans.json"], {
+    env: { RUNGS_URL: "http://127.0.0.1:1" },
+  });
+  expect([code, stderr]).toEqual([2, expect.stringContaining("POST /v1/traces")]);
+});

@@ -12,7 +12,10 @@ it("has a route for every operation of the library, and the client offers them a
     [...new Set([...Object.keys(rungs), ...Object.keys(rungs.agent("support"))])]
       .filter((name) => !["agent", "as", "close", "guard"].includes(name))
       .sort();
-  expect(routes.map(({ name }) => name).sort()).toEqual(operationsOf(embedded));
+  // A checkpointed run's work stays with its caller, so the server offers its steps.
+  const steps = ["claimRun", "callInSegment", "reportProgress", "listStandingEffects"];
+  const routed = operationsOf(embedded).flatMap((name) => (name === "runCheckpointed" ? steps : name));
+  expect(routes.map(({ name }) => name).sort()).toEqual(routed.sort());
   expect(operationsOf((await site()).rungs)).toEqual(operationsOf(embedded));
   await embedded.close();
 });

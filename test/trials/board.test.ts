@@ -74,6 +74,6 @@ test("a change to what a task expects is a change of the tasks", async () => {
   const cli = bench({ tasks: [task("a", { expects: ["pay"] })] });
   await cli.trials();
   cli.writeSuite({ tasks: [task("a")] });
-  await cli.trials("--out", "later.jsonl");
+  await cli.trials("--output", "later.jsonl");
   expect(await cli.text(...BOARD, "later.jsonl")).toContain("had another wording or scoring");
 });

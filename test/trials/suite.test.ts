@@ -47,7 +47,7 @@ test("bad usage is exit 2, before anything is run or written", async () => {
   expect(await cli.refusal("trials", "missing.yaml")).toContain("There is no such file");
   expect(await cli.refusal(...cli.args, "--task", "b")).toContain('The suite has no task "b"');
   expect(await cli.refusal(...cli.args, "--k", "1001")).toContain("The most is 1000");
-  expect(await cli.refusal(...cli.args, "--out", "-")).toContain("regular file");
+  expect(await cli.refusal(...cli.args, "--output", "-")).toContain("regular file");
   cli.writeSuite({ agent: { name: "clark", module: "agent.mjs" } });
   expect(await cli.refusal(...cli.args)).toContain("set name to clerk");
   cli.write("suite.yaml", SUITE.replace("expects", "expect").replace("state.", "stat."));

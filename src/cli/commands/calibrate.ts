@@ -11,6 +11,7 @@ interface Options extends GlobalOptions {
   agent?: string;
   action?: string;
   pass?: number;
+  groupBy?: string;
 }
 
 const views = (): Promise<typeof import("../views/calibration.js")> => import("../views/calibration.js");
@@ -21,17 +22,17 @@ export function calibrate(program: Command): void {
     .description("measure how well a judge agrees with people")
     .argument("[file]", "CSV or JSON Lines with human and judge; - for standard input")
     .option("--pass <score>", "with a file of scores: the least that passes", score)
+    .option("--group-by <column>", "with a file: give figures for each value of this column")
     .option("--eval <name>", "this eval's checks and dials, against the labels in the ledger")
     .option("--agent <name>", "evaluators' outcomes on this agent's calls, against people's")
     .option("--action <name>", "with --agent: only this action's")
-    .addHelpText("after", "\nWith a file, --by names a column whose values each get figures of their own.")
     .action(async (file: string | undefined, options: Options) => {
       const { agent, eval: name } = options;
       if ([file, name, agent].filter((given) => given !== undefined).length !== 1)
         throw usageError("Give one of a file, --eval and --agent.");
       if (agent === undefined) refuseOptions(options, ["action"], "needs --agent");
       if (file !== undefined) return fromFile(file, options);
-      refuseOptions(options, ["pass", "by"], "goes only with a file");
+      refuseOptions(options, ["pass", "groupBy"], "goes only with a file");
       if (agent !== undefined) return fromOutcomes(agent, options);
       if (name !== undefined) return fromLabels(name, options);
     });
@@ -43,9 +44,14 @@ function score(text: string): number {
 }
 
 async function fromFile(file: string, options: Options): Promise<void> {
-  const { by, pass } = options;
-  const result = await (await import("../../features/evals/calibrate/calibrate.js")).calibrate({ file, by, pass });
-  await report(options, result, async () => (await views()).calibrationView(result, "row", by ?? ""));
+  refuseOptions(options, ["by"], "names who acts. To group the rows, use --group-by");
+  const { groupBy: group_by, pass } = options;
+  const result = await (await import("../../features/evals/calibrate/calibrate.js")).calibrate({
+    file,
+    group_by,
+    pass,
+  });
+  await report(options, result, async () => (await views()).calibrationView(result, "row", group_by ?? ""));
 }
 
 async function fromOutcomes(agent: string, options: Options): Promise<void> {

@@ -6,7 +6,7 @@ import type { GlobalOptions } from "../options.js";
 import { readPages } from "../pages.js";
 import { report } from "../terminal/print.js";
 
-type Options = GlobalOptions & Partial<FailureModeInput> & { tested?: string; testedBefore?: string; csv?: boolean };
+type Options = GlobalOptions & Partial<FailureModeInput> & { tested?: string; testedBefore?: string; csv?: string };
 
 const views = (): Promise<typeof import("../views/failures.js")> => import("../views/failures.js");
 const frequencyOption = (): Option => new Option("--frequency <band>", "how often it happens").choices(FREQUENCIES);
@@ -25,7 +25,7 @@ export function failures(program: Command): void {
     .addOption(frequencyOption())
     .addOption(mitigationOption())
     .option("--tested-before <time>", "not tested since this time, or for an age such as 30d")
-    .addOption(new Option("--csv", "print CSV").conflicts("json"))
+    .option("--csv <file>", "also write them as CSV")
     .action(list);
 
   group
@@ -57,5 +57,6 @@ async function list(options: Options): Promise<void> {
     return found;
   });
   const { failuresCsv, failuresView } = await views();
-  await report(options, page, () => (options.csv ? failuresCsv : failuresView)(page.items));
+  if (options.csv !== undefined) await (await import("../board-files.js")).save(options.csv, failuresCsv(page.items));
+  await report(options, page, () => failuresView(page.items));
 }

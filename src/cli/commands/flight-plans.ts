@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Plan } from "../../api/plans.js";
 import { withRungs } from "../ledger.js";
-import { type GlobalOptions, reasonOption } from "../options.js";
+import { type GlobalOptions, reasonOption, refuseOptions } from "../options.js";
 import { readPages } from "../pages.js";
 import { report } from "../terminal/print.js";
 
@@ -41,6 +41,7 @@ export function flightPlans(program: Command): void {
       .argument("<id>", "the plan")
       .addOption(reasonOption())
       .action(async (id: string, options: Options) => {
+        refuseOptions(options, ["agent"], "is for the list: a plan's ID is enough");
         const { reason } = options;
         const plan = await withRungs(options, (rungs) =>
           answer === "revoke" ? rungs.revokePlan(id, { reason }) : rungs.reviewPlan(id, { answer, reason }),

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { CHECK_FAILED } from "../failure.js";
-import { identityOf } from "../ledger.js";
-import { type GlobalOptions, refuseOptions } from "../options.js";
+import { CHECK_FAILED, usageError } from "../failure.js";
+import { identityOf, namesServer } from "../ledger.js";
+import type { GlobalOptions } from "../options.js";
 import { report } from "../terminal/print.js";
 import { count, number } from "../terminal/words.js";
 
@@ -12,7 +12,10 @@ export function importSpans(program: Command): void {
     .argument("<file>", "OTLP as JSON, JSON Lines or protobuf")
     .option("--agent <name>", "for the spans that have no rungs.agent")
     .action(async (file: string, options: GlobalOptions & { agent?: string }) => {
-      refuseOptions(options, ["url"], "does not go with import-spans. Send a server the file at POST /v1/traces");
+      if (namesServer(options))
+        throw usageError(
+          "import-spans needs the ledger itself, named with --db. Send a server the file at POST /v1/traces.",
+        );
       const { openLedger } = await import("../../app/ledger.js");
       const { importTelemetry } = await import("../../features/otel/file.js");
       const { services, identity, close } = await openLedger({

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { TransferOptions } from "../../features/audit/transfer.js";
 import { CHECK_FAILED, usageError } from "../failure.js";
+import { namesServer } from "../ledger.js";
 import type { GlobalOptions } from "../options.js";
 import { report } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
@@ -32,8 +33,8 @@ export function copy(program: Command): void {
 }
 
 async function run(purpose: TransferOptions["purpose"], other: string, options: GlobalOptions): Promise<void> {
-  const { RUNGS_URL, RUNGS_DB, USER, USERNAME } = process.env;
-  if (options.url !== undefined || (RUNGS_URL && !RUNGS_DB && options.db === undefined))
+  const { USER, USERNAME } = process.env;
+  if (namesServer(options))
     throw usageError(`${purpose} needs the ledger itself, whose secret no server gives out. Name it with --db.`);
   const { defaultDb } = await import("../../app/ledger.js");
   const { MODULES: modules } = await import("../../app/modules.js");

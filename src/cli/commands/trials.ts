@@ -12,7 +12,7 @@ const MAX_CONCURRENCY = 64;
 interface Options extends GlobalOptions {
   policy?: string;
   k?: number;
-  out?: string;
+  output?: string;
   concurrency: number;
   timeout?: number;
   task?: string[];
@@ -26,7 +26,7 @@ export function trials(program: Command): void {
     .argument("<suite>", "a YAML file of tasks and checks")
     .option("--policy <file>", "the policy that gates the calls (default: none, and every call runs)")
     .option("--k <number>", "trials of each task (default: the suite's k, else 8)", upTo(MAX_K))
-    .option("--out <file>", "where the results go (default: SUITE.results.jsonl, in this folder)")
+    .option("--output <file>", "where the results go (default: SUITE.results.jsonl, in this folder)")
     .option("--concurrency <number>", "trials at a time", upTo(MAX_CONCURRENCY), 4)
     .option("--timeout <duration>", "for one trial (default: the suite's timeout, else 5m)", timeout)
     .option("--task <name>", "only this task, with its faults; may be repeated", collect)
@@ -35,7 +35,7 @@ export function trials(program: Command): void {
       refuseOptions(options, ["db", "url", "by"], "does not go with trials, each of which has a ledger of its own");
       const { open } = await import("../../app/open.js");
       const { runSuite } = await import("../../features/trials/run.js");
-      const { policy, k, concurrency, out = `${parse(file).name}.results.jsonl` } = options;
+      const { policy, k, concurrency, output: out = `${parse(file).name}.results.jsonl` } = options;
       const signal = interruption();
       const result = await withProgress("Running trials", (onProgress) =>
         runSuite(file, {

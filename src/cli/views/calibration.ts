@@ -1,5 +1,5 @@
+import type { Calibration } from "../../api/calibration.js";
 import type { Agreement, Eval, Rate } from "../../api/evals.js";
-import type { Calibration } from "../../features/evals/calibrate/calibrate.js";
 import { fields, paragraphs, table } from "../terminal/layout.js";
 import { type Text, toned } from "../terminal/text.js";
 import { count, number } from "../terminal/words.js";

@@ -1,6 +1,6 @@
 import type { FailureMode } from "../../api/board-records.js";
 import { table } from "../terminal/layout.js";
-import { type Text, toned } from "../terminal/text.js";
+import { escapeUnsafe, type Text, toned } from "../terminal/text.js";
 import { number } from "../terminal/words.js";
 
 export function failuresView(modes: FailureMode[]): Text[] {
@@ -29,9 +29,10 @@ const COLUMNS = [
 ];
 
 /** One line to a row: printing spells out line breaks and other unseen characters. */
-export function failuresCsv(modes: FailureMode[]): string[] {
+export function failuresCsv(modes: FailureMode[]): string {
   const rows = modes.map((mode) => ({ ...mode, ...mode.measured }));
-  return [COLUMNS.join(), ...rows.map((row) => COLUMNS.map((column) => csvCell(row[column] ?? "")).join())];
+  const lines = [COLUMNS.join(), ...rows.map((row) => COLUMNS.map((column) => csvCell(row[column] ?? "")).join())];
+  return `${lines.map(escapeUnsafe).join("\n")}\n`;
 }
 
 /**

@@ -8,7 +8,7 @@ import { MAX_LINE_LENGTH } from "../../formats/lines.js";
 import type { Origin } from "./row.js";
 
 const ROW_START = '{"task":';
-const ELSEWHERE = "Start a new file with --out.";
+const ELSEWHERE = "Start a new file with --output.";
 const NOT_A_FILE = { message: "Results need a regular file", fix: ELSEWHERE };
 const NOT_A_ROW = "The line is not a row that rungs trials wrote";
 /** No row is longer, at three bytes for a UTF-16 unit. */
@@ -42,7 +42,7 @@ export async function openResults(
     .catch((error: NodeJS.ErrnoException) => {
       if (error.code !== "EEXIST" || error.syscall !== "open") throw unwritable(file, error);
       throw refusal([
-        { file, message: "The file already exists", fix: "Continue it with --resume, or name another with --out." },
+        { file, message: "The file already exists", fix: "Continue it with --resume, or name another with --output." },
       ]);
     });
   try {

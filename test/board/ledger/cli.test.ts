@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { basename } from "node:path";
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { workspace } from "../../support/cli.js";
@@ -166,7 +167,8 @@ test("exports the register as CSV in which text stays text", async () => {
   const cli = await project();
   await cli.text("board", cli.write("bad.jsonl", trials({ outcome: "bad", defect: "=1+1" })), "--record");
   await cli.text("failures", "set", "support", "refund", "rude", "--note", '@a, "b";=c\nd', "--tested", "2026-01-05");
-  expect(parse(await cli.text("failures", "list", "--csv"), { columns: true })).toMatchObject([
+  await cli.text("failures", "list", "--csv", "modes.csv");
+  expect(parse(readFileSync(join(cli.dir, "modes.csv")), { columns: true })).toMatchObject([
     { defect: "'=1+1", frequency: "frequent", mitigation: "open", count: "1", of: "4" },
     { defect: "rude", frequency: "", last_tested: "2026-01-05T00:00:00.000Z", note: `'@a, "b";'=c\\nd` },
   ]);

@@ -1,6 +1,7 @@
+import type { Calibration } from "../../../api/calibration.js";
 import type { DecisionJudgment } from "../../../api/decisions.js";
 import type { Rungs } from "../../../api/rungs.js";
-import { type Calibration, Calibrator } from "./calibrate.js";
+import { Calibrator } from "./calibrator.js";
 
 /** Evaluators' outcomes against people's, by action. Only picked calls count: people chose the others themselves. */
 export async function calibrateOutcomes(

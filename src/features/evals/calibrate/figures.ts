@@ -1,18 +1,11 @@
-import type { Agreement } from "../../../api/evals.js";
+import type { CalibrationFigures } from "../../../api/calibration.js";
 import { agreementOf, MIN_LABELS } from "../../../ladder/scores/agreement.js";
 import { type Confusion, cohenKappa } from "../../../stats/kappa.js";
 import type { Label } from "./labels.js";
-import type { Missing, Pairs } from "./pairs.js";
+import type { Pairs } from "./pairs.js";
 import type { Scale } from "./scale.js";
 
 const MAX_STEPS = 100;
-
-export interface CalibrationFigures extends Agreement {
-  /** For scores at even steps: kappa with quadratic weights, which forgives a near miss. */
-  quadratic: { kappa: number; interval: { low: number; high: number } } | null;
-  /** Rows that lack a label, by the side that lacks it. They enter no figure. */
-  missing: Missing;
-}
 
 export function figuresOf(counted: Pairs, scale: Scale): CalibrationFigures {
   const cells = counted.cells();

@@ -1,15 +1,9 @@
+import type { CalibrationFigures } from "../../../api/calibration.js";
 import type { Label } from "./labels.js";
-
-export interface Missing {
-  /** Rows that have only the judge's label. */
-  human: number;
-  judge: number;
-  both: number;
-}
 
 /** How often each of a person's labels met each of the judge's. */
 export class Pairs {
-  readonly missing: Missing = { human: 0, judge: 0, both: 0 };
+  readonly missing: CalibrationFigures["missing"] = { human: 0, judge: 0, both: 0 };
   private readonly counts = new Map<Label, Map<Label, number>>();
 
   add(human: Label | null, judge: Label | null): void {

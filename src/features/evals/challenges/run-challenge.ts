@@ -1,35 +1,16 @@
 import { hash } from "node:crypto";
 import * as z from "zod";
-import type { ChallengeOperations, PairInput, PairsAdded } from "../../../api/challenges.js";
+import type { PairInput } from "../../../api/challenges.js";
 import type { Json } from "../../../api/common.js";
 import { messageOf, RungsError } from "../../../api/errors.js";
+import type { ChallengeRun, RunChallengeOptions } from "../../../api/eval-runs.js";
 import { snapshot } from "../../../api/json.js";
+import type { Rungs } from "../../../api/rungs.js";
 import { name, parseInput } from "../../../core/input.js";
 import { canonical } from "../../../ledger/json.js";
 import { mapBounded } from "../run/pace.js";
-import { type Scoring, type ScoringLedger, scorePairs } from "./score-pairs.js";
+import { scorePairs } from "./score-pairs.js";
 import { MAX_PAIRS, PAIRS_AT_ONCE, sendPairs, stillOpen } from "./send.js";
-
-/** A handle from `open` or from `connect`. */
-export type ChallengeLedger = ScoringLedger &
-  Pick<ChallengeOperations, "getChallenge" | "listChallengeCalls" | "addChallengePairs">;
-
-export interface RunChallengeOptions<Input = Json> extends Scoring {
-  challenge: string;
-  /** What the new version would do, as plain JSON. It must not act. A throw is a loss. Without it, pairs are only scored. */
-  challenger?: (input: Input, options: { signal?: AbortSignal }) => unknown;
-  /** Inputs with the incumbent's outputs. Default: the `context` and `args` of its calls in the ledger. */
-  items?: readonly { input: Input; incumbent: unknown }[];
-  /** The most inputs to try. Default: all of `items`, or 1,000 calls. */
-  limit?: number;
-  /** How many inputs the challenger has at once. Default 4. */
-  concurrency?: number;
-}
-
-export interface ChallengeRun extends PairsAdded {
-  /** Pairs that the scorers judged in this run. */
-  scored: number;
-}
 
 /** An input, and how the ledger is told what the incumbent made of it. */
 interface Task {
@@ -49,7 +30,7 @@ const settings = z.object({
 
 /** Runs the challenger over the incumbent's inputs, adds the pairs, and has the scorers that have earned it judge them. */
 export async function runChallenge<Input = Json>(
-  rungs: ChallengeLedger,
+  rungs: Rungs,
   options: RunChallengeOptions<Input>,
 ): Promise<ChallengeRun> {
   const { challenge: id, items, limit, concurrency } = parseInput(settings, options);
@@ -87,7 +68,7 @@ export async function runChallenge<Input = Json>(
   return { ...sent, ...(await scorePairs(rungs, sent.challenge, options)) };
 }
 
-async function* storedCalls(rungs: ChallengeLedger, id: string): AsyncGenerator<Task> {
+async function* storedCalls(rungs: Rungs, id: string): AsyncGenerator<Task> {
   const seen = new Set<string>();
   for (let after: string | null | undefined; after !== null; ) {
     const page = await rungs.listChallengeCalls(id, { after });

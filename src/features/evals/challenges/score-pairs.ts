@@ -1,7 +1,8 @@
-import type { Challenge, ChallengeOperations, ChallengePair, PairScores } from "../../../api/challenges.js";
+import type { Challenge, ChallengePair, PairScores } from "../../../api/challenges.js";
 import type { Json } from "../../../api/common.js";
-import type { EvalOperations } from "../../../api/evals.js";
+import type { RunChallengeOptions } from "../../../api/eval-runs.js";
 import { isJsonObject } from "../../../api/json.js";
+import type { Rungs } from "../../../api/rungs.js";
 import { count } from "../../../policy/wording.js";
 import { openScorers } from "../run/open-scorers.js";
 import { mapBounded } from "../run/pace.js";
@@ -10,16 +11,7 @@ import { type Scorers, scoreItem } from "../run/score-item.js";
 /** How many pairs are being scored at once. The panel keeps to each judge's own limit. */
 const WIDTH = 8;
 
-export type ScoringLedger = Pick<ChallengeOperations, "listChallengePairs" | "scoreChallengePairs"> &
-  Pick<EvalOperations, "listEvals">;
-
-export interface Scoring {
-  /** The folder that keeps judges' replies, or null for none. Default: RUNGS_EVAL_CACHE, else `.rungs`. */
-  cache?: string | null;
-  signal?: AbortSignal;
-  /** Told why an input got no output, or a pair no verdict. */
-  onWarning?: (message: string) => void;
-}
+type Scoring = Pick<RunChallengeOptions, "cache" | "signal" | "onWarning">;
 
 export interface PairsScored {
   /** Pairs that the scorers judged in this run. */
@@ -28,7 +20,7 @@ export interface PairsScored {
 }
 
 /** Has the scorers that have earned it judge the waiting pairs, oldest first. What they cannot decide is left to people. */
-export async function scorePairs(rungs: ScoringLedger, from: Challenge, options: Scoring): Promise<PairsScored> {
+export async function scorePairs(rungs: Rungs, from: Challenge, options: Scoring): Promise<PairsScored> {
   const { id, agent, action, scorers: names } = from;
   const { signal, cache, onWarning } = options;
   const found = names.length === 0 ? [] : (await rungs.listEvals({ agent })).items;

@@ -19,7 +19,7 @@ export const evalSchedule: Chore = {
 
 /** A cycle that cannot be scored keeps its lease, so the others go first and it is tried again later. */
 async function score({ log, stopping, store, waiting, head }: Backstage, due: EvalCycleInput): Promise<void> {
-  const { runCycle } = await import("./run-eval.js");
+  const { runCycle } = await import("./run-cycle.js");
   const which = { eval: due.eval, cycle: due.cycle, version: due.version };
   try {
     const { id, status, blocked, judges_degraded } = await runCycle(

@@ -1,3 +1,4 @@
+import type { RunEvalOptions } from "../../../api/eval-runs.js";
 import type { EvalScoresInput, ItemScore, OpenedCycle } from "../../../api/evals.js";
 import { chooseKept, isDisputed, type Scored } from "./kept.js";
 import { mapBounded, pacer } from "./pace.js";
@@ -12,20 +13,12 @@ import { verdictsOn } from "./verdicts.js";
 const PANEL_WIDTH = 1000;
 const KNOWN_FAILURE_WIDTH = 8;
 
-export interface Watching {
-  signal?: AbortSignal;
-  /** Called for each stage in turn, as its items are scored. */
-  onProgress?: (done: number, total: number, stage: "checks" | "judges") => void;
-  /** Told why items got no score. Only a message about a judge, which quotes its endpoint, can hold an item's text. */
-  onWarning?: (message: string, about: "sample" | "scorer" | "judge") => void;
-}
-
 /** All the figures of one cycle. */
 export async function scoreCycle(
   scorers: Scorers,
   { definition, digest, seed, counting }: OpenedCycle,
   source: Source,
-  { signal, onProgress, onWarning }: Watching,
+  { signal, onProgress, onWarning }: RunEvalOptions,
 ): Promise<EvalScoresInput> {
   const pace = pacer(signal);
   const dials = definition.dials.map(({ name }) => name);
