@@ -14,11 +14,13 @@ agents:
 `;
 
 /** Every effect of the job below, when nothing interrupts it. */
-export const EFFECTS = "book a,book b,book c,book wrong,cancel wrong,book d,send guest,send host,book e,cancel e,cancel d,cancel c,cancel b,cancel a";
+export const EFFECTS =
+  "book a,book b,book c,book wrong,cancel wrong,book d,send guest,send host,book e,cancel e,cancel d,cancel c,cancel b,cancel a";
 
 /** A scripted job with a read, a retry that goes another way, deferred calls, and a last segment that gives up. */
 function job(folder: string): CheckpointedJob<number> {
-  const logged = (tool: string) => (args: { what: string }) => appendFileSync(join(folder, "effects"), `${tool} ${args.what}\n`);
+  const logged = (tool: string) => (args: { what: string }) =>
+    appendFileSync(join(folder, "effects"), `${tool} ${args.what}\n`);
   const segment = (name: string, rooms: (attempt: number) => string[], passes: number): Segment<number> => ({
     name,
     done: "It is booked",

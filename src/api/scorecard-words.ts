@@ -82,7 +82,7 @@ export function rowsOf(card: ScorecardFigures): ScorecardRow[] {
   const costs = Object.entries({ runs: cost.runs, judges: cost.judges, people: cost.people, "set-up": cost.setup })
     .flatMap(([part, total]) => (total === null ? [] : `${part} ${figure(total)}`))
     .join(", ");
-  const floor = cost.costed_runs < runs ? "at least " : "";
+  const floor = ({ at_least }: { at_least: boolean }): string => (at_least ? "at least " : "");
   return [
     row(
       "result",
@@ -111,7 +111,7 @@ export function rowsOf(card: ScorecardFigures): ScorecardRow[] {
     row(
       "verification",
       "Verification cost",
-      shown(verification.active_minutes_per_accepted, lasting),
+      shown(verification.active_minutes_per_accepted, (each) => floor(verification) + lasting(each)),
       "of people's active time per accepted run",
       shown(
         active_minutes,
@@ -152,7 +152,7 @@ export function rowsOf(card: ScorecardFigures): ScorecardRow[] {
     row(
       "cost",
       "Cost",
-      shown(cost.per_accepted, (each) => floor + figure(each)),
+      shown(cost.per_accepted, (each) => floor(cost) + figure(each)),
       "per accepted run, failed attempts included",
       costs === "" ? null : `Over ${over}: ${costs}`,
       cost.runs === null ? null : `A cost is on record for ${figure(cost.costed_runs)} of ${some(runs, "run")}`,

@@ -55,6 +55,8 @@ export interface ScorecardVerification {
   timed_runs: number;
   /** Answers that gave no time in view, so that the whole age of their hold counts as active. */
   timed_by_age: number;
+  /** Some of people's work has no minutes, so the active time is a lower bound. */
+  at_least: boolean;
 }
 
 export interface ScorecardRecovery {
@@ -99,6 +101,8 @@ export interface ScorecardCost {
   setup: number | null;
   /** Runs with a cost on record. */
   costed_runs: number;
+  /** Some runs, judging or people's work have no cost, so `per_accepted` is a lower bound. */
+  at_least: boolean;
 }
 
 export interface ScorecardDetectability {

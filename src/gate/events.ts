@@ -132,6 +132,8 @@ export interface RunJudged extends RunRef {
   good: boolean;
   action: string | null;
   by: string;
+  /** Events of early ledgers lack it. */
+  source?: "run_person" | "run_judge";
   cost: number | null;
   human_minutes: number | null;
 }

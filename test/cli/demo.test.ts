@@ -8,6 +8,8 @@ import { keepWorking } from "../../src/cli/demo/arrivals.js";
 import { policyText } from "../../src/cli/demo/policy.js";
 import { Shop } from "../../src/cli/demo/shop.js";
 import { simulate } from "../../src/cli/demo/simulate.js";
+import { measureHorizons } from "../../src/features/horizon/horizon.js";
+import { ledgerRuns } from "../../src/features/horizon/read-ledger.js";
 import { opened } from "../ledger/helpers.js";
 import { signedIn, until } from "../server/helpers.js";
 import { workspace } from "../support/cli.js";
@@ -66,6 +68,7 @@ test("tells the whole story just after midnight, and leaves something for every 
   const { overall } = await rungs.getScorecard({ hourly_rate: 40, setup_cost: 500 });
   expect(overall.not_measured).toEqual([]);
   expect(new Set(overall.warnings.map(({ code }) => code)).size).toBe(4);
+  expect(measureHorizons(await ledgerRuns(rungs), { draws: 100 }).agents).toMatchObject([{ unfitted: null }]);
   const reviewers = (await rungs.listReviewers()).items;
   expect(reviewers.filter(({ flag, quick }) => flag || quick)).toMatchObject([
     { name: "reviewer-4", flag: { cause: "reflex" }, overruled: 3 },

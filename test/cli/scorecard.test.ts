@@ -58,6 +58,18 @@ test("a table gives the six rows, and believes neither silence nor the agent", a
   const printed = await text("scorecard", "runs.csv");
   expect(printed).toContain("2 of 6 runs, 95% interval 9.7% to 70%");
   expect(printed).toContain("at least 3 per accepted run");
+  expect(printed).toContain("at least 15 min of people's active time");
+});
+
+test("what a table leaves out flatters no figure, in the CSV either", async () => {
+  const { dir, write, json } = workspace();
+  const head = "agent,acceptance,outcome,judged_by,prompts,takeovers,cost";
+  write("runs.csv", `${head}\na,yes,good,judge,0,NA,1\na,yes,good,judge,0,,1\n`);
+  const { overall } = await json("scorecard", "runs.csv", "--agent", "a", "--csv", "s.csv");
+  expect(overall.interventions.tcr[0]).toMatchObject({ count: 1, of: 2 });
+  const lines = parse(readFileSync(join(dir, "s.csv")), { columns: true });
+  expect(lines.find(({ figure }) => figure === "cost.per_accepted")).toMatchObject({ value: "1", note: "at least" });
+  expect(lines.find(({ figure }) => figure === "note").note).toBe("2 runs from a table, agent a");
 });
 
 test.each([
@@ -113,7 +125,9 @@ test("outcomes and touches from the command line reach the ledger's scorecard", 
   const rungs = await open({ db: join(dir, ".rungs/rungs.db") });
   await rungs.agent("support").endRun("r");
   await rungs.close();
-  await text("outcome", "--run", "r", "--agent", "support", "--cost", "2", "good");
+  await text("outcome", "--run", "r", "--agent", "support", "--cost", "2", "--human-minutes", "9", "good");
+  expect(await refusal("horizon")).toContain("Every run succeeded");
+  expect(await refusal("outcome", "dec_1", "good", "--human-minutes", "9")).toContain("--human-minutes needs --run");
   await text("touch", "support", "r", "prompt", "--initiated-by", "agent", "--active-minutes", "6");
   expect((await json("scorecard", "--since", "1h", "--hourly-rate", "30")).overall).toMatchObject({
     interventions: { by_initiator: { agent: 1 } },

@@ -167,7 +167,10 @@ it("works the other queues: a flight plan, a shadow call, an unknown outcome and
   await page.getByLabel("Minutes").fill("4");
   await page.keyboard.press("Enter");
   await sees("No run has been handed off");
-  expect((await rungs.getRun("support", "r")).outcome).toMatchObject({ good: true, human_minutes: 4 });
+  expect(await rungs.getRun("support", "r")).toMatchObject({
+    outcome: { good: true, human_minutes: null },
+    touches: [{ kind: "takeover", active_minutes: 4 }],
+  });
 
   const segments = [{ name: "count", done: "It adds up", work: () => 1, check: () => "One is missing" }];
   await agent.runCheckpointed({ run: "long", done: "All is counted", state: 0, tries: 1, segments });

@@ -141,13 +141,16 @@ it("prices the scorecard as it is told, and opens a group", async () => {
   await refund({ amount: 1 }, { run: "r" });
   await rungs.recordRunOutcome("r", { agent: "support", good: true, cost: 2 });
   await rungs.recordTouch("r", { agent: "support", kind: "assessment", active_minutes: 6 });
+  await refund({ amount: 1 }, { run: "wrong" });
+  await rungs.recordRunOutcome("wrong", { agent: "support", good: false });
   const { page, sees, problems } = await signIn("auditor", { at: "scorecard?group=month" });
+  await sees("0 of 1 recovered");
   await sees("no hourly rate was given");
   await page.getByLabel("Hourly rate").fill("45");
   await page.keyboard.press("Enter");
   await sees("runs 2, people 4.5");
   await page.getByRole("table", { name: "Groups" }).getByRole("link").click();
-  await sees(/1 run from the ledger, since [\d-]+, until/);
+  await sees(/2 runs from the ledger, since [\d-]+, until/);
   expect(problems).toEqual([]);
 });
 

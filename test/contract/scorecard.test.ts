@@ -78,10 +78,12 @@ it("counts the gate's answers and recorded touches, with waiting apart and faile
     people: 18.75,
     setup: 6,
     costed_runs: 3,
+    at_least: false,
   });
   expect(setup_rule).toContain("among 50 runs");
   expect(warned(overall)).toEqual([]);
-  expect(warned(await d.card())).toEqual(["people_left_out 3"]);
+  const unpriced = await d.card();
+  expect([warned(unpriced), unpriced.cost.at_least]).toEqual([["people_left_out 3"], true]);
 });
 
 it("counts work in shadow, a plan, a settlement and a handoff as people's, once each", async () => {
@@ -238,7 +240,9 @@ it("adds the judges' cost of eval cycles", async () => {
   const w = await evalWorld();
   for (const cost of [0.5, null, 0.25]) await w.cycle({ cost });
   expect((await w.rungs.getScorecard()).overall.cost.judges).toBe(0.75);
-  expect((await w.rungs.getScorecard({ since: "2026-03-04" })).overall.cost.judges).toBe(0.25);
+  const cost = async (query) => (await w.rungs.getScorecard(query)).overall.cost;
+  expect(await cost({ since: "2026-03-04" })).toMatchObject({ judges: 0.25, at_least: true });
+  expect(await cost({ until: "2026-03-04" })).toMatchObject({ judges: 0.5, at_least: false });
 });
 
 it("counts each approver, and the wait of holds that nobody answered", async () => {
@@ -278,6 +282,31 @@ it("lets a person's second look accept a run that was tried again, and no judge 
     recovery: { median_minutes: 10, recovered: { count: 1, of: 2 } },
     detectability: { by_reviews_passed: [2, 0, 0, 0] },
   });
+});
+
+it("lets no judge undo a person's bad outcome for one call, or for a run that only read", async () => {
+  const d = await desk({ ...ALONE, actions: LOOKUP });
+  for (const run of ["call", "forgiven"]) await d.judge(await d.calls(1, { run }), false);
+  await d.outcome("forgiven", true);
+  await d.agent.decide({ tool: "get_order", args: {}, run: "read" });
+  await d.outcome("read", false);
+  const judge = d.rungs.as({ name: "ci", role: "evaluator" });
+  for (const run of ["call", "forgiven", "read"]) await judge.recordRunOutcome(run, { agent: "support", good: true });
+  const card = await d.card();
+  expect(card.result).toMatchObject({ accepted: 1, rejected: 2 });
+  expect(warned(card)).toEqual(["people_left_out 3"]);
+  expect(card.verification.at_least).toBe(true);
+});
+
+it("sees that a write with no run lost its good outcome", async () => {
+  const d = await desk(ALONE);
+  const calls = await d.calls(1);
+  await d.judge(calls, true);
+  d.advance(DAY);
+  await d.judge(calls, false);
+  const card = await d.card();
+  expect(card).toMatchObject({ result: { rejected: 1 }, detectability: { by_reviews_passed: [0, 1, 0, 0] } });
+  expect(warned(card)).toContain("rework 1");
 });
 
 it("takes a checkpointed run's completion as its own claim, and its failures and recoveries as they were", async () => {

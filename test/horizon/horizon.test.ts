@@ -184,6 +184,22 @@ describe("reading", () => {
       agents: [{ agent: "support", runs: 10, p50: { minutes: expect.closeTo(16) } }],
     });
   });
+
+  it("keeps a run whose outcome was corrected, and counts one that a person finished as failed", async () => {
+    const { rungs, agent, calls } = await world();
+    const outcome = (run, more) => rungs.recordRunOutcome(run, { agent: "support", good: true, ...more });
+    await calls(1, { run: "corrected" });
+    await outcome("corrected", { human_minutes: 4 });
+    await outcome("corrected", { good: false });
+    const segments = [{ name: "count", done: "It adds up", work: () => 1, check: () => "One is missing" }];
+    await agent.runCheckpointed({ run: "handed", done: "All is counted", state: 0, tries: 1, segments });
+    await outcome("handed", { human_minutes: 60 });
+    expect((await ledgerRuns(rungs)).agents[0].runs).toMatchObject([
+      { task: "corrected", minutes: 4, outcome: "bad" },
+      { task: "handed", minutes: 60, outcome: "bad" },
+    ]);
+    await expect(outcome("corrected", { action: "refund", human_minutes: 9 })).rejects.toThrow("whole task");
+  });
 });
 
 it("plots a hostile name as text", async () => {

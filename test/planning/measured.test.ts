@@ -25,6 +25,12 @@ describe("independence", () => {
     expect(step_success.low).toBeLessThan(clopperPearson(276, 300).low - 0.05);
   });
 
+  it("widens nothing for a single run, whose rate is not exact in binary", () => {
+    const { design_effect, step_success } = measure(["1".repeat(15) + "0".repeat(7)]);
+    expect(design_effect).toBe(1);
+    expect(step_success).toMatchObject(clopperPearson(15, 22));
+  });
+
   it("is seldom rejected where it holds, and the interval holds the true rate", () => {
     const pick = seededPick(1);
     const run = () => Array.from({ length: 10 }, () => Number(pick(10) > 0)).join("");

@@ -19,19 +19,17 @@ export function HandoffPane({ agent, run, turn }: { agent: string; run: string; 
     fields: (
       <>
         <ReasonField optional={good} hint={`The run's calls are judged ${good ? "good" : "bad"} with it.`} />
-        <Field label="Minutes that people spent on it" hint="Optional.">
+        <Field label="Minutes that people spent on it" hint="Optional. The scorecard counts them.">
           <input name="minutes" type="number" min="0" step="any" />
         </Field>
       </>
     ),
     async act(fields) {
-      const minutes = textOf(fields, "minutes");
-      await api.recordRunOutcome(run, {
-        agent,
-        good,
-        reason: textOf(fields, "reason"),
-        human_minutes: minutes ? Number(minutes) : undefined,
-      });
+      const active_minutes = Number(textOf(fields, "minutes") ?? 0);
+      // First, since the outcome closes the form. The key keeps a second try from counting the same minutes twice.
+      const takeover = { kind: "takeover", initiated_by: "policy", key: `handoff ${active_minutes}` } as const;
+      if (active_minutes > 0) await api.recordTouch(run, { agent, ...takeover, active_minutes });
+      await api.recordRunOutcome(run, { agent, good, reason: textOf(fields, "reason") });
       toast("The run's outcome is recorded.", ["See the run", to.run(agent, run)]);
       turn.finish();
     },

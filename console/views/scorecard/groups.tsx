@@ -10,16 +10,18 @@ import { DAY_MS, dayOf } from "./filters.js";
 
 const HEADS = ["Accepted", "Touches", "Verification", "Recovery", "Irreversible", "Cost"];
 
-/** In the order of the rows: what each figure is out of. */
-function denominatorsOf({ result, interventions, recovery, blast_radius }: ScorecardGroup): string[] {
+/** In the order of the rows: what each figure is out of. Failures are told even when none has a time to show. */
+function denominatorsOf(group: ScorecardGroup): (string | null)[] {
+  const { result, interventions, verification, recovery, blast_radius, cost } = group;
   const accepted = `${number(result.accepted)} accepted`;
+  const { recovered } = recovery;
   return [
-    result.rate ? `${share(result.rate.low)}–${share(result.rate.high)}` : "",
-    count(interventions.runs, "run"),
-    accepted,
-    count(recovery.recovered?.count ?? 0, "failure"),
-    count(blast_radius.irreversible?.of ?? 0, "call"),
-    accepted,
+    result.rate && `${share(result.rate.low)}–${share(result.rate.high)}`,
+    interventions.per_run === null ? null : count(interventions.runs, "run"),
+    verification.active_minutes_per_accepted === null ? null : accepted,
+    recovered && `${number(recovered.count)} of ${number(recovered.of)} recovered`,
+    blast_radius.irreversible && count(blast_radius.irreversible.of, "call"),
+    cost.per_accepted === null ? null : accepted,
   ];
 }
 
@@ -57,7 +59,7 @@ export function Groups({ scorecard: { overall, groups, query } }: { scorecard: S
             cell: ({ figures, outOf }: (typeof rows)[number]) => (
               <>
                 {figures[at]?.value}
-                <p className="muted">{figures[at]?.value ? outOf[at] : NOT_MEASURED}</p>
+                <p className="muted">{outOf[at] ?? NOT_MEASURED}</p>
               </>
             ),
           })),

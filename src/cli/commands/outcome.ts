@@ -5,7 +5,7 @@ import type { Rungs } from "../../api/rungs.js";
 import { quoted } from "../../policy/wording.js";
 import { hasCode, usageError } from "../failure.js";
 import { withRungs } from "../ledger.js";
-import { amount } from "../number-options.js";
+import { amount, positiveAmount } from "../number-options.js";
 import { type GlobalOptions, parseArguments, reasonOption, refuseOptions } from "../options.js";
 import { report, warn } from "../terminal/print.js";
 import { count } from "../terminal/words.js";
@@ -20,6 +20,7 @@ interface Options extends GlobalOptions {
   agent?: string;
   action?: string;
   cost?: number;
+  humanMinutes?: number;
 }
 
 const FORMS = [
@@ -44,12 +45,13 @@ export function outcome(program: Command): void {
     .option("--agent <name>", "with --run: whose run it is")
     .option("--action <name>", "with --run: judge only this action")
     .option("--cost <cost>", "with --run: what the run cost", amount)
+    .option("--human-minutes <minutes>", "with --run: how long the task takes a person, for `horizon`", positiveAmount)
     .addOption(
       new Option("--file <file>", "CSV or JSON Lines with id and outcome").conflicts(["actual", "run", "reason"]),
     )
     .action((_id, _judgment, options: Options, { args: words }: Command) => {
       if (options.actual === undefined) refuseOptions(options, ["tool", "ignore"], "needs --actual");
-      if (options.run === undefined) refuseOptions(options, ["agent", "action", "cost"], "needs --run");
+      if (options.run === undefined) refuseOptions(options, ["agent", "action", "cost", "humanMinutes"], "needs --run");
       if (options.file !== undefined) return judgeFile(options.file, words, options);
       if (options.run !== undefined) return judgeRun(options.run, words, options);
       if (options.actual !== undefined) return compare(options.actual, words, options);
@@ -92,14 +94,14 @@ async function judge(id: string, options: Options, record: (rungs: Rungs) => Pro
 }
 
 async function judgeRun(run: string, [word, extra]: string[], options: Options): Promise<void> {
-  const { agent, action, cost, reason } = options;
+  const { agent, action, cost, humanMinutes, reason } = options;
   const judgment = word?.toLowerCase();
   if (agent === undefined) throw usageError("--run needs --agent.");
   if ((judgment !== "good" && judgment !== "bad") || extra !== undefined) {
     const given = word === undefined || extra !== undefined ? "" : `, not ${quoted(word)},`;
     throw usageError(`With --run, give good or bad${given} and no ID. Only a single call can be critical.`);
   }
-  const input = { agent, action, good: judgment === "good", cost, reason };
+  const input = { agent, action, good: judgment === "good", cost, human_minutes: humanMinutes, reason };
   const judged = await withRungs(options, (rungs) => rungs.recordRunOutcome(run, input));
   await report(options, judged, () => [`Judged ${action ? `${action} in ` : ""}run ${run} of ${agent} ${judgment}.`]);
 }

@@ -4,7 +4,7 @@ import type { Rungs } from "../../api/rungs.js";
 import type { TouchInput } from "../../api/runs.js";
 import type { Attempt } from "./agent.js";
 import { AGENT } from "./policy.js";
-import { complaintOf, rightCall, type Ticket } from "./tickets.js";
+import { complaintOf, minutesByHand, rightCall, type Ticket } from "./tickets.js";
 
 const PROMPTED_ONE_IN = 9;
 const REWORKED_ONE_IN = 60;
@@ -29,13 +29,13 @@ export class Assessor {
     const byHand = attempts.some(({ decision }) => decision.state === "shadowed");
     const touches: (Omit<TouchInput, "agent"> | false | undefined)[] = [
       { kind: "assessment", active_minutes: 0.5 + (id % 3) / 4 },
-      byHand && { kind: "takeover", initiated_by: "policy", active_minutes: 4 + (id % 4) },
+      byHand && { kind: "takeover", initiated_by: "policy", active_minutes: minutesByHand(ticket) },
       id % PROMPTED_ONE_IN === 0 && { kind: "prompt", initiated_by: "agent", active_minutes: 1, waiting_minutes: 4 },
       wrong && { kind: "repair", active_minutes: 8, reason: complaintOf(ticket) },
       !wrong && id % REWORKED_ONE_IN === 0 && { kind: "rework", active_minutes: 6, reason: "The reply was unclear." },
     ];
     await Promise.all([
-      this.#rungs.recordRunOutcome(ticket.run, { agent: AGENT, good: !wrong }),
+      this.#rungs.recordRunOutcome(ticket.run, { agent: AGENT, good: !wrong, human_minutes: minutesByHand(ticket) }),
       ...touches.map((touch) => touch && this.#rungs.recordTouch(ticket.run, { agent: AGENT, ...touch })),
     ]);
   }

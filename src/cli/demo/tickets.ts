@@ -110,6 +110,10 @@ const SCRIPTS = {
 
 export type TicketKind = keyof typeof SCRIPTS;
 
+/** How long a ticket takes the simulated staff by hand, where it is not the usual. */
+const MINUTES: Partial<Record<TicketKind, number>> = { cancel: 2, moved: 2, late: 3, return: 8, late_and_cross: 25 };
+const USUAL_MINUTES = 5;
+
 export interface Ticket {
   run: string;
   kind: TicketKind;
@@ -131,6 +135,10 @@ export function ticketFor(serial: number, kind: TicketKind): Ticket {
     status: kind === "cancel" || kind.startsWith("moved") ? "placed" : "shipped",
   };
   return { run: `ticket-${id}`, kind, order, message: scriptOf(kind).message(order) };
+}
+
+export function minutesByHand({ kind, order }: Ticket): number {
+  return (MINUTES[kind] ?? USUAL_MINUTES) * (0.75 + (order.id % 5) / 8);
 }
 
 export function rightCalls({ kind, order }: Ticket): ToolCall[] {

@@ -1,6 +1,6 @@
 import type { Rate } from "../../api/evals.js";
 import type { Scorecard, ScorecardGroup } from "../../api/scorecard.js";
-import { NOT_MEASURED, reachCells } from "../../api/scorecard-words.js";
+import { NOT_MEASURED, notesOf, reachCells, scopeOf } from "../../api/scorecard-words.js";
 import { escapeUnsafe } from "../terminal/text.js";
 import { csvCell } from "../views/failures.js";
 
@@ -21,7 +21,8 @@ const COLUMNS = [
 type Line = Partial<Record<(typeof COLUMNS)[number], string | number | null>>;
 
 /** A line for each figure, named by its path in the JSON. One that is not measured has an empty value. */
-export function scorecardCsv({ overall, groups, criteria, setup_rule }: Scorecard): string {
+export function scorecardCsv(scorecard: Scorecard): string {
+  const { overall, groups, criteria } = scorecard;
   const lines: Line[] = [
     ...linesOf("overall", overall),
     ...criteria.map(({ agent, text, runs }) => ({
@@ -31,7 +32,7 @@ export function scorecardCsv({ overall, groups, criteria, setup_rule }: Scorecar
       count: runs,
       note: text,
     })),
-    ...(setup_rule === null ? [] : [{ scope: "overall", figure: "setup_rule", note: setup_rule }]),
+    ...[scopeOf(scorecard), ...notesOf(scorecard)].map((note) => ({ scope: "overall", figure: "note", note })),
     ...groups.flatMap((group) => linesOf("group", group)),
   ];
   const rows = lines.map((line) => COLUMNS.map((column) => escapeUnsafe(csvCell(line[column] ?? ""))).join());
@@ -49,9 +50,10 @@ function linesOf(scope: string, card: ScorecardGroup): Line[] {
   const each = (prefix: string, values: object | null, of?: number): Line[] =>
     Object.entries(values ?? {}).map(([name, value]) => plain(`${prefix}.${name}`, value, of));
   const { rate: accepted, ...verdicts } = result;
-  const { active_minutes_per_accepted, waiting_minutes_per_accepted, ...minutes } = verification;
+  const { active_minutes_per_accepted, waiting_minutes_per_accepted, at_least: untimed, ...minutes } = verification;
   const { recovered, failure_kinds, ...times } = recovery;
-  const { per_accepted, ...parts } = cost;
+  const { per_accepted, at_least: uncosted, ...parts } = cost;
+  const floor = (line: Line, at_least: boolean): Line => ({ ...line, note: line.note || (at_least ? "at least" : "") });
   const lines = [
     ...(["runs", "single_calls", "reused_names"] as const).map((name) => plain(name, card[name])),
     rate("result.rate", accepted),
@@ -60,7 +62,8 @@ function linesOf(scope: string, card: ScorecardGroup): Line[] {
     ...each("interventions.by_kind", interventions.by_kind, interventions.touches),
     ...each("interventions.by_initiator", interventions.by_initiator, interventions.touches),
     ...(interventions.tcr?.map((tcr) => rate(`interventions.tcr.${tcr.k}`, tcr)) ?? [plain("interventions.tcr", null)]),
-    ...each("verification", { active_minutes_per_accepted, waiting_minutes_per_accepted }, result.accepted),
+    floor(plain("verification.active_minutes_per_accepted", active_minutes_per_accepted, result.accepted), untimed),
+    plain("verification.waiting_minutes_per_accepted", waiting_minutes_per_accepted, result.accepted),
     ...each("verification", minutes),
     ...each("recovery", times, recovered?.count),
     rate("recovery.recovered", recovered),
@@ -75,7 +78,7 @@ function linesOf(scope: string, card: ScorecardGroup): Line[] {
         note,
       }));
     }),
-    plain("cost.per_accepted", per_accepted, result.accepted),
+    floor(plain("cost.per_accepted", per_accepted, result.accepted), uncosted),
     ...each("cost", parts),
     plain("detectability.mean_reviews_passed", detectability.mean_reviews_passed, detectability.passed_review?.of),
     rate("detectability.passed_review", detectability.passed_review),

@@ -22,6 +22,7 @@ const STYLE = `${BASE}
 .warnings { padding-top: 12px; }
 .warnings b { color: var(--warn); }
 .wide { margin-top: 20px; overflow-x: auto; }
+.wide .table { min-width: 820px; }
 .table td:has(bdi) { min-width: 110px; }
 @media (max-width: 760px) { main { padding: 24px 16px; } .rows > div { grid-template-columns: 1fr; } }
 `;

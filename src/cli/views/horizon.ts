@@ -16,6 +16,7 @@ export function horizonView({ agents, draws, seed, left_out }: HorizonReport): T
   const footnotes = [
     left_out && leftOutText(left_out),
     left_out && "Runs in the ledger include those that people approved or corrected, and every version of the agent.",
+    left_out && "A run that was handed to a person counts as failed.",
     `Lengths are the time that a task takes a person. Intervals are 95%, from ${count(draws, "draw")} with seed ${seed}.`,
     "Where the two curves disagree, the horizon comes from the choice of curve and not from the runs.",
     BEYOND_DATA,

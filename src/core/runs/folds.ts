@@ -133,8 +133,10 @@ export const RUN_FOLDS: Fold[] = [
   }),
 
   fold(RUN_JUDGED, async (rows, event) => {
-    const { good, by, action, cost, human_minutes } = event.facts;
+    const { good, by, action, cost } = event.facts;
     const run = await runOrBlank(rows, event.facts, event);
+    // A corrected outcome is about the same task. Without its minutes, the run would drop out of the time horizon.
+    const human_minutes = event.facts.human_minutes ?? run.outcome?.human_minutes ?? null;
     const outcome = action === null ? { good, by, time: event.time, human_minutes } : run.outcome;
     rows.put(RUNS, { ...run, outcome, cost: cost ?? run.cost, contents: [...run.contents, event.seq] });
   }),

@@ -33,7 +33,10 @@ export async function recordRunOutcome(
   const { agent, good, action = null, cost = null, human_minutes = null, reason } = parseInput(runOutcomeInput, input);
   authorize(identity, "record outcomes", agent);
   const ref = { agent, run: parseInput(runName, run, "run") };
+  if (action !== null && human_minutes !== null)
+    throw new RungsError("invalid_input", "`human_minutes` is for the whole task, so give it without `action`.");
   const by = identity.name;
+  const source = identity.role === "evaluator" ? "run_judge" : "run_person";
   return store.write(async (tx) => {
     await requireAgent(tx, agent);
     const planted = (await findRun(tx, ref)) ? undefined : await findCanaryRun(tx, ref);
@@ -43,7 +46,7 @@ export async function recordRunOutcome(
     const governed = action === null ? null : await requireAction(tx, { agent, action });
     // Only a call that was owed can explain an outcome for a run that the gate never saw. Otherwise it is a typo.
     if (!governed || good) await requireRun(tx, ref);
-    await tx.record(RUN_JUDGED, { ...ref, good, action, by, cost, human_minutes }, withReason(reason));
+    await tx.record(RUN_JUDGED, { ...ref, good, action, by, source, cost, human_minutes }, withReason(reason));
 
     const { started_seq } = await requireRun(tx, ref);
     const calls = (await decisionsOfRun(tx, ref)).filter(
@@ -52,7 +55,6 @@ export async function recordRunOutcome(
     // A span is the agent's own word, and cannot stand in for a call that it owed the gate.
     const missed = calls.every(({ span }) => span?.apart === "enforced");
     if (governed && !good && missed) calls.push(await recordMissedCall(tx, governed, ref, by));
-    const source = identity.role === "evaluator" ? "run_judge" : "run_person";
     await judgeCalls(
       tx,
       calls.map((row) => ({ id: row.id, source, good, by, reason })),

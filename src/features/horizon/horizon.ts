@@ -32,7 +32,7 @@ export function measureHorizons(
   const problems = measured.map(({ agent, runs, unfitted, notes }) => ({
     message: `${quoted(agent)}, ${count(runs, "run")}: ${[...notes, unfitted?.message].join(" ").replace(/\.$/, "")}`,
   }));
-  const fix = `${unused ? `${unused} ` : ""}Record run outcomes with human_minutes, or name a file of runs.`;
+  const fix = `${unused ? `${unused} ` : ""}Record outcomes with \`rungs outcome --run\` and --human-minutes, or name a file of runs.`;
   if (problems.length === 0) throw refusal([{ message: "No run in the ledger says how long it takes a person", fix }]);
   throw refusal(problems.map((problem, index) => (index === 0 && unused ? { ...problem, fix } : problem)));
 }

@@ -11,14 +11,15 @@ export async function ledgerRuns(
   const left_out: LeftOut = { canary: 0, no_outcome: 0, no_minutes: 0, zero_minutes: 0 };
   for (let after: string | null | undefined; after !== null; ) {
     const page = await rungs.listRuns({ agent: only, after, limit: 1000 });
-    for (const { agent, run, outcome, canary } of page.items) {
+    for (const { agent, run, outcome, canary, handoff } of page.items) {
       if (canary) left_out.canary++;
       else if (!outcome) left_out.no_outcome++;
       else if (outcome.human_minutes === null) left_out.no_minutes++;
       else if (outcome.human_minutes === 0) left_out.zero_minutes++;
       else {
-        const { good, human_minutes } = outcome;
-        found.add(agent, { family: "", task: run, minutes: human_minutes, outcome: good ? "good" : "bad" });
+        // A person finished it, however well the agent did its part.
+        const good = outcome.good && handoff === null;
+        found.add(agent, { family: "", task: run, minutes: outcome.human_minutes, outcome: good ? "good" : "bad" });
       }
     }
     after = page.next;

@@ -40,8 +40,9 @@ export function measureSteps({ runs, left_out, notes }: JudgedSteps): Measured {
   const good = sum(tallies, (run) => run.good);
   const value = good / steps;
   const spread = (sum(tallies, (run) => (run.good - value * run.steps) ** 2) * runs.length) / (runs.length - 1);
-  // NaN with one run, or with outcomes of one kind.
-  const design_effect = Math.max(1, spread / (steps * value * (1 - value)) || 1);
+  // One run, or outcomes of one kind, show nothing of how runs differ.
+  const comparable = runs.length > 1 && good > 0 && good < steps;
+  const design_effect = comparable ? Math.max(1, spread / (steps * value * (1 - value))) : 1;
   const step_success = { count: good, of: steps, value, ...widened(value, Math.round(steps / design_effect)) };
   const run_success = rateOf(tallies.filter((run) => run.good === run.steps).length, runs.length);
   const independence = independenceOf(runs, value, run_success);

@@ -42,11 +42,14 @@ export class Accumulator {
     else this.#group(run, null)?.add(run, deeds);
   }
 
-  /** What judges cost for a batch of one action's calls, and not for one run. */
-  addJudging(batch: Origin & { action: string; cost: number }): void {
+  /** What judges cost for a batch of one action's calls, and not for one run. Null if they have no price. */
+  addJudging(batch: Origin & { action: string; cost: number | null }): void {
     if (!this.#covers(batch) || (this.#query.action ?? batch.action) !== batch.action) return;
-    for (const tally of [this.#overall, this.#group(batch, batch.action)])
-      if (tally) tally.judge_cost = plus(tally.judge_cost, batch.cost);
+    for (const tally of [this.#overall, this.#group(batch, batch.action)]) {
+      if (!tally) continue;
+      tally.judge_cost = plus(tally.judge_cost, batch.cost);
+      tally.unpriced_judging ||= batch.cost === null;
+    }
   }
 
   finish(source: Scorecard["source"], allowances: Terms["allowances"]): Scorecard {

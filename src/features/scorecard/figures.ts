@@ -47,6 +47,7 @@ export function figuresOf(tally: Tally, terms: Terms): ScorecardFigures {
       waiting_minutes,
       timed_runs: tally.timed_runs,
       timed_by_age: tally.timed_by_age,
+      at_least: lacksMinutes(tally, terms),
     },
     recovery: {
       median_minutes: recoveries.quantile(0.5),
@@ -71,14 +72,22 @@ export function figuresOf(tally: Tally, terms: Terms): ScorecardFigures {
   return { runs, single_calls, reused_names, ...rows, warnings, not_measured: gapsOf(rows, tally, terms.source) };
 }
 
-function costOf(tally: Tally, { hourly_rate, setup_per_run }: Terms): ScorecardCost {
+/** In the ledger, a run with no minutes may have had no person near it. In a table, an empty cell is not known. */
+function lacksMinutes({ signs, timed_runs, runs }: Tally, { source }: Terms): boolean {
+  return signs.untimed > 0 || (source === "table" && timed_runs > 0 && timed_runs < runs);
+}
+
+function costOf(tally: Tally, terms: Terms): ScorecardCost {
+  const { hourly_rate, setup_per_run } = terms;
   const { cost, judge_cost, active_minutes, costed_runs } = tally;
   const people = hourly_rate === undefined || active_minutes === null ? null : (active_minutes / 60) * hourly_rate;
   const setup = setup_per_run === null ? null : setup_per_run * tally.runs;
   // Without the runs' own cost, the rest would pass for the whole.
   const total = cost === null ? null : [judge_cost, people, setup].reduce(plus, cost);
   const per_accepted = per(total, tally.verdicts.accepted);
-  return { per_accepted, runs: cost, judges: judge_cost, people, setup, costed_runs };
+  const unpriced = tally.unpriced_judging || (people === null && Boolean(active_minutes));
+  const at_least = costed_runs < tally.runs || unpriced || lacksMinutes(tally, terms);
+  return { per_accepted, runs: cost, judges: judge_cost, people, setup, costed_runs, at_least };
 }
 
 /** What the policy allows is listed even where no run has tried it. */

@@ -42,6 +42,8 @@ export interface RunRecord {
   deeds: Deeds[];
   cost: number | null;
   judge_cost: number | null;
+  /** A judge judged it, at a cost that is not known. */
+  unpriced_judging: boolean;
   /** For each error found, the reviews that it had passed. */
   errors: number[];
   /** Something in it went ahead, or was called good, because nobody objected. */
@@ -74,6 +76,7 @@ export function blankRecord(agent: string, run: string | null): RunRecord {
     deeds: [],
     cost: null,
     judge_cost: null,
+    unpriced_judging: false,
     errors: [],
     on_silence: false,
     claimed: false,

@@ -30,6 +30,7 @@ const figures = z.strictObject({
   verification: z.strictObject({
     ...{ active_minutes_per_accepted: measured, waiting_minutes_per_accepted: measured },
     ...{ active_minutes: measured, waiting_minutes: measured, timed_runs: count, timed_by_age: count },
+    at_least: z.boolean(),
   }),
   recovery: z.strictObject({
     ...{ median_minutes: measured, p90_minutes: measured, longest_minutes: measured, recovered: rate.nullable() },
@@ -41,7 +42,7 @@ const figures = z.strictObject({
     reach: z.array(reach),
   }),
   cost: z.strictObject({
-    ...{ per_accepted: measured, costed_runs: count },
+    ...{ per_accepted: measured, costed_runs: count, at_least: z.boolean() },
     ...{ runs: measured, judges: measured, people: measured, setup: measured },
   }),
   detectability: z.strictObject({

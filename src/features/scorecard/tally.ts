@@ -49,6 +49,7 @@ export class Tally {
 
   cost: number | null = null;
   judge_cost: number | null = null;
+  unpriced_judging = false;
   costed_runs = 0;
 
   readonly errors = Array.from({ length: MOST_REVIEWS_SHOWN + 1 }, () => 0);
@@ -70,6 +71,7 @@ export class Tally {
     this.#addDeeds(run, deeds);
     this.cost = plus(this.cost, run.cost);
     this.judge_cost = plus(this.judge_cost, run.judge_cost);
+    this.unpriced_judging ||= run.unpriced_judging;
     this.costed_runs += Number(run.cost !== null);
   }
 

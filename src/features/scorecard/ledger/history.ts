@@ -12,6 +12,10 @@ export interface CallHistory {
 
 const OUTCOMES: Source[] = ["person", "run_person", "judge", "run_judge"];
 
+export function isOutcome(source: Source): boolean {
+  return OUTCOMES.includes(source);
+}
+
 /** Most calls need none, which is what keeps a scorecard quick. `summed` is whether a limit may have charged it. */
 export function eventsNeeded(call: DecisionRow, summed: boolean): number[] {
   const { approvals, review, state, result, judgments, released_at, resumed_seq, seq, contents } = call;

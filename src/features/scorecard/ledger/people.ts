@@ -1,6 +1,6 @@
 import { PLAN_ANSWERED, PLAN_PROPOSED } from "../../../core/plans/tables.js";
 import { RUN_TOUCHED } from "../../../core/runs/touch-table.js";
-import { DECISION_ENDORSED, DECISION_EXPIRED, DECISION_REVIEWED } from "../../../gate/events.js";
+import { DECISION_ENDORSED, DECISION_EXPIRED, DECISION_REVIEWED, RUN_JUDGED } from "../../../gate/events.js";
 import { isEvent, type LedgerEvent } from "../../../ledger/events.js";
 import { MINUTE_MS, plus, type RunRecord, type Touches } from "../record.js";
 import type { CallHistory } from "./history.js";
@@ -28,7 +28,8 @@ export class People {
       else this.#touch(kind, initiated_by);
       this.#record.untimed ||= active_minutes === null;
       this.#spend(active_minutes, waiting_minutes);
-    } else if (isEvent(PLAN_PROPOSED, event)) this.#proposed.set(event.facts.plan, event.time);
+    } else if (isEvent(RUN_JUDGED, event)) this.#judged ||= event.facts.source === "run_person";
+    else if (isEvent(PLAN_PROPOSED, event)) this.#proposed.set(event.facts.plan, event.time);
     else if (isEvent(PLAN_ANSWERED, event)) {
       const { plan, answer, review_ms } = event.facts;
       this.#touch(answer === "approve" ? "approval" : "rejection", answer === "revoke" ? "person" : "agent");

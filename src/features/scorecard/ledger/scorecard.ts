@@ -70,9 +70,8 @@ async function readJudging(
       rows.find(EVAL_CYCLES, `key > ? ORDER BY key LIMIT ${SLICE}`, values),
     );
     for (const { agent, action, version, calls, time, scored } of cycles) {
-      const cost = scored?.cost ?? null;
-      if (cost !== null && wanted(agent))
-        accumulator.addJudging({ agent, action, version, began_at: calls?.from ?? time, cost });
+      if (scored && wanted(agent))
+        accumulator.addJudging({ agent, action, version, began_at: calls?.from ?? time, cost: scored.cost });
     }
     after = cycles[SLICE - 1]?.id;
   }

@@ -4,11 +4,13 @@ import { RUN_TOUCHED } from "../../../core/runs/touch-table.js";
 import type { Course } from "../../../gate/checkpoints/course.js";
 import { RUN_JUDGED } from "../../../gate/events.js";
 import { DAY_MS } from "../../../ladder/cycles.js";
+import { CALL_JUDGED } from "../../../ladder/events.js";
+import type { Source } from "../../../ladder/judgments.js";
 import { isEvent, type LedgerEvent } from "../../../ledger/events.js";
 import { blankRecord, REWORK_DAYS, type RunRecord } from "../record.js";
 import { DeedBook } from "./deeds.js";
 import { Failures } from "./failures.js";
-import { badOutcomeOf, type CallHistory, reviewsPassed } from "./history.js";
+import { badOutcomeOf, type CallHistory, isOutcome, reviewsPassed } from "./history.js";
 import { People } from "./people.js";
 import type { Bounds } from "./policies.js";
 
@@ -22,6 +24,7 @@ interface Setting {
 
 interface Outcome {
   good: boolean;
+  source?: Source;
   seq: number;
   time: number;
 }
@@ -39,8 +42,8 @@ export class Story {
   /** Of the run as a whole, in order. */
   readonly #outcomes: Outcome[] = [];
   readonly #reworks: number[] = [];
-  /** When a bad outcome for one of its calls undid its good one. */
-  #overruled_at: number | null = null;
+  /** The bad outcome for one of its calls that undoes a good one for the run. */
+  #overruled: { seq: number; time: number } | null = null;
   /** When the first call ran that was later judged bad. */
   #wrong_since: number | null = null;
   #faulted_call = false;
@@ -49,6 +52,7 @@ export class Story {
   /** The most reviews passed by a call that only the run's outcome faults. */
   #passed: number | null = null;
   #last_at: number;
+  #last_seq = 0;
 
   static ofRun(row: RunRow, course: Course | undefined, setting: Setting): Story {
     const { agent, run, version, started_at, cost } = row;
@@ -64,7 +68,13 @@ export class Story {
     const record = Object.assign(blankRecord(agent, null), { version, began_at: time, single_call: true });
     const story = new Story(record, null, setting);
     const outcome = judgments.person ?? judgments.judge;
-    if (outcome) story.#outcomes.push(outcome);
+    // The row has only each source's latest word, so an outcome that was taken back is in the events alone.
+    const earlier = history.events.flatMap((event) =>
+      isEvent(CALL_JUDGED, event) && isOutcome(event.facts.source) && event.seq < (outcome?.seq ?? 0)
+        ? { good: event.facts.good, seq: event.seq, time: event.time }
+        : [],
+    );
+    if (outcome) story.#outcomes.push(...earlier, outcome);
     story.addCall(history);
     story.finish();
     const { state } = history.call;
@@ -88,7 +98,7 @@ export class Story {
     this.#people.addEvent(event);
     const { seq, time } = event;
     if (isEvent(RUN_JUDGED, event) && event.facts.action === null)
-      this.#outcomes.push({ good: event.facts.good, seq, time });
+      this.#outcomes.push({ good: event.facts.good, source: event.facts.source, seq, time });
     if (isEvent(RUN_TOUCHED, event) && event.facts.kind === "rework") this.#reworks.push(time);
     // An agent's own word does not show that anything works again.
     if (isEvent(RUN_TOUCHED, event) && event.facts.kind === "repair" && !event.facts.own_report)
@@ -103,6 +113,7 @@ export class Story {
     this.#deeds.add(history);
     this.#addErrors(history);
     if (call.state === "missed") return;
+    this.#last_seq = call.seq;
     record.reused_name ||= call.seq > (this.#outcomes[0]?.seq ?? Infinity);
     if (call.seq > (this.#outcomes.at(-1)?.seq ?? Infinity)) this.#outcomes.length = 0;
     record.on_silence ||= call.rule === "veto_passed" || call.result?.source === "assumed";
@@ -115,8 +126,8 @@ export class Story {
 
   finish(): RunRecord {
     const record = this.#record;
-    const outcome = this.#outcomes.at(-1);
-    if (outcome) record.verdict = outcome.good && this.#overruled_at === null ? "good" : "bad";
+    const outcome = this.#standingOutcome();
+    if (outcome) record.verdict = outcome.good && this.#overruled === null ? "good" : "bad";
     else if (this.#row?.ended_at === null) record.verdict = "open";
     const wrong = outcome?.good === false;
     if (!this.#faulted_call && (wrong || this.#passed !== null)) {
@@ -132,6 +143,12 @@ export class Story {
     const judged_good_at = record.verdict === "good" ? outcome?.time : undefined;
     this.#failures.finish(stuck_since ?? wrong_since, judged_good_at);
     return record;
+  }
+
+  /** The latest, except that a judge does not overrule a person who found this same work bad. */
+  #standingOutcome(): Outcome | undefined {
+    const personal = this.#outcomes.findLast(({ source }) => source === "run_person");
+    return personal?.good === false && personal.seq > this.#last_seq ? personal : this.#outcomes.at(-1);
   }
 
   /** Its checks ran with the agent's credentials, so passing them is the agent's claim. Returns since when it has failed. */
@@ -160,16 +177,18 @@ export class Story {
     else this.#passed = Math.max(this.#passed ?? 0, reviewsPassed(history));
     if (released_at !== null) this.#wrong_since ??= released_at;
     // A judge's word on the run does not undo a person's.
-    const outranks = bad.source === "run_person" && (judgments.run_judge?.seq ?? 0) > bad.seq;
-    if (outranks || bad.seq > (this.#outcomes.at(-1)?.seq ?? Infinity)) this.#overruled_at ??= bad.time;
+    const { person, run_person, run_judge } = judgments;
+    const stands = run_person?.good === false || (person?.good === false && person.seq > (run_person?.seq ?? 0));
+    const outranks = stands && (run_judge?.seq ?? 0) > bad.seq;
+    if (outranks || bad.seq > (this.#outcomes.at(-1)?.seq ?? Infinity)) this.#overruled ??= bad;
   }
 
   #wasReworked(): boolean {
     const passed = this.#outcomes.find(({ good }) => good);
     const deadline = Math.max(this.#last_at, passed?.time ?? 0) + REWORK_DAYS * DAY_MS;
     const withdrawn = passed && this.#outcomes.find(({ good, seq }) => !good && seq > passed.seq);
-    const overruled = passed && this.#overruled_at !== null && this.#overruled_at >= passed.time;
-    const times = [...this.#reworks, withdrawn?.time, overruled ? this.#overruled_at : null];
+    const overruled = passed && (this.#overruled?.seq ?? 0) > passed.seq ? this.#overruled : null;
+    const times = [...this.#reworks, withdrawn?.time, overruled?.time];
     return times.some((time) => typeof time === "number" && time <= deadline);
   }
 }

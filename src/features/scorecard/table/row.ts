@@ -20,6 +20,7 @@ export function recordOf(row: Row): RunRecord {
   record.deeds = [deedsOf(row)];
   record.cost = amountIn(row, "cost");
   record.judge_cost = amountIn(row, "judge_cost");
+  record.unpriced_judging = record.judge_cost === null && foldName(row.judged_by) === "judge";
   record.reworked = yesIn(row, "reworked");
   const [recovery, passed] = [amountIn(row, "recovery_minutes"), countIn(row, "reviews_passed")];
   if (recovery === 0)
@@ -46,22 +47,26 @@ function readPeople(row: Row, record: RunRecord): void {
   const initiated_by = wordIn(row, "initiated_by", INITIATORS) ?? "unstated";
   const touches: Touches[] = [];
   let named: number | null = null;
+  let unknown = false;
   for (const column of Object.keys(KIND_COLUMNS) as (keyof typeof KIND_COLUMNS)[]) {
     const count = countIn(row, column);
     named = plus(named, count);
+    // Beside a count, an empty cell is how people write none. NA says that nobody knows.
+    unknown ||= count === null && row[column] !== "";
     if (count) touches.push({ kind: KIND_COLUMNS[column], initiated_by, count });
   }
-  const total = countIn(row, "touches") ?? named;
-  const rest = (total ?? 0) - (named ?? 0);
+  const total = countIn(row, "touches") ?? (unknown ? null : named);
+  const rest = total === null ? 0 : total - (named ?? 0);
   if (rest < 0)
     throw fault(`touches is ${total}, but its kinds add up to ${named}`, "Make touches the total of them all.");
   if (rest > 0) touches.push({ kind: "unstated", initiated_by, count: rest });
   record.touches = total === null ? null : touches;
   record.active_minutes = amountIn(row, "active_minutes");
   record.waiting_minutes = amountIn(row, "waiting_minutes");
-  if (total && record.active_minutes === 0)
+  const touched = Boolean(total ?? named);
+  if (touched && record.active_minutes === 0)
     throw fault("active_minutes is 0 in a run that people touched", "Write how long they worked, or leave it empty.");
-  record.untimed = record.active_minutes === null && (Boolean(total) || foldName(row.judged_by) === "person");
+  record.untimed = record.active_minutes === null && (touched || foldName(row.judged_by) === "person");
 }
 
 function deedsOf(row: Row): Deeds {
