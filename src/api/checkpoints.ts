@@ -1,4 +1,4 @@
-import type { Effect, Json, Page, PageQuery } from "./common.js";
+import type { Effect, Json, JsonObject, Page, PageQuery } from "./common.js";
 import type { DecisionState } from "./decisions.js";
 
 export interface ToolCall {
@@ -112,6 +112,8 @@ export interface CheckpointedRunSummary {
   summary: string;
   started_at: string;
   ended_at: string | null;
+  /** The segment in hand, or at which it gave up, counted from 1. Null once completed. */
+  segment: number | null;
   /** How many segments have passed their checks. */
   saved: number;
   of: number;
@@ -123,12 +125,16 @@ export interface CheckpointedRunSummary {
   budget: { steps: number; seconds: number | null; cost: number | null };
   used: { steps: number; seconds: number; cost: number };
   failure_kinds: Record<FailureKind, number>;
+  /** Attempts whose work was run again, at no cost of a try, because it had relied on effects that were then undone. */
+  restarts: number;
 }
 
 export interface RunEffect {
   decision: string;
   segment: number;
   tool: string;
+  /** Masked as the policy says. Null once erased, and for older effects once the later ones' have passed 1 MiB. */
+  args: JsonObject | null;
   effect: Effect | null;
   state: DecisionState;
   /** The latest call that was to reverse it. */
@@ -138,8 +144,10 @@ export interface RunEffect {
 export interface CheckpointedRun<State = Json> extends CheckpointedRunSummary {
   /** The plan as it was frozen. Null once erased. */
   plan: { done: string; segments: { name: string; done: string }[] } | null;
-  /** The last state that passed its checks. Null once erased. */
+  /** The last state that passed its checks. Once `cause` is set, it describes work that may have been undone. */
   state: State;
+  /** Whether the state has been erased. It is then null. */
+  erased: boolean;
   /** The latest 20, oldest first. */
   failures: SegmentFailure[];
   /** The latest 1,000 writes that ran, oldest first. */

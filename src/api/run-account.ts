@@ -29,9 +29,9 @@ export function runLabel({ status }: CheckpointedRunSummary): Label {
 }
 
 /** `segment` is counted from 1. */
-export function segmentLabel({ saved, cause, failures }: CheckpointedRun, segment: number): Label {
-  if (segment <= saved) return ["passed", "good"];
-  if (cause === null) return [segment === saved + 1 ? "next" : "to do", "plain"];
+export function segmentLabel({ segment: current, cause, failures }: CheckpointedRun, segment: number): Label {
+  if (current === null || segment < current) return ["passed", "good"];
+  if (cause === null) return [segment === current ? "in hand" : "to do", "plain"];
   return failures.some((each) => each.segment === segment) ? ["failed", "bad"] : ["not done", "plain"];
 }
 
@@ -59,7 +59,7 @@ export function countFailures({ failure_kinds }: CheckpointedRunSummary): string
   return seen.map(([kind, times]) => `${KIND_WORDS[kind as FailureKind]}: ${times}`).join(", ") || "none";
 }
 
-export function describeBudget({ used, budget }: CheckpointedRunSummary): string {
+export function describeBudget({ used, budget, restarts }: CheckpointedRunSummary): string {
   const figure = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 6 });
   return (["steps", "seconds", "cost"] as const)
     .filter((name) => name !== "cost" || used.cost > 0 || budget.cost !== null)
@@ -67,5 +67,6 @@ export function describeBudget({ used, budget }: CheckpointedRunSummary): string
       const most = budget[name];
       return `${name} ${figure(used[name])}${most === null ? " (no limit)" : ` of ${figure(most)}`}`;
     })
+    .concat(restarts > 0 ? `attempts begun again after an undo: ${restarts}` : [])
     .join(", ");
 }

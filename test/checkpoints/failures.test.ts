@@ -30,6 +30,22 @@ describe("a retry that goes another way", () => {
     };
     const result = await h.run([segment("only", work, failing(false))], { tries: 2 });
     expect([result.state, h.log]).toEqual(["a!", ["book a", "cancel a!", "book a"]]);
+    expect(result.restarts).toBe(1);
+  });
+
+  it("undoes no effect from beneath one that it keeps", async () => {
+    const h = await hotel();
+    const result = await h.run([booking("only", (attempt) => (attempt === 1 ? ["a", "b"] : ["b"]), failing(false))]);
+    expect([result.restarts, h.log]).toEqual([1, ["book a", "book b", "cancel b!", "cancel a!", "book b"]]);
+  });
+
+  it("does not repeat a write that succeeded only when it was made again", async () => {
+    const h = await hotel();
+    const { run } = h.tools.note;
+    const faults = [new Error("busy")];
+    h.tools.note.run = (args) => (faults.length > 0 ? Promise.reject(faults.pop()) : run(args));
+    const work = async ({ call }) => (await call("note", {}).catch(() => call("note", {}))) ?? 1;
+    expect([(await h.run([segment("only", work, failing(false))])).status, h.log]).toEqual(["completed", ["note"]]);
   });
 
   it("tells identical calls apart by their order", async () => {
@@ -94,6 +110,42 @@ it("passes nothing but true, and lets no check change what is saved", async () =
   ]);
 });
 
+it("runs the checks that are methods of a class", async () => {
+  const h = await hotel();
+  class Step {
+    name = "only";
+    done = "It is done";
+    #verdicts = ["not yet", true, true];
+    work() {
+      return 1;
+    }
+    check() {
+      return this.#verdicts.shift();
+    }
+  }
+  class Job {
+    run = "trip";
+    done = "It is done";
+    state = 0;
+    segments = [new Step()];
+    accept() {
+      return "never";
+    }
+  }
+  expect(reasons(await h.agent.runCheckpointed(new Job()))).toEqual(["not yet", "never", "never"]);
+});
+
+it("takes a read that timed out for a slip, which does not lower the run", async () => {
+  const h = await hotel();
+  const faults = [Object.assign(new Error("slow"), { code: "ETIMEDOUT" })];
+  h.tools.look.run = () => faults.length > 0 && Promise.reject(faults.pop());
+  const result = await h.run([
+    segment("look", ({ call }) => call("look", {})),
+    segment("book", ({ call }) => call("book", {})),
+  ]);
+  expect([result.status, kinds(result)]).toEqual(["completed", ["slip"]]);
+});
+
 it.each([
   ["an irreversible call", ({ call }) => call("send", {}), "Use `defer`"],
   ["a tool that it lacks", ({ call }) => call("constructor", {}), "no tool constructor"],
@@ -139,6 +191,8 @@ describe("a budget", () => {
   it.each([
     ["steps", { steps: 3 }, ({ call }) => call("look", {}), { steps: 3 }],
     ["steps", { steps: 3 }, ({ spend }) => spend({ steps: 1 }), { steps: 4 }],
+    ["steps", { steps: 3 }, ({ call }) => call("send", {}), { steps: 3 }],
+    ["steps", { steps: 3 }, ({ call }) => call("no such tool", {}), { steps: 4 }],
     ["cost", { cost: 0.3 }, ({ spend }) => spend({ cost: 0.1 }), { cost: 0.4 }],
     ["seconds", { seconds: 0.5 }, () => new Promise(() => {}), {}],
   ])("of %s ends work that would go on for ever", async (cause, budget, step, used) => {
@@ -180,6 +234,19 @@ describe("a run that is put down", () => {
     await h.run([booking("only", ["a"])]);
     await h.rungs.erase({ agent: "support", run: "trip" });
     expect(await h.run([booking("only", ["a"])])).toMatchObject({ status: "gave_up", cause: "erased" });
+  });
+
+  it("does not write back a state that was erased while it worked", async () => {
+    const h = await hotel();
+    const stall = latch();
+    const running = h.run([segment("only", ({ state }) => stall.wait().then(() => state))], {
+      state: "Ann",
+      subject: "ann",
+    });
+    await stall.reached;
+    await h.rungs.erase({ subject: "ann" });
+    stall.open();
+    expect(await running).toMatchObject({ cause: "erased", state: null, erased: true });
   });
 
   it("gives up once ten workers in a row have died on it", async () => {

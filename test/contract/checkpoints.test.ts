@@ -46,11 +46,37 @@ it("undoes in reverse order on giving up, and hands a person the state, the evid
   expect(result.effects.map(({ undo }) => undo?.state)).toEqual(["succeeded", "succeeded", undefined, "succeeded"]);
   const [{ handoff }] = (await h.rungs.listRuns({ awaiting: "outcome" })).items;
   expect(handoff).toMatchObject({ cause: "gave_up", evidence: [result.effects[2].decision] });
-  expect(handoff.reason).toContain("segment 3 of 3: all 3 attempts failed");
+  expect(handoff.reason).toBe("It gave up at segment 3 of 3: all 3 attempts failed.");
+  expect(result).toMatchObject({
+    segment: 3,
+    summary: expect.stringContaining("segment 3 of 3 (last)"),
+    erased: false,
+  });
+  expect(result.effects[0].args).toEqual({ room: "a" });
   expect(await h.rungs.getCheckpointedRun("support", "trip")).toEqual(result);
 
   await h.rungs.erase({ agent: "support", run: "trip" });
-  expect(await h.rungs.getCheckpointedRun("support", "trip")).toMatchObject({ state: null, plan: null, saved: 2 });
+  const erased = await h.rungs.getCheckpointedRun("support", "trip");
+  expect(erased).toMatchObject({ state: null, erased: true, plan: null, saved: 2 });
+  expect(erased.effects.map(({ args }) => args)).toEqual([null, null, null, null]);
+});
+
+it("erases by its subject a run that has made no call", async () => {
+  const h = await hotel();
+  expect(await h.run([segment("only", () => null)], { subject: "ann" })).toMatchObject({ state: null, erased: false });
+  await h.rungs.erase({ subject: "ann" });
+  expect(await h.rungs.getCheckpointedRun("support", "trip")).toMatchObject({ plan: null, erased: true });
+});
+
+it("shows the arguments of effects masked, and only so many", async () => {
+  const h = await hotel();
+  const work = async ({ call }) => {
+    for (const room of ["a", "b", "c"]) await call("note", { room, text: "x".repeat(600_000) });
+    return call("book", { room: "d", card: "4242-4242" });
+  };
+  const { effects } = await h.run([segment("only", work)]);
+  expect(effects.map(({ args }) => args?.room)).toEqual([undefined, "b", "c", "d"]);
+  expect(JSON.stringify(effects[3])).not.toContain("4242-4242");
 });
 
 it("puts the run down at a hold, and spends neither a try nor time on the wait", async () => {
@@ -116,4 +142,10 @@ it("stops on an unknown outcome, whatever the work does about it, until a person
   await h.rungs.settle(decision, { status: "succeeded" });
   expect(await h.run([careless])).toMatchObject({ status: "completed", state: "done" });
   expect(h.log).toEqual(["note"]);
+});
+
+it("says when a call that is still released can be settled", async () => {
+  const h = await hotel();
+  const { id } = await h.agent.decide({ tool: "note", args: {} });
+  await expect(h.rungs.settle(id, { status: "failed" })).rejects.toThrow(/unknown at 20.*result_timeout/);
 });

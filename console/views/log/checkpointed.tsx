@@ -110,6 +110,11 @@ function Effects({ run, minor }: Props): ReactElement {
             ),
           },
           {
+            head: "Arguments",
+            kind: "wide",
+            cell: ({ args }) => args && <LongText>{JSON.stringify(args)}</LongText>,
+          },
+          {
             head: "Now",
             cell: (each) => (
               <>
@@ -142,8 +147,7 @@ function Failures({ run, minor }: Props): ReactElement {
   );
 }
 
-function LastGoodState({ run: { state, plan, saved, cause }, minor }: Props): ReactElement {
-  const erased = state === null && (plan === null || cause === "erased");
+function LastGoodState({ run: { state, erased, saved, cause }, minor }: Props): ReactElement {
   return (
     <Section title="Last good state" minor={minor} aside={saved > 0 ? `After segment ${saved}` : "As the run began"}>
       {erased ? <p className="muted">It has been erased.</p> : <Output of={state} />}

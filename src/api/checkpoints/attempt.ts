@@ -71,11 +71,7 @@ async function work(worker: Worker, turn: Turn, segment: Segment<Json>, effects:
       const context = options?.context && { context: snapshotObject(options.context, "context") };
       deferred.push({ tool, args: snapshotObject(args, "args"), ...context });
     },
-    spend: ({ steps, cost }) =>
-      turn.track(async () => {
-        await worker.endOnFault(turn, () => worker.report({ kind: "spent", steps, cost }));
-        turn.signal.throwIfAborted();
-      }),
+    spend: (amounts) => turn.track(() => worker.spend(turn, amounts)),
   });
   try {
     const grounding = progress.reground ? await turn.until(() => job.reground?.(attempt(undefined))) : undefined;

@@ -4,7 +4,7 @@ import type { JsonObject } from "../common.js";
 import type { Decision } from "../decisions.js";
 import { messageFor, runReleased } from "../guard.js";
 import { DEFAULT_TRIES, type SegmentCall, type StandingEffect } from "./protocol.js";
-import type { Turn } from "./turn.js";
+import { Halt, type Turn } from "./turn.js";
 import type { Job, Worker } from "./worker.js";
 
 /** A wait is never aborted, which could lose a release. It is made of short ones instead. */
@@ -57,20 +57,27 @@ async function askAndWait(worker: Worker, turn: Turn, call: Omit<SegmentCall, "l
 async function execute({ ledger }: Worker, turn: Turn, tool: CheckpointedTool, decision: Decision): Promise<unknown> {
   const { id, effect } = decision;
   if (effect !== "read") turn.unsettled.add(id);
-  const reportResult: typeof ledger.reportResult = async (...report) => {
-    const finished = await ledger.reportResult(...report);
+  const reportResult: typeof ledger.reportResult = async (_, result) => {
+    // A read that timed out changed nothing, and must not lower the run.
+    const status = effect === "read" && result.status === "unknown" ? "failed" : result.status;
+    const finished = await ledger.reportResult(id, { ...result, status });
     if (finished.state !== "unknown") turn.unsettled.delete(id);
     return finished;
   };
   try {
     // A tool that has started is left to finish, so that its outcome is known.
-    const signal = turn.signal.aborted ? turn.signal : undefined;
+    const signal = turn.signal.aborted && !endedOnHold(turn) ? turn.signal : undefined;
     const result = await runReleased({ reportResult }, decision, (args: JsonObject) => tool.run(args as never), signal);
     if (result.decision.state === "failed") throw new Error(result.message);
     return result.value;
   } finally {
     if (turn.unsettled.has(id)) stopOnUnknown(turn, id);
   }
+}
+
+/** Another call's hold is no reason to throw away this one's release, for which a person may have been asked. */
+function endedOnHold({ signal: { reason } }: Turn): boolean {
+  return reason instanceof Halt && reason.report.kind === "paused" && reason.report.cause === "held";
 }
 
 function stopOnUnknown(turn: Turn, id: string): never {

@@ -2,7 +2,9 @@ import { RungsError } from "../errors.js";
 import type { Job } from "./worker.js";
 
 const KEYS =
-  "run done state segments tools invariant accept reground tries budget subject cycle wait lease_seconds signal";
+  "run done state segments tools invariant accept reground tries budget subject cycle wait lease_seconds signal".split(
+    " ",
+  );
 
 function refuse(fault: string): never {
   throw new RungsError("invalid_input", `${fault}.`);
@@ -17,8 +19,8 @@ export function checkJob(job: Job): void {
   if (typeof job !== "object" || job === null || !Array.isArray(job.segments))
     refuse("The job needs a list of `segments`");
   // A misspelt `invariant` or `budget` would otherwise protect nothing, in silence.
-  const unknown = Object.keys(job).find((key) => !KEYS.split(" ").includes(key));
-  if (unknown !== undefined) refuse(`A job has no \`${unknown}\`. Its keys are ${KEYS.replaceAll(" ", ", ")}`);
+  const unknown = Object.keys(job).find((key) => !KEYS.includes(key));
+  if (unknown !== undefined) refuse(`A job has no \`${unknown}\`. Its keys are ${KEYS.join(", ")}`);
   for (const [index, segment] of job.segments.entries()) {
     requireFunction(segment?.work, `segments.${index}.work`);
     requireFunction(segment.check, `segments.${index}.check`);
@@ -31,4 +33,19 @@ export function checkJob(job: Job): void {
   }
   const { wait = 0 } = job;
   if (!(typeof wait === "number" && wait >= 0 && wait <= 300)) refuse("wait must be from 0 to 300 seconds");
+}
+
+/** So that nothing which runs later can swap a check. A spread alone would lose the methods of a class. */
+export function copyOfJob(job: Job): Job {
+  const copy = Object.fromEntries(
+    KEYS.map((key) => {
+      const value: unknown = Reflect.get(job, key);
+      return [key, typeof value === "function" ? value.bind(job) : value];
+    }),
+  );
+  const segments = job.segments.map((each) => ({
+    ...{ name: each.name, done: each.done },
+    ...{ work: each.work.bind(each), check: each.check.bind(each) },
+  }));
+  return { ...job, ...copy, segments };
 }

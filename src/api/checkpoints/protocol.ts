@@ -13,6 +13,8 @@ export interface Claim {
   worker: string;
   lease_seconds: number;
   version?: string;
+  /** Erasing this subject erases the run's plan and states. */
+  subject?: string;
   plan: { done: string; segments: { name: string; done: string }[]; tries?: number; budget?: RunBudget };
   state: unknown;
 }
@@ -38,8 +40,9 @@ export interface Checkpoint {
 }
 
 export interface Claimed extends Checkpoint {
-  /** The fencing number. Null when the run is over, is in another worker's hands, or has an unknown outcome. */
+  /** The fencing number. Null when the run is over, is in another worker's hands, or stays paused. */
   lease: number | null;
+  pause: PauseCause | null;
   progress: Progress;
   last_failure: string | null;
 }
@@ -54,6 +57,8 @@ export type Report =
   | { kind: "alive" }
   | { kind: "spent"; steps?: number; cost?: number }
   | { kind: "failed"; source: FailureSource; reason?: string; can_reground: boolean }
+  /** The attempt had relied on effects that are now undone, and begins again. */
+  | { kind: "restarted" }
   | { kind: "passed"; state: unknown; deferred: ToolCall[] }
   /** The deferred calls, or the undoing, are done. */
   | { kind: "finished" }
@@ -62,7 +67,7 @@ export type Report =
 
 export interface SegmentCall extends ToolCall {
   lease: number;
-  /** How many identical calls this attempt has made before it. */
+  /** How many identical calls of this attempt have succeeded before it. */
   occurrence?: number;
   /** The decision that it reverses. */
   undoes?: string;

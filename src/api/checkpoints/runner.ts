@@ -4,35 +4,37 @@ import { RungsError } from "../errors.js";
 import { describeThrown } from "../guard.js";
 import { attemptSegment, failure } from "./attempt.js";
 import { makeCall, undo } from "./calls.js";
-import { checkJob } from "./job.js";
-import type { Report, RunLedger } from "./protocol.js";
+import { checkJob, copyOfJob } from "./job.js";
+import type { Claimed, Report, RunLedger } from "./protocol.js";
 import { Halt, type Turn } from "./turn.js";
 import { isRefusal, type Job, Worker } from "./worker.js";
 
 const DEFAULT_LEASE_SECONDS = 30;
-/** For a tool that is still running when its turn is over. */
+/** For a tool that is still running when the run is put down, or its time is spent. */
 const GRACE_MS = 10_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const CLAIM_AGAIN_MS = 1000;
 const INTERRUPTED: Report = { kind: "paused", cause: "interrupted" };
 
 /** Takes a run as far as it can go now. `closing` is the handle's. */
 export async function runCheckpointed(
   ledger: RunLedger,
-  job: Job,
+  given: Job,
   version: string | undefined,
   closing: AbortSignal,
 ): Promise<CheckpointedRun> {
-  checkJob(job);
+  checkJob(given);
+  const job = copyOfJob(given);
   job.signal?.throwIfAborted();
-  const { run, done, tries, budget, state, lease_seconds = DEFAULT_LEASE_SECONDS } = job;
-  // Copied, so that nothing which runs later can swap a check.
-  const segments = job.segments.map((segment) => ({ ...segment }));
+  const { run, done, segments, tries, budget, state, subject, wait = 0, lease_seconds = DEFAULT_LEASE_SECONDS } = job;
+  const signal = AbortSignal.any(job.signal ? [job.signal, closing] : [closing]);
   const plan = { done, tries, budget, segments: segments.map(({ name, done }) => ({ name, done })) };
-  const claimed = await ledger.claim(run, { worker: crypto.randomUUID(), lease_seconds, version, plan, state });
+  const claim = { worker: crypto.randomUUID(), lease_seconds, version, subject, plan, state };
+  const claimed = await onceAnswered(() => ledger.claim(run, claim), wait, signal);
   const { lease } = claimed;
   if (lease === null) return ledger.read(run);
 
-  const signal = AbortSignal.any(job.signal ? [job.signal, closing] : [closing]);
-  const worker = new Worker({ ...job, segments }, ledger, { ...claimed, lease }, signal);
+  const worker = new Worker(job, ledger, { ...claimed, lease }, signal);
   const over = new AbortController();
   const heartbeat = beatUntil(over.signal, worker, (lease_seconds * 1000) / 3);
   try {
@@ -47,6 +49,18 @@ export async function runCheckpointed(
     await heartbeat;
   }
   return ledger.read(run);
+}
+
+/** The ledger hands out no run whose hold is unanswered, so that waiting runs no work. */
+async function onceAnswered(claim: () => Promise<Claimed>, wait: number, signal: AbortSignal): Promise<Claimed> {
+  const deadline = performance.now() + wait * 1000;
+  for (;;) {
+    const claimed = await claim();
+    const left = deadline - performance.now();
+    if (claimed.pause !== "held" || left <= 0) return claimed;
+    await pause(Math.min(CLAIM_AGAIN_MS, left), signal);
+    if (signal.aborted) return claimed;
+  }
 }
 
 function isLeaseLost(error: unknown): boolean {
@@ -75,7 +89,11 @@ type Play = (worker: Worker, turn: Turn) => Promise<Report>;
 async function takeTurn(worker: Worker, play: Play, signal: AbortSignal): Promise<Report> {
   const turn = worker.nextTurn();
   const { stage, seconds_left } = worker.progress;
-  const outOfTime = (): void => turn.end(new Halt("The run's time is spent.", { kind: "gave_up", cause: "seconds" }));
+  const late = new AbortController();
+  const outOfTime = (): void => {
+    turn.end(new Halt("The run's time is spent.", { kind: "gave_up", cause: "seconds" }));
+    late.abort();
+  };
   const timer = stage === "work" && seconds_left !== null ? setTimeout(outOfTime, seconds_left * 1000) : undefined;
   let report: Report;
   try {
@@ -85,18 +103,20 @@ async function takeTurn(worker: Worker, play: Play, signal: AbortSignal): Promis
     else if (signal.aborted) report = INTERRUPTED;
     else throw error;
   } finally {
-    clearTimeout(timer);
     turn.end(new Halt("The attempt is over."));
-    await settle(turn);
+    await settle(turn, [signal, late.signal]);
+    clearTimeout(timer);
   }
   if (turn.fault) throw turn.fault.error;
   const [unknown] = turn.unsettled;
   return unknown === undefined ? report : { kind: "paused", cause: "unknown", decision: unknown };
 }
 
-async function settle(turn: Turn): Promise<void> {
+/** Lets running tools finish, since one that is left behind has an unknown outcome. */
+async function settle(turn: Turn, hurry: AbortSignal[]): Promise<void> {
   const settled = new AbortController();
-  await Promise.race([turn.idle(), pause(GRACE_MS, settled.signal)]);
+  const hurried = pause(LONGEST_TIMER_MS, AbortSignal.any([...hurry, settled.signal]));
+  await Promise.race([turn.idle(), hurried.then(() => pause(GRACE_MS, settled.signal))]);
   settled.abort();
 }
 

@@ -26,10 +26,10 @@ export class Worker {
   #reports = 0;
 
   constructor(job: Job, ledger: RunLedger, claimed: Claimed & { lease: number }, signal: AbortSignal) {
-    const { lease, progress, ...saved } = claimed;
+    const { lease, progress, state, deferred, last_failure } = claimed;
     this.job = job;
     this.ledger = ledger;
-    this.saved = saved;
+    this.saved = { state, deferred, last_failure };
     this.progress = progress;
     this.turn = new Turn(signal);
     this.#lease = lease;
@@ -51,14 +51,26 @@ export class Worker {
     });
   }
 
+  /** Throws once the budget is exceeded. */
+  async spend(turn: Turn, { steps, cost }: { steps?: number; cost?: number }): Promise<void> {
+    await this.endOnFault(turn, () => this.report({ kind: "spent", steps, cost }));
+    turn.signal.throwIfAborted();
+  }
+
   /** Null for a `known_only` call that is new. */
   async ask(turn: Turn, call: Omit<SegmentCall, "lease">): Promise<Decision | null> {
     const { run, subject, cycle } = this.job;
     turn.signal.throwIfAborted();
     const { decision, stage } = await this.endOnFault(turn, () =>
       this.ledger.call(run, { ...call, subject, cycle, lease: this.#lease }),
-    );
+    ).catch((error: unknown) => (isRefusal(error) && !call.undoes ? this.refuse(turn, error) : Promise.reject(error)));
     return decision === null && stage === "undo" ? turn.halt("The run's budget is spent.") : decision;
+  }
+
+  /** A call that came to no decision is still a step, or work that repeats it would never be stopped. */
+  async refuse(turn: Turn, error: unknown): Promise<never> {
+    if (this.progress.stage === "work") await this.spend(turn, { steps: 1 });
+    throw error;
   }
 
   /** Newest first. */

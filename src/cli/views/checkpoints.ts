@@ -17,6 +17,7 @@ import { because } from "./labels.js";
 
 const STATE_LINES = 40;
 const LINE_CHARACTERS = 500;
+const ARGUMENT_CHARACTERS = 60;
 const TONES = { plain: "dim", good: "green", warn: "yellow", bad: "red" } as const;
 
 function shown([words, mood]: Label, width = 0): Text {
@@ -85,8 +86,8 @@ function planField(run: CheckpointedRun): Field {
   ];
 }
 
-function stateField({ state, plan, saved, cause }: CheckpointedRun): Field {
-  if (state === null && (plan === null || cause === "erased")) return ["Last good state", "erased"];
+function stateField({ state, erased, saved, cause }: CheckpointedRun): Field {
+  if (erased) return ["Last good state", "erased"];
   const flat = JSON.stringify(state);
   const lines = flat.length <= 60 ? [flat] : jsonLines(state);
   const kept = lines.slice(0, STATE_LINES).map((line) => line.slice(0, LINE_CHARACTERS));
@@ -104,10 +105,13 @@ function failureLine({ segment, attempt, kind, reason }: SegmentFailure): Text {
 }
 
 function effectLine(each: RunEffect): Text {
-  const { decision, segment, tool, effect, undo } = each;
+  const { decision, segment, tool, args, effect, undo } = each;
+  const given = args === null ? "" : JSON.stringify(args);
   return [
     `${decision}  segment ${segment}  ${tool}${effect === "irreversible" ? " (irreversible)" : ""}  `,
     shown(effectLabel(each)),
     undo && undo.state !== "succeeded" ? ` (${undo.decision})` : "",
+    given &&
+      toned("dim", `  ${given.length > ARGUMENT_CHARACTERS ? `${given.slice(0, ARGUMENT_CHARACTERS)}…` : given}`),
   ];
 }

@@ -9,5 +9,6 @@ export interface CheckpointedRunRow extends Course {
 /** Keyed as the runs are. It is here, and not with its feature, because the scorecard reads it. */
 export const CHECKPOINTED_RUNS = documentTable<CheckpointedRunRow>("checkpointed_runs", runKey, {
   agent: (row) => row.agent,
+  subject: (row) => row.subject,
   open: (row) => (isOver(row) ? null : 1),
 });

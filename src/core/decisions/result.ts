@@ -8,7 +8,7 @@ import { Redaction } from "../../gate/redaction.js";
 import { type Evaluated, evaluateCondition } from "../../policy/conditions.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
-import { name, parseInput, prose, withReason } from "../input.js";
+import { isoTime, name, parseInput, prose, withReason } from "../input.js";
 import { governing } from "../policies/current.js";
 import { lowerRunIfDue } from "../runs/lowering.js";
 import type { Session } from "../session.js";
@@ -101,8 +101,13 @@ export async function settle({ store, identity }: Session, id: string, input: Se
   const { status, reason } = parseInput(settleInput, input);
   return store.write(async (tx) => {
     const row = await requireDecision(tx, identity, id);
-    if (row.state !== "unknown")
-      throw new RungsError("conflict", `${id} is ${row.state}. Only an unknown outcome can be settled.`);
+    if (row.state !== "unknown") {
+      const when =
+        row.state === "released" && row.due !== null
+          ? ` If no result comes, it turns unknown at ${isoTime(row.due)}, when its result_timeout has passed.`
+          : "";
+      throw new RungsError("conflict", `${id} is ${row.state}. Only an unknown outcome can be settled.${when}`);
+    }
     await tx.record(
       DECISION_FINISHED,
       { ...refOfDecision(row), status, source: "settlement", by: identity.name },

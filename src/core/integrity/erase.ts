@@ -9,6 +9,7 @@ import type { SqlValue } from "../../store/driver.js";
 import { unseal } from "../../store/log.js";
 import type { View } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
+import { CHECKPOINTED_RUNS } from "../checkpoints/table.js";
 import { requireDecision } from "../decisions/read.js";
 import { DECISIONS, type DecisionRow, isWaiting } from "../decisions/tables.js";
 import { name, parseInput, runName } from "../input.js";
@@ -60,7 +61,11 @@ export async function erase(session: Session, input: ErasureInput, options: Prog
       return new KeyedHash(view.head.secret).fingerprint("subject", subject);
     });
     const runs = await eraser.calls(agent ? ["subject = ? AND agent = ?", hashed, agent] : ["subject = ?", hashed]);
-    const plans = await store.inspect((view) => view.rows.find(PLANS, "subject = ?", [hashed]));
+    // Either may have come before any call.
+    const plans = await store.inspect(async ({ rows }) => [
+      ...(await rows.find(PLANS, "subject = ?", [hashed])),
+      ...(await rows.find(CHECKPOINTED_RUNS, "subject = ?", [hashed])),
+    ]);
     for (const each of [...runs, ...plans.filter((plan) => (agent ?? plan.agent) === plan.agent)])
       await eraser.runReasons(each);
   }

@@ -84,14 +84,13 @@ export async function runView(view: View, row: RunRow, identity: Identity): Prom
 async function handoffOf(view: View, row: RunRow, course: CheckpointedRunRow | undefined): Promise<Handoff | null> {
   const { agent, run, lowered } = row;
   if (!lowered) return null;
-  const gave_up = course?.stage === "gave_up" ? ` ${describeCourse(course, "gave_up")}` : "";
   const [calls, ...parameters] = inRun({ agent, run });
   const clause = `${calls} AND state <> 'missed' ORDER BY key DESC LIMIT ?`;
   const latest = await view.rows.find(DECISIONS, clause, [...parameters, HANDOFF_CALLS]);
   return {
     time: isoTime(lowered.time),
     cause: lowered.cause,
-    reason: describeLowering(lowered.cause) + gave_up,
+    reason: course?.stage === "gave_up" ? describeCourse(course, "gave_up") : describeLowering(lowered.cause),
     evidence: [...lowered.evidence],
     state: latest.reverse().map(({ id, action, tool, state }) => ({ id, action, tool, state })),
   };

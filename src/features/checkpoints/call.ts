@@ -5,11 +5,12 @@ import { RungsError } from "../../api/errors.js";
 import { authorize } from "../../core/access/roles.js";
 import type { CheckpointedRunRow } from "../../core/checkpoints/table.js";
 import { decide, type Interposer } from "../../core/decisions/decide.js";
+import { fingerprintsOf } from "../../core/decisions/repeat-folds.js";
 import { type DecisionRow, isWaiting } from "../../core/decisions/tables.js";
 import { parseInput, runName } from "../../core/input.js";
 import type { Session } from "../../core/session.js";
 import { overBudget } from "../../gate/checkpoints/course.js";
-import { RUN_ABANDONED, SEGMENT_CALLED } from "../../gate/checkpoints/events.js";
+import { RUN_ABANDONED, RUN_SPENT, SEGMENT_CALLED } from "../../gate/checkpoints/events.js";
 import type { RunRef } from "../../gate/events.js";
 import { joinKey } from "../../ledger/events.js";
 import type { Transaction } from "../../store/transaction.js";
@@ -45,13 +46,25 @@ function fenced(ref: RunRef, terms: Terms): Interposer {
     const undoes = terms.undoes ?? null;
     if (course.stage === "undo" && undoes === null) return null;
     const { slot, segment, earlier } = await placeOf(tx, course, fingerprint, terms);
-    if (earlier && isTheOneCall(earlier)) return ask({ resumes: earlier.id });
-    if (terms.known_only) return null;
+    if (earlier && isTheOneCall(earlier) && !fingerprintsOf(earlier).includes(fingerprint))
+      throw new RungsError("invalid_input", `This undo differs from ${earlier.id}, which was asked for before.`);
+    if (earlier && isTheOneCall(earlier) && !isRefused(earlier)) {
+      const answer = await ask({ resumes: earlier.id });
+      if (undoes === null && "reply" in answer && answer.reply.verdict === "execute")
+        await tx.record(SEGMENT_CALLED, { ...ref, decision: earlier.id, segment, slot, undoes, resumed: true });
+      return answer;
+    }
+    const refused = earlier && isRefused(earlier) ? earlier : null;
+    if (terms.known_only && !refused) return null;
 
     const cause = undoes === null ? overBudget(course, tx.now, 1) : null;
     if (cause) {
       await tx.record(RUN_ABANDONED, { ...ref, cause });
       return null;
+    }
+    if (refused) {
+      if (course.stage === "work" && undoes === null) await tx.record(RUN_SPENT, { ...ref, steps: 1, cost: 0 });
+      return ask({ resumes: refused.id });
     }
     // A key of its own keeps it apart from identical calls, which the slots have already told apart.
     const answer = await ask({ key: tx.newId("step") });
@@ -70,8 +83,12 @@ function fenced(ref: RunRef, terms: Terms): Interposer {
 
 /** A write that has run or may have is never asked afresh, and nor is a call put to a person. Reads and failures are. */
 function isTheOneCall(row: DecisionRow): boolean {
-  if (isWaiting(row) || row.state === "rejected" || row.state === "expired") return true;
+  if (isWaiting(row) || isRefused(row)) return true;
   return row.effect !== "read" && row.released_at !== null && row.state !== "failed";
+}
+
+function isRefused({ state }: DecisionRow): boolean {
+  return state === "rejected" || state === "expired";
 }
 
 async function placeOf(

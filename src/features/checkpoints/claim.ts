@@ -4,10 +4,12 @@ import { RungsError } from "../../api/errors.js";
 import { snapshot, snapshotObject } from "../../api/json.js";
 import { authorize } from "../../core/access/roles.js";
 import type { CheckpointedRunRow } from "../../core/checkpoints/table.js";
+import { DECISIONS, proceedsAt } from "../../core/decisions/tables.js";
 import { parseInput, runName } from "../../core/input.js";
-import { requireAgent } from "../../core/policies/current.js";
+import { governing, requireAgent } from "../../core/policies/current.js";
 import { findRun, runKey } from "../../core/runs/table.js";
 import type { Session } from "../../core/session.js";
+import { stopOn } from "../../core/stops/table.js";
 import { isOver, MAX_CRASHES, overBudget } from "../../gate/checkpoints/course.js";
 import {
   RUN_ABANDONED,
@@ -39,7 +41,7 @@ export async function claimRun(
 ): Promise<Claimed> {
   authorize(identity, "put calls to the gate", agent);
   const ref = { agent, run: parseInput(runName, run, "run") };
-  const { worker, lease_seconds, version = DEFAULT_VERSION, plan, ...given } = parseInput(claimInput, claim);
+  const { worker, lease_seconds, version = DEFAULT_VERSION, subject, plan, ...given } = parseInput(claimInput, claim);
   const state = snapshot(given.state, "state");
   const { done, segments, tries } = plan;
   const { steps = DEFAULT_STEPS, seconds = null, cost = null } = plan.budget;
@@ -48,12 +50,16 @@ export async function claimRun(
 
   return store.write(async (tx) => {
     const fingerprint = tx.keyed.fingerprint("segments", text);
-    const facts = { ...ref, ...terms, version, fingerprint, by: identity.name, segments: segments.length };
+    const facts = {
+      ...{ ...ref, ...terms, version, fingerprint, by: identity.name, segments: segments.length },
+      subject: subject ? tx.keyed.fingerprint("subject", subject) : null,
+    };
     if (!(await findCourse(tx, ref))) await freeze(tx, facts, { done, segments, state });
     const course = await requireCourse(tx, ref);
     requireSamePlan(course, facts);
     const holder = await liveLease(tx, course);
-    if (!holder && !isOver(course)) await takeUp(tx, course, identity.name, { worker, ms: lease_seconds * 1000 });
+    if (!holder && !isOver(course) && !(await mustStillWait(tx, course)))
+      await takeUp(tx, course, identity.name, { worker, ms: lease_seconds * 1000 });
     return claimedBy(tx, await requireCourse(tx, ref), worker);
   });
 }
@@ -88,6 +94,16 @@ function requireSamePlan(course: CheckpointedRunRow, { run, fingerprint, version
     );
 }
 
+/** Work that ran again only to meet the same hold or stop would spend the budget, and its denials would lower the run. */
+async function mustStillWait(tx: Transaction, course: CheckpointedRunRow): Promise<boolean> {
+  const { pause, stage, agent } = course;
+  const call = pause?.decision ? await tx.rows.get(DECISIONS, pause.decision) : undefined;
+  if (call?.agent !== agent || (stage !== "undo" && (await checkpointOf(tx, course)) === null)) return false;
+  if (pause?.cause === "stopped") return (await stopOn(tx, call)) !== undefined;
+  if (pause?.cause !== "held" || call.state !== "held") return false;
+  return tx.now < (proceedsAt(call, (await governing(tx, call))?.action.veto_ms) ?? Infinity);
+}
+
 async function takeUp(
   tx: Transaction,
   course: CheckpointedRunRow,
@@ -120,8 +136,8 @@ async function claimedBy(tx: Transaction, course: CheckpointedRunRow, worker: st
   const progress = progressOf(course, tx.now);
   const nothing: Checkpoint = { state: null, deferred: [] };
   if ((await liveLease(tx, course))?.worker !== worker)
-    return { ...nothing, lease: null, progress, last_failure: null };
+    return { ...nothing, lease: null, pause: course.pause?.cause ?? null, progress, last_failure: null };
   const failure = course.attempt > 1 ? course.latest_failures.at(-1) : undefined;
   const last_failure = (await tx.content(SEGMENT_FAILED, failure?.seq ?? null))?.reason ?? null;
-  return { ...((await checkpointOf(tx, course)) ?? nothing), lease: course.lease, progress, last_failure };
+  return { ...((await checkpointOf(tx, course)) ?? nothing), lease: course.lease, pause: null, progress, last_failure };
 }

@@ -1,6 +1,5 @@
 import type { CheckpointedRunRow } from "../../core/checkpoints/table.js";
 import { recordRunEnd } from "../../core/runs/end.js";
-import { findRun } from "../../core/runs/table.js";
 import { RUN_UNWOUND } from "../../gate/checkpoints/events.js";
 import { RUN_LOWERED } from "../../gate/events.js";
 import type { Transaction } from "../../store/transaction.js";
@@ -13,16 +12,17 @@ export function endWithCost(tx: Transaction, { agent, run, used }: CheckpointedR
   return recordRunEnd(tx, { agent, run }, used.cost > 0 ? used.cost : null);
 }
 
-/** The run is lowered only now, since its undoing would otherwise have waited for a person too. */
+/**
+ * The run is lowered only now, since its undoing would otherwise have waited for a person too. This replaces any earlier
+ * handoff, which says neither that it gave up nor what stands.
+ */
 export async function handOver(tx: Transaction, course: CheckpointedRunRow): Promise<void> {
   const ref = { agent: course.agent, run: course.run };
   await tx.record(RUN_UNWOUND, ref);
-  if (!(await findRun(tx, ref))?.lowered) {
-    const evidence: string[] = [];
-    for await (const effect of effectsOf(tx, course)) {
-      if (stands(effect) && evidence.unshift(effect.call.id) === EVIDENCE_KEPT) break;
-    }
-    await tx.record(RUN_LOWERED, { ...ref, cause: "gave_up", evidence });
+  const evidence: string[] = [];
+  for await (const effect of effectsOf(tx, course)) {
+    if (stands(effect) && evidence.unshift(effect.call.id) === EVIDENCE_KEPT) break;
   }
+  await tx.record(RUN_LOWERED, { ...ref, cause: "gave_up", evidence });
   await endWithCost(tx, course);
 }

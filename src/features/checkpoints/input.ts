@@ -12,6 +12,7 @@ export const claimInput = z.strictObject({
   worker: name,
   lease_seconds: z.number().min(1).max(3600),
   version: name.optional(),
+  subject: name.nullish(),
   plan: z.strictObject({
     done: words,
     segments: z
@@ -42,6 +43,7 @@ export const reportInput = z.strictObject({
       reason: prose.optional(),
       can_reground: z.boolean(),
     }),
+    z.strictObject({ kind: z.literal("restarted") }),
     z.strictObject({ kind: z.literal("passed"), state: z.unknown(), deferred: z.array(toolCall).max(MAX_DEFERRED) }),
     z.strictObject({ kind: z.literal("finished") }),
     z.strictObject({ kind: z.literal("gave_up"), cause: z.enum(["seconds", "undo"]) }),

@@ -20,6 +20,7 @@ import {
   SEGMENT_CALLED,
   SEGMENT_FAILED,
   SEGMENT_FINISHED,
+  SEGMENT_RESTARTED,
   SEGMENT_SAVED,
 } from "../../gate/checkpoints/events.js";
 import { failed } from "../../gate/checkpoints/failures.js";
@@ -67,11 +68,12 @@ const FOLDS: Fold[] = [
   }),
 
   step(SEGMENT_CALLED, (course, { facts }) => ({
-    ...spent(course, Number(course.stage === "work" && facts.undoes === null), 0),
+    ...spent(course, Number(course.stage === "work" && facts.undoes === null && !facts.resumed), 0),
     called: true,
   })),
   step(RUN_SPENT, (course, { facts }) => spent(course, facts.steps, facts.cost)),
   step(SEGMENT_FAILED, (course, event) => failed(course, event.facts, event)),
+  step(SEGMENT_RESTARTED, (course) => ({ ...course, restarts: course.restarts + 1 })),
   step(SEGMENT_SAVED, (course, event) => saved(course, event.facts.deferred, event)),
   step(SEGMENT_FINISHED, (course, { time }) => finished(course, time)),
   step(RUN_PAUSED, (course, { facts: { cause, decision } }) => ({ ...course, pause: { cause, decision } })),

@@ -10,6 +10,7 @@ import type {
 import type { Page } from "../../api/common.js";
 import { authorize, visibleTo } from "../../core/access/roles.js";
 import { CHECKPOINTED_RUNS, type CheckpointedRunRow } from "../../core/checkpoints/table.js";
+import { decisionView } from "../../core/decisions/view.js";
 import { isoTime, parseInput } from "../../core/input.js";
 import { viewedPage } from "../../core/records.js";
 import { runRef } from "../../core/runs/read.js";
@@ -24,6 +25,7 @@ import { checkpointedRunQuery } from "./input.js";
 import { liveLease, requireCourse } from "./lookup.js";
 
 const EFFECTS_SHOWN = 1000;
+const ARGUMENT_BYTES_SHOWN = 2 ** 20;
 
 /** An agent may read its own, which hold nothing that its worker did not send. */
 export async function getCheckpointedRun(
@@ -36,10 +38,14 @@ export async function getCheckpointedRun(
   return store.read(async (view) => {
     const course = await requireCourse(view, ref);
     const planned = await view.content(RUN_PLANNED, course.plan_seq);
+    const checkpoint = await checkpointOf(view, course);
+    const summary = await summaryOf(view, course);
     return {
-      ...(await summaryOf(view, course)),
+      ...summary,
+      summary: describeCourse(course, summary.status, planned?.segments[course.segment - 1]?.name),
       plan: planned && { done: planned.done, segments: planned.segments },
-      state: (await checkpointOf(view, course))?.state ?? null,
+      state: checkpoint?.state ?? null,
+      erased: checkpoint === null,
       failures: await failuresOf(view, course),
       effects: await latestEffects(view, course),
     };
@@ -83,10 +89,12 @@ async function summaryOf(view: View, course: CheckpointedRunRow): Promise<Checkp
   return {
     ...{ agent, run, version, status, summary: describeCourse(course, status) },
     ...{ started_at: isoTime(course.started_at), ended_at: isoTime(course.ended_at) },
+    segment: status === "completed" ? null : course.segment,
     ...{ saved, of: course.segments, decision: course.pause?.decision ?? null, cause, tries },
     budget: { ...budget },
     used: { steps: used.steps, seconds, cost: used.cost },
     failure_kinds: { ...course.failures },
+    restarts: course.restarts,
   };
 }
 
@@ -101,9 +109,21 @@ async function failuresOf(view: View, { latest_failures }: CheckpointedRunRow): 
 
 async function latestEffects(view: View, course: CheckpointedRunRow): Promise<RunEffect[]> {
   const effects: RunEffect[] = [];
+  let bytes = 0;
   for await (const { segment, call, undo } of effectsOf(view, course)) {
     const { id: decision, tool, effect, state } = call;
-    effects.push({ decision, segment, tool, effect, state, undo: undo && { decision: undo.id, state: undo.state } });
+    const shown = bytes < ARGUMENT_BYTES_SHOWN ? await decisionView(view, call) : null;
+    const args = shown && !shown.erased ? shown.args : null;
+    bytes += Buffer.byteLength(JSON.stringify(args));
+    effects.push({
+      decision,
+      segment,
+      tool,
+      args,
+      effect,
+      state,
+      undo: undo && { decision: undo.id, state: undo.state },
+    });
     if (effects.length === EFFECTS_SHOWN) break;
   }
   return effects.reverse();

@@ -1,5 +1,11 @@
 import * as z from "zod";
-import { type Claimed, type Progress, STAGES, type StandingEffect } from "../../api/checkpoints/protocol.js";
+import {
+  type Claimed,
+  PAUSE_CAUSES,
+  type Progress,
+  STAGES,
+  type StandingEffect,
+} from "../../api/checkpoints/protocol.js";
 import {
   CHECKPOINTED_STATUSES,
   type CheckpointedRun,
@@ -24,6 +30,7 @@ const summary = z.strictObject({
   summary: text,
   started_at: timestamp,
   ended_at: timestamp.nullable(),
+  segment: z.int().nullable(),
   saved: z.int(),
   of: z.int(),
   decision: text.nullable(),
@@ -32,6 +39,7 @@ const summary = z.strictObject({
   budget: z.strictObject({ steps: z.int(), seconds: z.number().nullable(), cost: z.number().nullable() }),
   used: z.strictObject({ steps: z.int(), seconds: z.number(), cost: z.number() }),
   failure_kinds: z.record(kind, z.int()),
+  restarts: z.int(),
 });
 
 export const summaryReply: z.ZodType<CheckpointedRunSummary> = summary.meta({ id: "CheckpointedRunSummary" });
@@ -40,6 +48,7 @@ export const runReply: z.ZodType<CheckpointedRun> = summary
   .extend({
     plan: z.strictObject({ done: text, segments: z.array(z.strictObject({ name: text, done: text })) }).nullable(),
     state: json,
+    erased: z.boolean(),
     failures: z.array(
       z.strictObject({ segment: z.int(), attempt: z.int(), time: timestamp, kind, reason: text.nullable() }),
     ),
@@ -48,6 +57,7 @@ export const runReply: z.ZodType<CheckpointedRun> = summary
         decision: text,
         segment: z.int(),
         tool: text,
+        args: jsonObject.nullable(),
         effect: z.enum(["read", "reversible", "irreversible"]).nullable(),
         state,
         undo: z.strictObject({ decision: text, state }).nullable(),
@@ -68,7 +78,8 @@ export const progressReply: z.ZodType<Progress> = z
   .meta({ id: "RunProgress" });
 
 export const claimedReply: z.ZodType<Claimed> = z.strictObject({
-  lease: z.int().nullable().describe("Null when the run is over, another worker has it, or an outcome is unknown."),
+  lease: z.int().nullable().describe("Null when the run is over, another worker has it, or it stays paused."),
+  pause: z.enum(PAUSE_CAUSES).nullable(),
   progress: progressReply,
   state: json,
   deferred: z.array(z.strictObject({ tool: text, args: jsonObject, context: jsonObject.optional() })),

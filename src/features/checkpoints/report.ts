@@ -14,6 +14,7 @@ import {
   RUN_SPENT,
   SEGMENT_FAILED,
   SEGMENT_FINISHED,
+  SEGMENT_RESTARTED,
   SEGMENT_SAVED,
 } from "../../gate/checkpoints/events.js";
 import { causeToGiveUp } from "../../gate/checkpoints/failures.js";
@@ -22,6 +23,7 @@ import { endWithCost, handOver } from "./ending.js";
 import { reportInput } from "./input.js";
 import { progressOf, requireCourse, requireHolder } from "./lookup.js";
 import { closeOpenCalls } from "./open-calls.js";
+import { checkpointOf } from "./read.js";
 import { refuseSecrets } from "./secrets.js";
 import { LEASES } from "./tables.js";
 
@@ -66,8 +68,14 @@ async function record(tx: Transaction, course: CheckpointedRunRow, report: Parse
   }
   // The budget may have run out while the worker was at its checks, and what it found then comes too late.
   if (course.stage === "undo") return report.kind === "finished" ? handOver(tx, course) : undefined;
+  // A worker still has its copy of what was erased meanwhile, and must not write that back.
+  if ((report.kind === "passed" || report.kind === "failed") && (await checkpointOf(tx, course)) === null)
+    return tx.record(RUN_ABANDONED, { ...ref, cause: "erased" });
 
   switch (report.kind) {
+    case "restarted":
+      requireStage(course, "work");
+      return tx.record(SEGMENT_RESTARTED, ref);
     case "gave_up":
       return tx.record(RUN_ABANDONED, { ...ref, cause: report.cause });
     case "finished":

@@ -39,7 +39,10 @@ export const LEASES = documentTable<LeaseRow>("run_leases", runKey);
 
 export const CHECKPOINT_MIGRATIONS = [
   createDocumentTables("checkpoints-1", {
-    checkpointed_runs: { columns: { agent: "text", open: "integer" }, indexes: [["open", "key"]] },
+    checkpointed_runs: {
+      columns: { agent: "text", open: "integer", subject: "text" },
+      indexes: [["open", "key"], ["subject"]],
+    },
     segment_calls: {
       columns: { serial: "text", segment: "integer", seq: "integer", decision: "text" },
       indexes: [["serial", "segment", "seq"], ["decision"]],

@@ -23,6 +23,7 @@ export interface Course extends RunPlanned {
   /** Null while a worker has the run, or had it when it died. */
   pause: { cause: PauseCause; decision: string | null } | null;
   crashes: number;
+  restarts: number;
   cause: GiveUpCause | null;
   /** `ms` runs up to `last_at`. */
   used: { steps: number; ms: number; cost: number };
@@ -42,7 +43,7 @@ export function plannedCourse(facts: RunPlanned, { seq, time }: Moment): Course 
     pause: { cause: "interrupted", decision: null },
     used: { steps: 0, ms: 0, cost: 0 },
     failures: { slip: 0, repeated: 0, drift: 0, silent_success: 0 },
-    ...{ latest_failures: [], recoveries_ms: [], failing_since: null },
+    ...{ latest_failures: [], recoveries_ms: [], failing_since: null, restarts: 0 },
   };
 }
 

@@ -8,6 +8,8 @@ import type { RunRef } from "../events.js";
 export interface RunPlanned extends RunRef {
   version: string;
   by: string;
+  /** A keyed hash, as a call's is. */
+  subject: string | null;
   /** A keyed hash of all that is frozen. */
   fingerprint: string;
   segments: number;
@@ -37,6 +39,8 @@ export interface SegmentCalled extends RunRef {
   /** A keyed hash, by which a later attempt's same call finds this one. An undo has that of the call it reverses. */
   slot: string;
   undoes: string | null;
+  /** It was held, and has now been released. That is its place in the order of effects, and is no further step. */
+  resumed?: true;
 }
 export const SEGMENT_CALLED = eventType<SegmentCalled>("segment.called");
 
@@ -46,6 +50,8 @@ export interface SegmentFailed extends RunRef {
   signature: string | null;
 }
 export const SEGMENT_FAILED = eventType<SegmentFailed, Reason>("segment.failed");
+
+export const SEGMENT_RESTARTED = eventType<RunRef>("segment.restarted");
 
 /** Its checks have passed. With no deferred calls, that also finishes it. */
 export const SEGMENT_SAVED = eventType<RunRef & { deferred: number }, Checkpoint>("segment.saved");

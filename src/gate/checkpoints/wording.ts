@@ -8,16 +8,16 @@ function why({ tries, budget }: Course, cause: GiveUpCause): string {
     steps: `its budget of steps (${budget.steps}) is spent`,
     seconds: `its budget of seconds (${budget.seconds}) is spent`,
     cost: `its budget of cost (${budget.cost}) is spent`,
-    crashes: `${MAX_CRASHES} workers in a row died without moving it on`,
+    crashes: `${MAX_CRASHES} workers in a row died before making a new call`,
     undo: "an effect of a failed attempt could not be undone",
     erased: "its last good state was erased",
   };
   return causes[cause];
 }
 
-export function describeCourse(course: Course, status: CheckpointedStatus): string {
+export function describeCourse(course: Course, status: CheckpointedStatus, segment_name?: string): string {
   const { segment, segments, cause, pause } = course;
-  const place = `segment ${segment} of ${segments}`;
+  const place = `segment ${segment} of ${segments}${segment_name === undefined ? "" : ` (${segment_name})`}`;
   if (status === "completed") return "Every segment passed its checks.";
   if (status === "gave_up" && cause) return `It gave up at ${place}: ${why(course, cause)}.`;
   const where = cause ? `It is giving up at ${place}: ${why(course, cause)}.` : `It is at ${place}.`;
