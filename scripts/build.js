@@ -17,8 +17,10 @@ const dist = join(root, "dist");
 const command = join(dist, "rungs.js");
 const shared = { absWorkingDir: root, bundle: true, platform: "node", format: "esm", target: "node20", write: false };
 
+const manifest = readJson(join(root, "package.json"));
+
 /** Each export of `dist/NAME.js` is built from `src/NAME.ts`. */
-const entries = Object.values(readJson(join(root, "package.json")).exports).flatMap(
+const entries = Object.values(manifest.exports).flatMap(
   (target) => target.default?.match(/^\.\/dist\/(.+)\.js$/)?.[1] ?? [],
 );
 
@@ -64,8 +66,7 @@ async function bundleCommand() {
     // V8 checks a cache against the length of its source alone, so the name must change with the text.
     entryNames: "[name]-[hash]",
     chunkNames: "[name]-[hash]",
-    // The model SDKs are large, and only a call to a judge loads one.
-    external: ["@photostructure/sqlite", "pg-native", "@anthropic-ai/sdk", "openai"],
+    external: ["@photostructure/sqlite", "pg-native"],
     metafile: true,
   });
   const chunks = await Promise.all(filesOf(result).map(async ([path, text]) => [path, await asScript(text)]));
@@ -169,13 +170,33 @@ async function bundleConsole() {
   };
 }
 
+/**
+ * Leaves out what an install provides. Anything else is bundled with all that it imports: the model SDKs take 55 MB when
+ * installed, and Rungs makes one kind of request with each.
+ */
+const installedPackages = {
+  name: "installed-packages",
+  setup({ onResolve }) {
+    const names = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+    onResolve({ filter: new RegExp(`^(${names.join("|")})(/|$)`) }, ({ importer }) =>
+      relative(root, importer).includes("node_modules") ? undefined : { external: true },
+    );
+  },
+};
+
 async function bundleLibrary() {
-  // Split, so that all entries share one RungsError and a database driver loads only when it is used.
-  const entryPoints = entries.map((name) => `src/${name}.ts`);
-  const chunks = { splitting: true, chunkNames: "lib/[name]-[hash]" };
-  return filesOf(
-    await build({ ...shared, ...chunks, entryPoints, outdir: dist, outbase: "src", packages: "external" }),
-  );
+  const result = await build({
+    ...shared,
+    entryPoints: entries.map((name) => `src/${name}.ts`),
+    outdir: dist,
+    outbase: "src",
+    // So that all entries share one RungsError, and a database driver or an SDK loads only when it is used.
+    splitting: true,
+    chunkNames: "lib/[name]-[hash]",
+    plugins: [installedPackages],
+    metafile: true,
+  });
+  return { files: filesOf(result), inputs: Object.keys(result.metafile.inputs) };
 }
 
 function notices(inputs) {
@@ -188,7 +209,7 @@ function notices(inputs) {
       .map((file) => fs.readFileSync(join(root, folder, file), "utf8").trim());
     return [`${name} ${version} (${license})`, ...texts].join("\n\n");
   });
-  return `${["The rungs command and its console bundle these packages.", ...packages].join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
+  return `${["Rungs bundles code from these packages.", ...packages].join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
 }
 
 /** Only the declarations that a public entry reaches, so that no internal type is published. */
@@ -232,11 +253,10 @@ function prune(kept, olderThan) {
   }
 }
 
-const bundles = await Promise.all([bundleCommand(), bundleHook(), bundleConsole()]);
+const bundles = await Promise.all([bundleCommand(), bundleHook(), bundleConsole(), bundleLibrary()]);
 const files = new Map([
   ...bundles.flatMap((bundle) => bundle.files),
   [join(dist, "THIRD-PARTY-NOTICES.txt"), notices(bundles.flatMap(({ inputs }) => inputs))],
-  ...(await bundleLibrary()),
   ...declarations(),
 ]);
 const previousBuild = fs.statSync(command, { throwIfNoEntry: false })?.mtimeMs ?? 0;
