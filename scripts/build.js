@@ -48,9 +48,10 @@ async function asScript(text) {
 }
 
 /** With the inner functions too, which V8 otherwise compiles at their first call. */
-function compiled(source) {
+function compiled(source, filename) {
   setFlagsFromString("--no-lazy");
-  const script = new Script(source);
+  // The cache keeps this name for stack traces, whatever name it is loaded under.
+  const script = new Script(source, { filename });
   // V8 takes a cache only under the flags that it was written with.
   setFlagsFromString("--lazy");
   return script.createCachedData();
@@ -71,7 +72,7 @@ async function bundleCommand() {
   });
   const chunks = await Promise.all(filesOf(result).map(async ([path, text]) => [path, await asScript(text)]));
   const runtime = `${process.version}-${process.platform}-${process.arch}`;
-  const caches = chunks.map(([path, source]) => [`${path}.${runtime}.cache`, compiled(source)]);
+  const caches = chunks.map(([path, source]) => [`${path}.${runtime}.cache`, compiled(source, path)]);
   const [entry] = Object.entries(result.metafile.outputs).find(
     ([, { entryPoint }]) => entryPoint === "src/cli/main.ts",
   );

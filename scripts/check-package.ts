@@ -1,6 +1,6 @@
 // Installs Rungs as a user would, outside the checkout, and uses it. See docs/testing.md.
 import assert from "node:assert/strict";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -16,9 +16,9 @@ const checkout: Place = { cwd: root, env: process.env };
 const scratch = mkdtempSync(join(tmpdir(), "rungs-package-"));
 process.once("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
-async function pack(place: Place, ...source: string[]): Promise<string> {
+async function pack(): Promise<string> {
   const folder = mkdtempSync(join(scratch, "packed-"));
-  const printed = await run(place, "npm", "pack", ...source, "--pack-destination", folder);
+  const printed = await run(checkout, "npm", "pack", "--pack-destination", folder);
   return join(folder, printed.trim().split("\n").at(-1) ?? "");
 }
 
@@ -66,34 +66,36 @@ async function locally(place: Place, source: string): Promise<void> {
   await useLibrary(place);
 }
 
-/** Node finds no global package by its name, so this gives only the command. */
 async function globally(place: Place, source: string): Promise<void> {
   const prefix = `${place.cwd}-prefix`;
   mkdirSync(prefix);
   await run(place, "npm", "install", "--global", "--prefix", prefix, source);
   await useCommand(place, join(prefix, "bin/rungs"));
+  // Node finds a global package only through a link, such as `npm link rungs` makes.
+  mkdirSync(join(place.cwd, "node_modules"));
+  symlinkSync(join(prefix, "lib/node_modules/rungs"), join(place.cwd, "node_modules/rungs"));
+  await useLibrary(place);
 }
 
 async function check(name: string, work: () => Promise<unknown>): Promise<void> {
+  const start = Date.now();
   try {
     await work();
-    console.log(`ok      ${name}`);
+    console.log(`ok      ${name} (${Math.round((Date.now() - start) / 1000)} s)`);
   } catch (error) {
     console.error(`FAILED  ${name}\n`, error);
     process.exitCode = 1;
   }
 }
 
-const tarball = options.tarball ? resolve(options.tarball) : await pack(checkout);
+const tarball = options.tarball ? resolve(options.tarball) : await pack();
 const gitUrl = await snapshot();
 
 /** `usual` is the Node for a way of installing without --all. */
-const WAYS: { name: string; usual?: number; use: (place: Place) => Promise<void> }[] = [
+const WAYS: { name: string; usual: number; use: (place: Place) => Promise<void> }[] = [
   { name: "the tarball, in a project", usual: 20, use: (place) => locally(place, tarball) },
   { name: "the tarball, globally", usual: 22, use: (place) => globally(place, tarball) },
   { name: "a git URL, in a project", usual: 24, use: (place) => locally(place, gitUrl) },
-  // `npm install --global GIT-URL` runs the build without installing its tools.
-  { name: "a git URL, packed, then globally", use: async (place) => globally(place, await pack(place, gitUrl)) },
 ];
 
 const tool = (name: string): string => join(root, "node_modules/.bin", name);

@@ -34,7 +34,8 @@ it.each([
   expect(serverInToml(text, "files")).toMatchObject({ command: "rungs", args: ["mcp", "a]#b"], env: { A: "1" } });
 });
 
-it("takes no server from a comment or from inside a string", () => {
+it("takes no server from a comment, from inside a string or from a broken file", () => {
   const table = '[mcp_servers.files]\ncommand = "rungs"';
+  expect(serverInToml(`${table}\ncommand = "other"`, "files")).toBeUndefined();
   expect(serverInToml(`note = """\n${table}\n"""\n# [mcp_servers.files]\ncommand = "rungs"`, "files")).toBeUndefined();
 });

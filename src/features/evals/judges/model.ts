@@ -1,10 +1,10 @@
+import pLimit from "p-limit";
 import type { Json } from "../../../api/common.js";
 import type { JudgeDefinition } from "../../../api/eval-definitions.js";
 import { type Failure, type Fault, failureOf } from "./failures.js";
 import { openPace, rest } from "./pace.js";
 import type { Completion, Question, Send, Tokens } from "./protocol.js";
 import type { Purse } from "./purse.js";
-import { slots } from "./slots.js";
 
 export type { Question };
 
@@ -54,7 +54,7 @@ function outcomeOf({ text, ending }: Completion, judge: JudgeDefinition): Outcom
 /** One model, within its limits. Once it is found not to work, it gives that fault at once: open one for each run. */
 export function openModel(judge: JudgeDefinition, { env = process.env, purse }: ModelOptions = {}): Model {
   const key = judge.key_env === null ? null : (env[judge.key_env] ?? "").trim();
-  const inSlot = slots(judge.concurrency);
+  const inSlot = pLimit(judge.concurrency);
   const pace = openPace(judge.per_minute);
   const halt = new AbortController();
   let halted = keyFault(judge.key_env, key);

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { createHash } from "node:crypto";
 import type { Dial, JudgeDefinition } from "../../../api/eval-definitions.js";
 import type { ItemScore } from "../../../api/evals.js";
@@ -7,7 +8,6 @@ import { isBlank, type Opinion, opinionOf, panelScore, unscored } from "./marks.
 import { type Model, type ModelOptions, openModel } from "./model.js";
 import { briefOf, INSTRUCTIONS, questionOf, shuffled } from "./prompt.js";
 import { openPurse } from "./purse.js";
-import { slots } from "./slots.js";
 import { openTally } from "./tally.js";
 
 export interface PanelOptions {
@@ -44,7 +44,7 @@ export async function openPanel({
   const tally = openTally(judges);
   const underWay = new Map<string, Promise<Opinion>>();
   // Keeps the judges in step: a quick one would spend the budget on items that no second family gets to see.
-  const inWindow = slots(2 * Math.max(1, ...judges.map((judge) => judge.concurrency)));
+  const inWindow = pLimit(2 * Math.max(1, ...judges.map((judge) => judge.concurrency)));
   let spentAtClose: number | undefined;
 
   async function ask(model: Model, key: string, exhibit: Exhibit, dials: readonly Dial[]): Promise<Opinion> {
