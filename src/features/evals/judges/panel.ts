@@ -1,5 +1,5 @@
-import pLimit from "p-limit";
 import { createHash } from "node:crypto";
+import pLimit from "p-limit";
 import type { Dial, JudgeDefinition } from "../../../api/eval-definitions.js";
 import type { ItemScore } from "../../../api/evals.js";
 import { openCache } from "./cache.js";
