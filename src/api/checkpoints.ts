@@ -86,7 +86,7 @@ export interface CheckpointedJob<State> {
 
 /** `waiting`: on a hold or a stop. `unknown`: on someone to settle a call. `interrupted`: on nothing but a worker. */
 export const CHECKPOINTED_STATUSES = ["running", "waiting", "unknown", "interrupted", "completed", "gave_up"] as const;
-export type CheckpointedStatus = (typeof CHECKPOINTED_STATUSES)[number];
+export type CheckpointedRunStatus = (typeof CHECKPOINTED_STATUSES)[number];
 
 export const FAILURE_KINDS = ["slip", "repeated", "drift", "silent_success"] as const;
 export type FailureKind = (typeof FAILURE_KINDS)[number];
@@ -108,7 +108,7 @@ export interface CheckpointedRunSummary {
   agent: string;
   run: string;
   version: string;
-  status: CheckpointedStatus;
+  status: CheckpointedRunStatus;
   summary: string;
   started_at: string;
   ended_at: string | null;
@@ -160,7 +160,7 @@ export interface CheckpointedRunQuery extends PageQuery {
   open?: boolean;
 }
 
-export interface CheckpointOperations {
+export interface CheckpointedRunOperations {
   getCheckpointedRun(agent: string, run: string): Promise<CheckpointedRun>;
   /** By agent, newest first. */
   listCheckpointedRuns(query?: CheckpointedRunQuery): Promise<Page<CheckpointedRunSummary>>;

@@ -185,7 +185,7 @@ export interface EvalCycleInput {
   items_digest?: string;
 }
 
-export interface OpenedCycle {
+export interface OpenedEvalCycle {
   cycle: EvalCycle;
   definition: EvalDefinition;
   /** A digest of `definition`, to send back with the scores. */
@@ -293,7 +293,7 @@ export interface CheckRecall {
 export interface EvalOperations {
   listEvals(query?: { agent?: string }): Promise<Page<Eval>>;
   /** The three steps of `runEval`. Opening freezes the thresholds and the scorers. Opened again, it is the same cycle. */
-  openEvalCycle(input: EvalCycleInput): Promise<OpenedCycle>;
+  openEvalCycle(input: EvalCycleInput): Promise<OpenedEvalCycle>;
   listEvalCalls(id: string, query?: PageQuery): Promise<Page<EvalCall>>;
   /** The verdict is worked out from the figures. One that is not `resumable` stands. Throws `conflict` for other items. */
   recordEvalScores(id: string, scores: EvalScoresInput): Promise<EvalCycle>;

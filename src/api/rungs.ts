@@ -24,7 +24,7 @@ import type {
   TraceReviewInput,
 } from "./board-records.js";
 import type { ChallengeOperations } from "./challenges.js";
-import type { CheckpointedJob, CheckpointedRun, CheckpointOperations } from "./checkpoints.js";
+import type { CheckpointedJob, CheckpointedRun, CheckpointedRunOperations } from "./checkpoints.js";
 import type { Identity, Page, PageQuery } from "./common.js";
 import type {
   AnswerInput,
@@ -119,7 +119,7 @@ export interface Rungs extends Operations {
   close(): Promise<void>;
 }
 
-export interface Operations extends EvalOperations, ChallengeOperations, CheckpointOperations {
+export interface Operations extends EvalOperations, ChallengeOperations, CheckpointedRunOperations {
   getDecision(id: string): Promise<Decision>;
   listDecisions(query?: DecisionQuery): Promise<Page<Decision>>;
   /** Answers a hold. Throws `conflict` if it was answered already. */

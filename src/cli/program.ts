@@ -5,7 +5,7 @@ import { board } from "./commands/board.js";
 import { calibrate } from "./commands/calibrate.js";
 import { challenge } from "./commands/challenge.js";
 import { check } from "./commands/check.js";
-import { checkpoints } from "./commands/checkpoints.js";
+import { checkpointedRuns } from "./commands/checkpointed-runs.js";
 import { cycle } from "./commands/cycle.js";
 import { decisions } from "./commands/decisions.js";
 import { demo } from "./commands/demo.js";
@@ -62,7 +62,7 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Keep evaluations honest:": [results, evaluator, traces, failures],
   "Score the real job:": [evalCommands, calibrate, challenge, doctor],
   "Put the gate in front of an agent:": [hook, mcp, gateway, importSpans],
-  "See what is happening:": [status, scorecard, decisions, handoffs, checkpoints, receipt, events],
+  "See what is happening:": [status, scorecard, decisions, handoffs, checkpointedRuns, receipt, events],
   "Answer and judge calls:": [review, flightPlans, outcome, touch, settle, cycle, reviewers],
   "Change what an agent may do:": [promote, demote, stop, resume, version],
   "Run a server:": [serve, token, notify],

@@ -45,10 +45,16 @@ export function evalsLayout() {
       },
       concurrency: { value: count(1, 256), fallback: 4, description: "The most requests under way at once." },
       per_minute: { value: count(1, 1_000_000), description: "The most requests in a minute." },
-      timeout: { value: duration(1, 600_000), fallback: "60s", description: "How long to wait for one reply." },
+      timeout: {
+        value: duration(1, 600_000),
+        fallback: "60s",
+        description: "How long to wait for one reply, at most `10m`.",
+      },
       retries: { value: count(0, 10), fallback: 3, description: "Further tries after a 429, a 5xx or a time-out." },
       max_tokens: { value: count(16, 128_000), fallback: 2000, description: "The longest reply." },
-      price: { description: "Money for a million tokens, which `budget` and a cycle's cost need." },
+      price: {
+        description: "Money for a million tokens, in any one currency, which `budget` and a cycle's cost need.",
+      },
     },
     price: {
       input: { value: amount(), required: "3", description: "For a million tokens sent." },
@@ -56,7 +62,11 @@ export function evalsLayout() {
     },
     eval: {
       agent: { value: label, required: "newsroom", description: "The agent whose work is scored." },
-      action: { value: label, required: "article.publish", description: "The action whose bar has the thresholds." },
+      action: {
+        value: label,
+        required: "article.publish",
+        description: "The action whose bar has the thresholds, and whose rung it feeds.",
+      },
       item: {
         value: word(["args", "output", "call"]),
         fallback: "args",
@@ -66,45 +76,70 @@ export function evalsLayout() {
       hide: {
         value: label,
         list: true,
-        description: "Fields that judges and labellers never see. Default: agent, author, generator, model, version.",
+        description:
+          "Fields that judges and labellers never see, at any depth. Default: agent, author, generator, model, version.",
       },
-      generator: { value: label, description: "The model that writes the items, for a warning if it judges itself." },
+      generator: {
+        value: label,
+        description: "The model that writes the items, for a warning if its family judges them.",
+      },
       checks: { description: "Mechanical tests of every item, by name." },
       dials: { description: "What the panel scores a sample on, by name." },
-      panel: { value: label, list: true, description: "Names under `judges`, of two families or more. Default: all." },
+      panel: {
+        value: label,
+        list: true,
+        description: "Up to 7 names under `judges`, of two families or more. Default: all.",
+      },
       sample: { description: "Which items the panel scores." },
       label: { value: count(0, 200), fallback: 20, description: "How many of the sample go to people in each cycle." },
-      budget: { value: amount(), description: "The most that one cycle may spend on judges." },
+      budget: {
+        value: amount(),
+        description: "The most that one cycle may spend on judges. Each then needs a `price`.",
+      },
       schedule: { value: flag(), fallback: false, description: "A server scores each cycle once it has ended." },
       trust: { description: "What a check or a dial must show before it counts, and again before it blocks." },
-      known_failures: { list: true, description: "Bad items that are scored again in each cycle, to measure recall." },
+      known_failures: {
+        list: true,
+        description: "Up to 200 bad items that are scored again in each cycle, to measure recall.",
+      },
     },
     item_check: {
       schema: { description: "A JSON Schema that the item must fit." },
-      phrases: { value: label, list: true, description: "Phrases that must not appear, in any letter case." },
+      phrases: {
+        value: label,
+        list: true,
+        description: "Phrases that must not appear, as whole words in any letter case.",
+      },
       field: { value: label, description: "Where to look for `phrases`. Default: all the item's text." },
       expr: { value: prose, description: "CEL over `item` that must be true." },
       command: {
         value: prose,
         list: true,
-        description: "A program and its arguments. It reads the item on stdin, and exits 0 to pass or 1 to fail it.",
+        description:
+          "A program and its arguments. It reads the item on stdin, and exits 0 to pass or 1 to fail it. Anything else is no score.",
       },
       url: {
         value: webAddress(),
-        description: 'Gets a POST of the item, and must answer 2xx with {"pass": true} or {"pass": false}.',
+        description:
+          'Gets a POST of the item, and must answer 2xx with {"pass": true} or {"pass": false}. Anything else is no score.',
       },
-      timeout: { value: duration(1, 300_000), fallback: "5s", description: "How long to wait for `command` or `url`." },
+      timeout: {
+        value: duration(1, 300_000),
+        fallback: "5s",
+        description: "How long to wait for `command` or `url`, at most `5m`.",
+      },
     },
     dial: {
       rubric: { value: prose, description: "What the judges are asked, with what the lowest and highest scores mean." },
       scale: { value: count(2, 10), fallback: 5, description: "Scores run from 1 to this." },
       sources: {
         value: label,
-        description: "The field with the sources. The score is the share of claims they support.",
+        description:
+          "The field with the sources. The score is the share of claims they support, and `rubric` is optional.",
       },
       pass: {
         value: amount(),
-        description: "The least score that passes. Default: 80% of `scale`, or 1 with `sources`.",
+        description: "The least score that passes. Default: 80% of `scale` rounded up, or 1 with `sources`.",
       },
     },
     sample: {
@@ -113,7 +148,10 @@ export function evalsLayout() {
         value: label,
         description: "A field whose values each get their share of the sample, and at least one item.",
       },
-      seed: { value: label, description: "Default: a secret of the ledger, so that no agent can foresee the sample." },
+      seed: {
+        value: label,
+        description: "Fixes the draw. Default: a secret of the ledger, so that no agent can foresee the sample.",
+      },
     },
     trust: {
       kappa: {
@@ -145,7 +183,7 @@ export function evalsLayout() {
     },
     bad_call: {
       name: { value: label, required: "above-the-total", description: "Unique within the list." },
-      tool: { value: label, description: "Default: the first of the action's `tools`." },
+      tool: { value: label, description: "The tool that it calls. Default: the first of the action's `tools`." },
       args: { required: "{ amount: 900 }", description: "The call's arguments." },
       context: { description: "The call's context." },
     },

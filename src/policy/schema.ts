@@ -47,7 +47,8 @@ function buildLayout() {
       bars: { description: "Criteria for promotion and demotion, by name. An action that names none takes `default`." },
       retention: {
         value: positiveSpan,
-        description: "How long the arguments, outputs and reasons of a finished call are kept.",
+        description:
+          "How long the arguments, outputs and reasons of a finished call are kept. Default: until they are erased.",
       },
       agents: { required: "{ support: { actions: ... } }", description: "The agents, by name." },
       notify: { list: true, description: "Webhooks and Slack channels that a server tells of what needs a person." },
@@ -73,7 +74,11 @@ function buildLayout() {
       },
     },
     bar: {
-      success: { value: rate, description: "The true success rate needed to reach each rung, or one rate for all." },
+      success: {
+        value: rate,
+        description:
+          "The true success rate needed to reach each rung, as a map, or one rate for all. Never lower for a higher rung.",
+      },
       confidence: {
         value: rate,
         fallback: 0.95,
@@ -145,7 +150,8 @@ function buildLayout() {
       owner: { value: optional(text()), description: "Who answers for this agent." },
       acceptance: {
         value: optional(text()),
-        description: "What a run must achieve to be accepted. The scorecard accepts only runs that began under one.",
+        description:
+          "What a run must achieve to be accepted. The scorecard accepts only runs that began under one. Changing it starts no new attempt.",
       },
       mode: {
         value: word(["enforce", "observe"]),
@@ -170,10 +176,10 @@ function buildLayout() {
       depends_on: {
         value: label,
         list: true,
-        description: "What the agent relies on, for `rungs demote --depends-on`.",
+        description: "What the agent relies on, such as `model:gpt-4o`, for `rungs demote --depends-on`.",
       },
       ratchet: { list: true, description: "Narrows the rest of a run once an action has run." },
-      actions: { description: "Classes of tool calls, by name. The first that matches a call wins." },
+      actions: { description: "Classes of tool calls, by name. The first in the file that matches a call wins." },
     },
     ratchet: {
       after: {
@@ -189,17 +195,18 @@ function buildLayout() {
         value: label,
         list: true,
         required: "[issue_refund]",
-        description: "Tool names, in which * stands for any text.",
+        description: "Tool names, in exact letter case. `*` stands for any text.",
       },
       when: {
         value: expression,
-        description: "CEL over tool, args and context. The action covers a call only if this is true.",
+        description:
+          "CEL over tool, args and context. The action covers a call only if this is true. If it errors, the call is denied and no later action is tried.",
       },
       commands: {
         value: expression,
         list: true,
         description:
-          "Patterns for each command of the shell line in args.command. One that starts with ! is an exception.",
+          "Patterns for each command of the shell line in args.command. One that starts with `!` is an exception.",
       },
       paths: {
         value: expression,
@@ -217,8 +224,17 @@ function buildLayout() {
         fallback: "advisory",
         description: "Automatic demotion stops here. It never raises an action.",
       },
-      ceiling: { value: rung, fallback: "autonomous", description: "The highest rung. Lowering it demotes." },
-      skip: { value: word(["advisory", "assisted"]), list: true, description: "Rungs to pass over." },
+      ceiling: {
+        value: rung,
+        fallback: "autonomous",
+        description:
+          "The highest rung. Lowering it demotes. It caps `new_version` and the defaults of `start` and `floor`. Writing either of those two above it is an error.",
+      },
+      skip: {
+        value: word(["advisory", "assisted"]),
+        list: true,
+        description: "Rungs to pass over, but not the `ceiling` or a written `start`.",
+      },
       new_version: {
         value: rung,
         description: "The highest rung that a new version inherits. Default: autonomous for a read, else assisted.",
@@ -272,12 +288,18 @@ function buildLayout() {
       redact: {
         value: label,
         list: true,
-        description: "Fields to mask. A bare name matches at any depth, and a dotted path from the top.",
+        description: "Fields to mask. A bare name matches at any depth, and a dotted path from the top. No patterns.",
       },
       rollback: { value: optional(text()), description: "How a person undoes a call." },
       depends_on: { value: label, list: true, description: "What this action relies on, besides what its agent does." },
-      approvers: { value: people, description: "Who must approve a hold: a number of people, or `count` and `names`." },
-      signers: { value: people, description: "Who must sign a promotion: a number of people, or `count` and `names`." },
+      approvers: {
+        value: people,
+        description: "Who must approve a hold: a number of people, or `count` and `names`. Default: any one reviewer.",
+      },
+      signers: {
+        value: people,
+        description: "Who must sign a promotion: a number of people, or `count` and `names`. Default: any one admin.",
+      },
       canaries: { description: "Known-bad calls, planted among the holds to test reviewers. They can never run." },
     },
     canaries: {
@@ -285,14 +307,19 @@ function buildLayout() {
       faults: {
         list: true,
         required: "[{ why: Ten times what is owed, set: { amount: args.amount * 10 } }]",
-        description: "Ways to spoil a copy of an earlier call.",
+        description: "From 1 to 20 ways to spoil a copy of an earlier call.",
       },
     },
     fault: {
-      why: { value: text(), required: "Ten times what is owed", description: "Told to the reviewer once they answer." },
+      why: {
+        value: text(),
+        required: "Ten times what is owed",
+        description: "What is wrong with it. The reviewer is told once they answer.",
+      },
       set: {
         required: "{ amount: args.amount * 10 }",
-        description: "The arguments to change, by name or dotted path, each with CEL over the earlier call.",
+        description:
+          "The arguments to change, by name or dotted path, each with CEL over the earlier call. None may be redacted.",
       },
       bad_if: {
         value: expression,
@@ -304,7 +331,11 @@ function buildLayout() {
       names: { value: label, list: true, description: "The only people who count, by the names of their tokens." },
     },
     limit: {
-      sum: { value: expression, description: "CEL for the amount of one call. Without it, calls are counted." },
+      sum: {
+        value: expression,
+        description:
+          "CEL for the amount of one call. Without it, calls are counted. An amount that is negative or not a number denies the call.",
+      },
       max: { value: amount(), required: "100", description: "The most that is allowed." },
       per: { value: period(), required: "24h (or run)", description: "A rolling window, or `run`." },
     },
@@ -319,12 +350,20 @@ function buildLayout() {
         value: webAddress(),
         description: 'Gets a POST of the call, and must answer 2xx with {"pass": true} or {"pass": false}.',
       },
-      timeout: { value: duration(1, 300_000), fallback: "5s", description: "How long to wait for `url`." },
+      timeout: {
+        value: duration(1, 300_000),
+        fallback: "5s",
+        description: "How long to wait for `url`, at most `5m`.",
+      },
     },
     target: {
       name: { value: label, required: "on-call", description: "Unique among the targets." },
       events: { value: word(NOTIFY_EVENTS), list: true, description: "What it is told of. Default: all of these." },
-      agents: { value: label, list: true, description: "The only agents that it is told of, and may answer for." },
+      agents: {
+        value: label,
+        list: true,
+        description: "The only agents that it is told of, and may answer for. Default: all.",
+      },
       webhook: { description: "Sends signed Standard Webhooks." },
       slack: { description: "Posts in a Slack channel." },
     },
@@ -339,7 +378,7 @@ function buildLayout() {
       },
     },
     slack: {
-      channel: { value: slackChannel(), required: "C0123ABCD", description: "The channel's ID." },
+      channel: { value: slackChannel(), required: "C0123ABCD", description: "The channel's ID, such as `C0123ABCD`." },
       token_env: {
         value: variable,
         fallback: "RUNGS_NOTIFY_SLACK_TOKEN",
@@ -350,7 +389,10 @@ function buildLayout() {
         fallback: "RUNGS_NOTIFY_SLACK_SIGNING_SECRET",
         description: "The variable that holds the app's signing secret.",
       },
-      reviewers: { description: "Who may press the buttons: each Slack user ID, with that reviewer's name." },
+      reviewers: {
+        description:
+          "Who may press the buttons: each Slack user ID, with that reviewer's name, as in `{ U0123ABCD: lead }`.",
+      },
     },
   } satisfies Record<string, Fields>;
 }

@@ -17,7 +17,7 @@ test("an auditor exports through a server, and verifies with no database", async
   cli.write("kept.json", signed.stdout);
   cli.write("whole.jsonl", piped.stdout);
   cli.write("cut.jsonl", piped.stdout.split("\n").slice(0, 5).join("\n"));
-  const proofs = ["--public-key", `${file}.pub`, "--checkpoint", "kept.json"];
+  const proofs = ["--public-key", `${file}.pub`, "--signed-checkpoint", "kept.json"];
 
   expect(await cli.json("verify", "whole.jsonl", ...proofs)).toMatchObject({ ok: true, authenticated: true });
   expect(await cli.text("verify", "whole.jsonl")).toContain("Only self-consistency was checked");

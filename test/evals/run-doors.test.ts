@@ -30,11 +30,11 @@ it("scores a file, takes labels and tests checks from the command line", async (
   const { stdout } = await run(["label", "--step"], { input: "b\n\n4\nInvented\nq\n" });
   expect(stdout.split("Labelled")[0]).not.toMatch(/failed|passed|0\.5/);
   expect(stdout).toMatch(/bad, failing groundedness[\s\S]*Labelled 1 of 2 items/);
-  expect(await text("cycles", JSON.parse(strict.stdout).id)).toMatch(
+  expect(await text("eval-cycles", JSON.parse(strict.stdout).id)).toMatch(
     /groundedness: failed at 0.5.*Not shown: 1 item awaiting a label/s,
   );
   const empty = await text("eval", "news", write("empty.jsonl", ""), "--cycle", "empty");
-  const abandon = empty.match(/rungs\s+(cycles\s+\w+\s+--abandon)/)[1].split(/\s+/);
+  const abandon = empty.match(/rungs\s+(eval-cycles\s+\w+\s+--abandon)/)[1].split(/\s+/);
   expect(await refusal(...abandon)).toMatch(/--reason/);
   expect(await text(...abandon, "--reason", "No news")).toMatch(/^abandoned\n/);
   expect(await text("evals", "news")).toMatch(/groundedness +report-only +mean ≥ 0.95 +1 /);

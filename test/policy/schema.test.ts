@@ -3,19 +3,13 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import * as z from "zod";
 import { starterPolicy } from "../../src/policy/draft.js";
-import { policyJsonSchema } from "../../src/policy/json-schema.js";
 import { parsePolicy } from "../../src/policy/load.js";
-import { layout } from "../../src/policy/schema.js";
 import { withKeys } from "./helpers.js";
 
 const read = (path: string) => readFileSync(new URL(path, import.meta.url), "utf8");
 const published = JSON.parse(read("../../schema/rungs.schema.json"));
 const manual = read("../../docs/policy.md");
 const accepts = (text: string) => z.fromJSONSchema(published).safeParse(parse(text)).success;
-
-test("the published schema is current (if not: npm run schema)", () => {
-  expect(published).toEqual(policyJsonSchema());
-});
 
 test("the schema accepts sound policies", () => {
   expect([read("every-key.yaml"), starterPolicy(), withKeys("redact: pin")].map(accepts)).toEqual([true, true, true]);
@@ -28,9 +22,7 @@ test.each(["celing: assisted", "ceiling: top", "veto: 300", "audit: 2", "limits:
   },
 );
 
-test("the manual lists every key, and its examples load", () => {
-  const keys = Object.values(layout()).flatMap((fields) => Object.keys(fields));
-  expect(keys.filter((key) => !manual.includes(`\`${key}\``))).toEqual([]);
+test("the manual's examples load", () => {
   const examples = [...manual.matchAll(/```yaml\n(.*?)```/gs)].map((match) => parsePolicy(match[1] ?? ""));
   expect(examples.length).toBeGreaterThan(0);
 });

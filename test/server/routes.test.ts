@@ -13,7 +13,7 @@ it("has a route for every operation of the library, and the client offers them a
       .filter((name) => !["agent", "as", "close", "guard"].includes(name))
       .sort();
   // A checkpointed run's work stays with its caller, so the server offers its steps.
-  const steps = ["claimRun", "callInSegment", "reportProgress", "listStandingEffects"];
+  const steps = ["claimRun", "callInSegment", "reportProgress", "listEffectsToUndo"];
   const routed = operationsOf(embedded).flatMap((name) => (name === "runCheckpointed" ? steps : name));
   expect(routes.map(({ name }) => name).sort()).toEqual(routed.sort());
   expect(operationsOf((await site()).rungs)).toEqual(operationsOf(embedded));

@@ -3,7 +3,7 @@ import { pause } from "../client/transport.js";
 import type { JsonObject } from "../common.js";
 import type { Decision } from "../decisions.js";
 import { messageFor, runReleased } from "../guard.js";
-import { DEFAULT_TRIES, type SegmentCall, type StandingEffect } from "./protocol.js";
+import { DEFAULT_TRIES, type EffectToUndo, type SegmentCall } from "./protocol.js";
 import { Halt, type Turn } from "./turn.js";
 import type { Job, Worker } from "./worker.js";
 
@@ -86,7 +86,7 @@ function stopOnUnknown(turn: Turn, id: string): never {
 }
 
 /** Whether it was undone. A tool that throws gets as many tries as a segment does. */
-export async function undo(worker: Worker, turn: Turn, effect: StandingEffect): Promise<boolean> {
+export async function undo(worker: Worker, turn: Turn, effect: EffectToUndo): Promise<boolean> {
   for (let tries = worker.job.tries ?? DEFAULT_TRIES; tries > 0; tries--) {
     try {
       const call = toolOf(worker.job, effect.tool).undo?.(effect.args as never, effect.output as never);

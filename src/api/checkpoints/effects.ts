@@ -2,7 +2,7 @@ import canonicalize from "canonicalize";
 import type { ToolCall } from "../checkpoints.js";
 import { snapshotObject } from "../json.js";
 import { canUndo, makeCall, toolOf, undo } from "./calls.js";
-import type { SegmentCall, StandingEffect } from "./protocol.js";
+import type { EffectToUndo, SegmentCall } from "./protocol.js";
 import { oneAtATime, type Turn } from "./turn.js";
 import type { Job, Worker } from "./worker.js";
 
@@ -14,14 +14,14 @@ export class AttemptEffects {
   readonly #worker: Worker;
   readonly #turn: Turn;
   /** Newest first. */
-  readonly #earlier: StandingEffect[];
+  readonly #earlier: EffectToUndo[];
   readonly #unclaimed: Set<string>;
   readonly #identical = new Map<string, { succeeded: number; inOrder: ReturnType<typeof oneAtATime> }>();
   readonly #inOrder = oneAtATime();
   /** Whether it has read or changed a world that still held effects which it had not asked for. */
   #relied = false;
 
-  private constructor(worker: Worker, turn: Turn, earlier: StandingEffect[]) {
+  private constructor(worker: Worker, turn: Turn, earlier: EffectToUndo[]) {
     this.#worker = worker;
     this.#turn = turn;
     this.#earlier = earlier;
@@ -89,8 +89,8 @@ function checked(job: Job, { tool, args, context }: ToolCall): ToolCall {
 }
 
 /** Those of the segment in hand, newest first. */
-async function undoable(worker: Worker, turn: Turn): Promise<StandingEffect[]> {
-  const effects: StandingEffect[] = [];
+async function undoable(worker: Worker, turn: Turn): Promise<EffectToUndo[]> {
+  const effects: EffectToUndo[] = [];
   for await (const effect of worker.standing(turn, worker.progress.segment))
     if (canUndo(worker.job, effect.tool)) effects.push(effect);
   return effects;

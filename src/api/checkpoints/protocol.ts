@@ -79,7 +79,7 @@ export interface SegmentCall extends ToolCall {
 }
 
 /** A write that ran and has not been undone. */
-export interface StandingEffect {
+export interface EffectToUndo {
   decision: string;
   tool: string;
   args: JsonObject;
@@ -93,6 +93,6 @@ export interface RunLedger extends Pick<Gate, "reportResult"> {
   /** `decision` is null for `known_only`, and when the budget is spent. Throws `conflict` once the lease is lost. */
   call(run: string, call: SegmentCall): Promise<{ decision: Decision | null; stage: Stage }>;
   /** Newest first. */
-  listStanding(run: string, query: { segment?: number; after?: string }): Promise<Page<StandingEffect>>;
+  listEffectsToUndo(run: string, query: { segment?: number; after?: string }): Promise<Page<EffectToUndo>>;
   read(run: string): Promise<CheckpointedRun>;
 }

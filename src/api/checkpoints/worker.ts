@@ -2,7 +2,7 @@ import type { CheckpointedJob } from "../checkpoints.js";
 import type { Json } from "../common.js";
 import type { Decision } from "../decisions.js";
 import { RungsError } from "../errors.js";
-import type { Claimed, Progress, Report, RunLedger, SegmentCall, StandingEffect } from "./protocol.js";
+import type { Claimed, EffectToUndo, Progress, Report, RunLedger, SegmentCall } from "./protocol.js";
 import { Halt, oneAtATime, Turn } from "./turn.js";
 
 export type Job = CheckpointedJob<Json>;
@@ -74,10 +74,10 @@ export class Worker {
   }
 
   /** Newest first. */
-  async *standing(turn: Turn, segment?: number): AsyncGenerator<StandingEffect, void> {
+  async *standing(turn: Turn, segment?: number): AsyncGenerator<EffectToUndo, void> {
     for (let after: string | null | undefined; after !== null; ) {
       const query = { segment, after };
-      const page = await this.endOnFault(turn, () => this.ledger.listStanding(this.job.run, query));
+      const page = await this.endOnFault(turn, () => this.ledger.listEffectsToUndo(this.job.run, query));
       yield* page.items;
       after = page.next;
     }

@@ -24,7 +24,7 @@ export function remoteRunLedger(transport: Transport, agent: string, { reportRes
     claim: (run, claim) => post(run, "claim", claim),
     report: (run, input) => post(run, "reports", input),
     call: (run, call) => post(run, "calls", call, call.wait),
-    listStanding: (run, query) =>
+    listEffectsToUndo: (run, query) =>
       transport.json({
         method: "GET",
         path: `${checkpointedRunPath(run)}/effects`,

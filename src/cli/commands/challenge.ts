@@ -31,8 +31,8 @@ export function challenge(program: Command): void {
   group
     .command("open")
     .description("freeze the margin, and put the challenger at shadow")
-    .argument("<agent>")
-    .argument("<action>")
+    .argument("<agent>", "as the policy names it")
+    .argument("<action>", "one of its actions")
     .argument("<challenger>", "the new version")
     .option("--incumbent <version>", "the version that has the rung, if several could be meant")
     .option("--margin <share>", "how much lower the challenger's success rate may be (default: 0.05)", share)

@@ -9,7 +9,7 @@ export function cycle(program: Command): void {
     .description("end a round of the job, for bars with labelled cycles")
     .command("close")
     .description("end the cycle with this label")
-    .argument("<agent>")
+    .argument("<agent>", "as the policy names it")
     .argument("<label>", "the `cycle` that the agent's calls carried")
     .action(async (agent: string, label: string, options: GlobalOptions) => {
       await withRungs(options, (rungs) => rungs.closeCycle(agent, label));

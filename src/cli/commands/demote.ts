@@ -16,8 +16,8 @@ export function demote(program: Command): void {
   program
     .command("demote")
     .description("lower an action's rung at once")
-    .argument("[agent]")
-    .argument("[action]")
+    .argument("[agent]", "as the policy names it")
+    .argument("[action]", "one of its actions")
     .option("--version <name>", "only this version (default: all)")
     .addOption(new Option("--depends-on <name>", "every action of the agents that depend on this").conflicts("version"))
     .addOption(toOption("the rung to go to (default: one down)"))

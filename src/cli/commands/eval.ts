@@ -4,7 +4,7 @@ import { withRungs } from "../ledger.js";
 import type { GlobalOptions } from "../options.js";
 import { report, warn } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
-import { cycles } from "./cycles.js";
+import { evalCycles } from "./eval-cycles.js";
 import { evals, findEval } from "./evals.js";
 import { label } from "./label.js";
 import { testChecks } from "./test-checks.js";
@@ -25,7 +25,7 @@ export function evalCommands(program: Command): void {
     .option("--version <version>", "the version of the agent that did the work (default: the one used last)")
     .option("--strict", "exit 1 when the cycle is degraded, even if that does not block it")
     .action(score);
-  for (const add of [evals, cycles, label, testChecks]) add(program);
+  for (const add of [evals, evalCycles, label, testChecks]) add(program);
 }
 
 async function score(name: string, file: string | undefined, options: Options): Promise<void> {

@@ -17,8 +17,8 @@ export function promote(program: Command): void {
   program
     .command("promote")
     .description("sign a promotion that is earned, or grant one")
-    .argument("<agent>")
-    .argument("<action>")
+    .argument("<agent>", "as the policy names it")
+    .argument("<action>", "one of its actions")
     .option("--version <name>", "which version, if several could be meant")
     .option("--grant", "override the evidence; needs --to and --reason, and the rung is marked granted")
     .addOption(toOption("the rung to grant"))

@@ -8,7 +8,7 @@ import { withProgress } from "../terminal/progress.js";
 import { toned } from "../terminal/text.js";
 
 interface Options extends GlobalOptions {
-  checkpoint?: string[];
+  signedCheckpoint?: string[];
   publicKey?: string;
 }
 
@@ -18,25 +18,25 @@ export function verify(program: Command): void {
     .description("check the hash chain and recompute every receipt")
     .argument("[export]", "check this export, with no database")
     .option("--public-key <file>", "the key that must have signed the export and each checkpoint")
-    .option("--checkpoint <file>", "a signed checkpoint that you kept; may be repeated", repeated)
+    .option("--signed-checkpoint <file>", "a signed checkpoint that you kept; may be repeated", repeated)
     .action(async (file: string | undefined, options: Options) => {
       if (file !== undefined) refuseOptions(options, ["db", "url"], "does not go with an export");
-      else if (options.publicKey !== undefined && !options.checkpoint)
-        throw usageError("--public-key needs an export or a --checkpoint to check.");
+      else if (options.publicKey !== undefined && !options.signedCheckpoint)
+        throw usageError("--public-key needs an export or a --signed-checkpoint to check.");
       const proofs = await readProofs(options);
       await (file === undefined ? verifyLedger(proofs, options) : verifyFile(file, proofs, options));
     });
 }
 
-async function readProofs({ checkpoint, publicKey }: Options): Promise<VerifyOptions> {
+async function readProofs({ signedCheckpoint, publicKey }: Options): Promise<VerifyOptions> {
   if (publicKey === undefined) {
-    if (checkpoint) throw usageError("--checkpoint needs the --public-key that signed it.");
+    if (signedCheckpoint) throw usageError("--signed-checkpoint needs the --public-key that signed it.");
     return {};
   }
   const { readCheckpoint, readPublicKey } = await import("../../features/audit/files.js");
   return {
     public_key: await readPublicKey(publicKey),
-    signed_checkpoints: await Promise.all((checkpoint ?? []).map(readCheckpoint)),
+    signed_checkpoints: await Promise.all((signedCheckpoint ?? []).map(readCheckpoint)),
   };
 }
 

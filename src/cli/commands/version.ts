@@ -14,8 +14,8 @@ export function version(program: Command): void {
   group
     .command("add")
     .description("register a version, so that it is tested on its own evidence")
-    .argument("<agent>")
-    .argument("<version>")
+    .argument("<agent>", "as the policy names it")
+    .argument("<version>", "the name that its calls give")
     .addOption(reasonOption())
     .action(async (agent: string, version: string, options: Options) => {
       const added = await withRungs(options, (rungs) => rungs.addVersion({ agent, version, reason: options.reason }));
@@ -25,8 +25,8 @@ export function version(program: Command): void {
   group
     .command("retire")
     .description("deny every further call of a version")
-    .argument("<agent>")
-    .argument("<version>")
+    .argument("<agent>", "as the policy names it")
+    .argument("<version>", "the name that its calls give")
     .addOption(reasonOption())
     .action(async (agent: string, version: string, options: Options) => {
       const input = { agent, version, reason: options.reason };

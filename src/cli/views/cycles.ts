@@ -91,7 +91,7 @@ function nextSteps({ id, source, status, resumable, abandoned, scores }: EvalCyc
   const stands = scores.some(({ result, level }) => result === "missed" && level === "blocking");
   return [
     resumable && `${mend} and score it again. Scores already paid for are reused.`,
-    undecided && !stands && `An admin may give it up: \`rungs cycles ${id} --abandon --reason TEXT\`.${anew}`,
+    undecided && !stands && `An admin may give it up: \`rungs eval-cycles ${id} --abandon --reason TEXT\`.${anew}`,
   ].filter((step) => step !== false);
 }
 

@@ -17,7 +17,7 @@ function runView({ agent, run, started_at, ended_at, calls, denials, handoff, ch
     ...fields([
       ["Run", `${count(calls, "call")}, ${number(denials)} denied; ${span}`],
       ...(handoff ? handoffFields(handoff) : []),
-      ["See", checkpointed ? `rungs checkpoints ${shellWord(run)} --agent ${shellWord(agent)}` : null],
+      ["See", checkpointed ? `rungs checkpointed-runs ${shellWord(run)} --agent ${shellWord(agent)}` : null],
     ]),
   ];
 }

@@ -47,7 +47,7 @@ function evidenceLines(evidence: ReceiptEvidence): string[] {
         ...(evidence.false_pass === undefined
           ? []
           : [`the bar was raised, since judges may pass ${percent(evidence.false_pass)} of bad units`]),
-        ...(evidence.eval_cycle ? [`scored cycles up to ${evidence.eval_cycle}: see \`rungs cycles\``] : []),
+        ...(evidence.eval_cycle ? [`scored cycles up to ${evidence.eval_cycle}: see \`rungs eval-cycles\``] : []),
       ];
     case "cusum":
       return [
@@ -64,7 +64,7 @@ function evidenceLines(evidence: ReceiptEvidence): string[] {
       return [`${number(evidence.judged)} judged of ${count(evidence.due, "audit")} that fell due`];
     case "scores":
       return [
-        `${evidence.missed.join(", ")} missed in cycle ${evidence.cycle}: see \`rungs cycles ${evidence.eval_cycle}\``,
+        `${evidence.missed.join(", ")} missed in cycle ${evidence.cycle}: see \`rungs eval-cycles ${evidence.eval_cycle}\``,
       ];
     case "critical":
       return [`a critical outcome for decision ${evidence.decision}`];

@@ -28,7 +28,8 @@ export const STANDING_ROUTES: Route[] = [
     name: "promote",
     method: "POST",
     path: "/v1/standings/promote",
-    summary: "Promote on evidence, or grant a rung. 409 if it takes further signatures",
+    summary:
+      "Promote on evidence, or grant a rung. A reviewer must be in `signers`. 409 if it takes further signatures",
     permission: "sign promotions",
     input: promoteInput,
     reply: receiptReply,

@@ -1,4 +1,4 @@
-import type { StandingEffect } from "../../api/checkpoints/protocol.js";
+import type { EffectToUndo } from "../../api/checkpoints/protocol.js";
 import type { Page } from "../../api/common.js";
 import { RungsError } from "../../api/errors.js";
 import { authorize } from "../../core/access/roles.js";
@@ -53,18 +53,18 @@ export async function* effectsOf(
 }
 
 /** What a worker has to undo. An erased call is left out, since nothing says how. */
-export async function listStandingEffects(
+export async function listEffectsToUndo(
   { store, identity }: Session,
   agent: string,
   run: string,
   query: { segment?: number; after?: string },
-): Promise<Page<StandingEffect>> {
+): Promise<Page<EffectToUndo>> {
   authorize(identity, "put calls to the gate", agent);
   const ref = { agent, run: parseInput(runName, run, "run") };
   const { segment, after } = parseInput(standingQuery, query);
   const before = after === undefined ? undefined : placeOf(after);
   return store.read(async (view) => {
-    const items: StandingEffect[] = [];
+    const items: EffectToUndo[] = [];
     for await (const slot of effectsOf(view, await requireCourse(view, ref), { segment, before })) {
       const call = stands(slot) ? await decisionView(view, slot.call) : null;
       if (!call || call.erased) continue;

@@ -3,7 +3,7 @@ import { reportResult } from "../../core/decisions/result.js";
 import type { Session } from "../../core/session.js";
 import { callInSegment } from "./call.js";
 import { claimRun } from "./claim.js";
-import { listStandingEffects } from "./effects.js";
+import { listEffectsToUndo } from "./effects.js";
 import { getCheckpointedRun } from "./read.js";
 import { reportProgress } from "./report.js";
 
@@ -12,7 +12,7 @@ export function runLedgerFor(session: Session, agent: string): RunLedger {
     claim: (run, claim) => claimRun(session, agent, run, claim),
     report: (run, input) => reportProgress(session, agent, run, input),
     call: (run, call) => callInSegment(session, agent, run, call),
-    listStanding: (run, query) => listStandingEffects(session, agent, run, query),
+    listEffectsToUndo: (run, query) => listEffectsToUndo(session, agent, run, query),
     read: (run) => getCheckpointedRun(session, agent, run),
     reportResult: (id, result) => reportResult(session, id, result),
   };

@@ -2,8 +2,8 @@ import type { Checkpoint } from "../../api/checkpoints/protocol.js";
 import type {
   CheckpointedRun,
   CheckpointedRunQuery,
+  CheckpointedRunStatus,
   CheckpointedRunSummary,
-  CheckpointedStatus,
   RunEffect,
   SegmentFailure,
 } from "../../api/checkpoints.js";
@@ -76,7 +76,7 @@ export async function checkpointOf(
   return planned && { state: planned.state, deferred: [] };
 }
 
-function statusOf({ stage, pause }: CheckpointedRunRow, alive: boolean): CheckpointedStatus {
+function statusOf({ stage, pause }: CheckpointedRunRow, alive: boolean): CheckpointedRunStatus {
   if (stage === "completed" || stage === "gave_up") return stage;
   if (!pause) return alive ? "running" : "interrupted";
   return pause.cause === "held" || pause.cause === "stopped" ? "waiting" : pause.cause;

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import {
   type Claimed,
+  type EffectToUndo,
   PAUSE_CAUSES,
   type Progress,
   STAGES,
-  type StandingEffect,
 } from "../../api/checkpoints/protocol.js";
 import {
   CHECKPOINTED_STATUSES,
@@ -91,7 +91,7 @@ export const calledReply = z.strictObject({
   stage,
 });
 
-export const effectReply: z.ZodType<StandingEffect> = z.strictObject({
+export const effectReply: z.ZodType<EffectToUndo> = z.strictObject({
   decision: text,
   tool: text,
   args: jsonObject,

@@ -5,7 +5,7 @@ import { name, parseInput } from "../../core/input.js";
 import { jsonObject, pageOf, type Route, route } from "../../core/route.js";
 import { callInSegment } from "./call.js";
 import { claimRun } from "./claim.js";
-import { listStandingEffects } from "./effects.js";
+import { listEffectsToUndo } from "./effects.js";
 import { checkpointedRunQuery, claimInput, reportInput, segmentCallInput, standingQuery } from "./input.js";
 import { getCheckpointedRun, listCheckpointedRuns } from "./read.js";
 import { calledReply, claimedReply, effectReply, progressReply, runReply, summaryReply } from "./replies.js";
@@ -75,7 +75,7 @@ export const CHECKPOINT_ROUTES: Route[] = [
     },
   }),
   route({
-    name: "listStandingEffects",
+    name: "listEffectsToUndo",
     method: "GET",
     path: "/v1/checkpointed-runs/{run}/effects",
     summary: "List the run's writes that ran and have not been undone, newest first",
@@ -84,7 +84,7 @@ export const CHECKPOINT_ROUTES: Route[] = [
     reply: pageOf(effectReply),
     handle(session, { params, input }) {
       const [own, agent, query] = agentOfRequest(session, input);
-      return listStandingEffects(own, agent, params.run, query);
+      return listEffectsToUndo(own, agent, params.run, query);
     },
   }),
 ];

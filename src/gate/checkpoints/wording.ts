@@ -1,4 +1,4 @@
-import type { CheckpointedStatus, GiveUpCause } from "../../api/checkpoints.js";
+import type { CheckpointedRunStatus, GiveUpCause } from "../../api/checkpoints.js";
 import { type Course, MAX_CRASHES } from "./course.js";
 
 function why({ tries, budget }: Course, cause: GiveUpCause): string {
@@ -15,7 +15,7 @@ function why({ tries, budget }: Course, cause: GiveUpCause): string {
   return causes[cause];
 }
 
-export function describeCourse(course: Course, status: CheckpointedStatus, segment_name?: string): string {
+export function describeCourse(course: Course, status: CheckpointedRunStatus, segment_name?: string): string {
   const { segment, segments, cause, pause } = course;
   const place = `segment ${segment} of ${segments}${segment_name === undefined ? "" : ` (${segment_name})`}`;
   if (status === "completed") return "Every segment passed its checks.";

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { RungsError } from "../../../api/errors.js";
 import type { EvalDefinition } from "../../../api/eval-definitions.js";
-import type { EvalCycleInput, OpenedCycle } from "../../../api/evals.js";
+import type { EvalCycleInput, OpenedEvalCycle } from "../../../api/evals.js";
 import { authorize } from "../../../core/access/roles.js";
 import { DECISIONS, type DecisionRow } from "../../../core/decisions/tables.js";
 import { name, parseInput } from "../../../core/input.js";
@@ -46,7 +46,7 @@ export function runDigest(definition: EvalDefinition, { scorers }: Vouching): [s
   return [digestOf([scoring, definition.sample, definition.known_failures]), digestOf(scorers)];
 }
 
-export async function openEvalCycle({ store, identity }: Session, input: EvalCycleInput): Promise<OpenedCycle> {
+export async function openEvalCycle({ store, identity }: Session, input: EvalCycleInput): Promise<OpenedEvalCycle> {
   authorize(identity, "run evals");
   const given = parseInput(cycleInput, input);
   return store.write(async (tx) => {

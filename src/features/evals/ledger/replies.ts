@@ -8,7 +8,7 @@ import {
   type EvalCall,
   type EvalCycle,
   type EvalItem,
-  type OpenedCycle,
+  type OpenedEvalCycle,
   SCORER_LEVELS,
   SET_ASIDE,
 } from "../../../api/evals.js";
@@ -87,7 +87,7 @@ export const cycleReply: z.ZodType<EvalCycle> = z
   })
   .meta({ id: "EvalCycle" });
 
-export const openedReply: z.ZodType<OpenedCycle> = z.strictObject({
+export const openedReply: z.ZodType<OpenedEvalCycle> = z.strictObject({
   cycle: cycleReply,
   definition,
   digest: text,

@@ -1,5 +1,5 @@
 import type { RunEvalOptions } from "../../../api/eval-runs.js";
-import type { EvalScoresInput, ItemScore, OpenedCycle } from "../../../api/evals.js";
+import type { EvalScoresInput, ItemScore, OpenedEvalCycle } from "../../../api/evals.js";
 import { chooseKept, isDisputed, type Scored } from "./kept.js";
 import { mapBounded, pacer } from "./pace.js";
 import { checkAll, survey } from "./passes.js";
@@ -16,7 +16,7 @@ const KNOWN_FAILURE_WIDTH = 8;
 /** All the figures of one cycle. */
 export async function scoreCycle(
   scorers: Scorers,
-  { definition, digest, seed, counting }: OpenedCycle,
+  { definition, digest, seed, counting }: OpenedEvalCycle,
   source: Source,
   { signal, onProgress, onWarning }: RunEvalOptions,
 ): Promise<EvalScoresInput> {

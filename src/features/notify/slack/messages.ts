@@ -81,7 +81,7 @@ function partsOf(notice: Notice, reviewers: string[]): Parts {
       const about = { ...who, Action: action, Version: version, Cycle: cycle, Verdict: summary, Demotion: receipt };
       return {
         title: blocked ? "A cycle is degraded, and blocked" : "A cycle is degraded",
-        body: facts({ ...about, Next: `See its scores with: rungs cycles ${id}` }),
+        body: facts({ ...about, Next: `See its scores with: rungs eval-cycles ${id}` }),
       };
     }
     case "run.handed_off": {

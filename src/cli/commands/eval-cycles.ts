@@ -17,9 +17,9 @@ interface Options extends GlobalOptions {
 const DEFAULT_LIMIT = 50;
 const views = (): Promise<typeof import("../views/cycles.js")> => import("../views/cycles.js");
 
-export function cycles(program: Command): void {
+export function evalCycles(program: Command): void {
   program
-    .command("cycles")
+    .command("eval-cycles")
     .description("list the cycles that evals have scored, newest first")
     .argument("[id]", "one cycle, with the items that failed in it")
     .option("--eval <name>", "only this eval's")
@@ -39,7 +39,7 @@ export function cycles(program: Command): void {
 }
 
 async function list(options: Options): Promise<void> {
-  if (options.erase || options.abandon) throw usageError("Give the ID of the cycle. `rungs cycles` lists them.");
+  if (options.erase || options.abandon) throw usageError("Give the ID of the cycle. `rungs eval-cycles` lists them.");
   const { eval: name, limit = DEFAULT_LIMIT } = options;
   const page = await withRungs(options, async (rungs) => {
     const found = await readPages((query) => rungs.listEvalCycles({ eval: name, ...query }), { limit });

@@ -10,9 +10,9 @@ import { someOf } from "../terminal/words.js";
 
 type Options = GlobalOptions & { agent?: string; open?: boolean };
 
-export function checkpoints(program: Command): void {
+export function checkpointedRuns(program: Command): void {
   program
-    .command("checkpoints")
+    .command("checkpointed-runs")
     .description("list checkpointed runs, or show how far one got and what it left")
     .argument("[run]", "the run (default: list them)")
     .option("--agent <name>", "only this agent's")
@@ -48,5 +48,5 @@ async function agentOf(rungs: Rungs, run: string): Promise<string> {
   const [agent, another] = items;
   if (another !== undefined) throw usageError(`Several agents have a run ${run}: ${someOf(items)}. Add --agent.`);
   if (agent !== undefined) return agent;
-  throw new RungsError("not_found", `There is no checkpointed run ${run}. \`rungs checkpoints\` lists them.`);
+  throw new RungsError("not_found", `There is no checkpointed run ${run}. \`rungs checkpointed-runs\` lists them.`);
 }
