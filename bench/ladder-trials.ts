@@ -3,7 +3,7 @@ import { Simulation } from "../src/ladder/simulation.js";
 import { parsePolicy } from "../src/policy/load.js";
 import type { ActionPolicy } from "../src/policy/policy.js";
 
-/** Simulated agents on the real ladder rules, under a bar of 0.95 that is looked at after every outcome. */
+/** Simulated agents on the real ladder rules, under a bar that is looked at after every outcome. */
 
 export type Random = () => number;
 
@@ -19,9 +19,10 @@ export function seeded(seed: number): Random {
   };
 }
 
-function actionAt(start: Rung): ActionPolicy {
+function actionAt(start: Rung, success: number): ActionPolicy {
   const action = `{ tools: [act], effect: reversible, start: ${start} }`;
-  const policy = parsePolicy(`{ bars: { default: { cycles: 0 } }, agents: { a: { actions: { act: ${action} } } } }`);
+  const bar = `{ cycles: 0, success: ${success} }`;
+  const policy = parsePolicy(`{ bars: { default: ${bar} }, agents: { a: { actions: { act: ${action} } } } }`);
   return policy.agents[0]?.actions[0] as ActionPolicy;
 }
 
@@ -53,9 +54,14 @@ function estimate(values: readonly number[]): Estimate {
 }
 
 /** An agent that is never promoted counts as having needed all 3,000 outcomes. */
-export function promotionTrials(rate: number, trials: number, seed: number): { share: Estimate; outcomes: Estimate } {
+export function promotionTrials(
+  rate: number,
+  trials: number,
+  seed: number,
+  bar = 0.95,
+): { share: Estimate; outcomes: Estimate } {
   // With the floor there too, nothing but a promotion can change the rung.
-  const action: ActionPolicy = { ...actionAt("assisted"), floor: "assisted" };
+  const action: ActionPolicy = { ...actionAt("assisted", bar), floor: "assisted" };
   const random = seeded(seed);
   const results = Array.from({ length: trials }, () => outcomesToChange(action, () => rate, 3000, random));
   return {
@@ -65,8 +71,8 @@ export function promotionTrials(rate: number, trials: number, seed: number): { s
 }
 
 /** Outcomes from a fall to `rate` until the demotion. Before it the agent is at 99% for `before` outcomes. */
-export function demotionTrials(rate: number, before: number, trials: number, seed: number): Estimate {
-  const action = actionAt("autonomous");
+export function demotionTrials(rate: number, before: number, trials: number, seed: number, bar = 0.95): Estimate {
+  const action = actionAt("autonomous", bar);
   const random = seeded(seed);
   const rateAt = (outcome: number): number => (outcome > before ? rate : 0.99);
   const results = Array.from({ length: trials }, () => outcomesToChange(action, rateAt, Infinity, random) ?? 0);

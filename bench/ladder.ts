@@ -36,3 +36,24 @@ export async function benchLadder(): Promise<Finding[]> {
     },
   ];
 }
+
+/** For each bar, agents that fail a fifth, two fifths and three times as often as it allows. */
+export async function benchBars(): Promise<Finding[]> {
+  const trials = 2000;
+  return [0.8, 0.9, 0.95, 0.99].map((bar, seed): Finding => {
+    const failing = (times: number): number => 1 - (1 - bar) * times;
+    const climbs = [0, 0.2, 0.4].map((times) => promotionTrials(failing(times), trials, 20 + seed, bar));
+    const fall = demotionTrials(failing(3), 0, trials, 30 + seed, bar);
+    const atBar = promotionTrials(bar, trials, 40 + seed, bar).share;
+    return {
+      name: `a bar of ${bar}`,
+      measured: [
+        `promoted after ${climbs.map(({ outcomes, share }) => `${outcomes.mean.toFixed(0)} (${(share.mean * 100).toFixed(0)}%)`).join(", ")}`,
+        `demoted after ${fall.mean.toFixed(0)}`,
+        `${shown(atBar, 100, "%")} promoted at the bar`,
+      ].join("; "),
+      target: "at most 5% promoted at the bar",
+      met: atBar.mean <= 0.05,
+    };
+  });
+}

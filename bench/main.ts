@@ -12,7 +12,7 @@ import type { Finding } from "./finding.js";
 import { benchHook } from "./hook.js";
 import { benchHorizon, benchHorizonCoverage } from "./horizon.js";
 import { benchJudges } from "./judges.js";
-import { benchLadder } from "./ladder.js";
+import { benchBars, benchLadder } from "./ladder.js";
 import { benchLedgerSize } from "./ledger-size.js";
 import { benchMcp } from "./mcp.js";
 import { benchReplay } from "./replay.js";
@@ -22,6 +22,7 @@ import { benchServer, benchServerMemory } from "./server.js";
 
 const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
   ["ladder", benchLadder],
+  ["bars", benchBars],
   ["reviewers", benchReviewers],
   ["replay", benchReplay],
   ["board", benchBoard],

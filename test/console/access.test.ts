@@ -8,6 +8,7 @@ const PAGES = [
   "Ladder",
   "Inbox",
   "Reviewers",
+  "Scorecard",
   "Cycles",
   "Judges",
   "Labelling",

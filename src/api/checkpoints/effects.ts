@@ -1,6 +1,5 @@
-import canonicalize from "canonicalize";
 import type { ToolCall } from "../checkpoints.js";
-import { snapshotObject } from "../json.js";
+import { isJsonObject, snapshotObject } from "../json.js";
 import { canUndo, makeCall, toolOf, undo } from "./calls.js";
 import type { EffectToUndo, SegmentCall } from "./protocol.js";
 import { oneAtATime, type Turn } from "./turn.js";
@@ -39,7 +38,7 @@ export class AttemptEffects {
     } catch (error) {
       return this.#worker.refuse(this.#turn, error);
     }
-    const text = canonicalize([call.tool, call.args]) ?? "";
+    const text = JSON.stringify([call.tool, call.args], inKeyOrder);
     const same = this.#identical.get(text) ?? { succeeded: 0, inOrder: oneAtATime() };
     this.#identical.set(text, same);
     // Only a success takes a place. A failure would leave a gap, which a later attempt would fill with a second effect.
@@ -94,4 +93,9 @@ async function undoable(worker: Worker, turn: Turn): Promise<EffectToUndo[]> {
   for await (const effect of worker.standing(turn, worker.progress.segment))
     if (canUndo(worker.job, effect.tool)) effects.push(effect);
   return effects;
+}
+
+/** Makes equal values equal as text. The client takes no dependency, so it cannot use the ledger's canonical JSON. */
+function inKeyOrder(_: string, value: unknown): unknown {
+  return isJsonObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 }

@@ -31,7 +31,8 @@ function agentView(standings: Standing[]): Text[] {
       goodOfJudged(standing.attempt.good + standing.attempt.settling, standing.attempt.bad),
       lifetime(standing),
     ],
-    notes: [...warningsOf(standing), toned("dim", standing.summary)],
+    // With no way up or down, the summary would only repeat the row.
+    notes: [...warningsOf(standing), ...(standing.next || standing.demotion ? [toned("dim", standing.summary)] : [])],
   }));
   const title = [
     toned("bold", first.agent),
