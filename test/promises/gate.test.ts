@@ -205,6 +205,7 @@ it("10. gives an agent's identity nothing but its own calls, with no sign of whi
     settle: [id, { status: "succeeded" }],
     recordRunOutcome: ["ticket", { agent: "support", good: true }],
     recordTouch: ["ticket", { agent: "support", kind: "assessment" }],
+    getCheckpointedRun: ["billing", "ticket"],
     closeCycle: ["support", "batch-1"],
     promote: [REFUND],
     demote: [REFUND],
