@@ -1,6 +1,8 @@
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
+import { verifyExport } from "../../src/features/audit/verify-export.js";
 import { evalReadings, furtherReadings, readings, runReadings } from "../fixtures/format-1/readings.js";
 import { trip } from "../fixtures/format-1/trip.js";
 import { scratchFolder } from "../support/world.js";
@@ -139,4 +141,13 @@ describe("the stored checkpointed runs of format 1", () => {
     const { state } = await rungs.agent("travel").runCheckpointed(trip("waiting", "suite", ran));
     expect([state, ran]).toEqual([["single", "twin", "suite"], ["book suite"]]);
   });
+});
+
+it("verifies a stored export of format 1, and its signed checkpoint", async () => {
+  const path = (name) => fileURLToPath(new URL(`../fixtures/format-1/${name}`, import.meta.url));
+  const verification = await verifyExport(path("export.jsonl"), {
+    public_key: readFileSync(path("export.pub"), "utf8"),
+  });
+  expect(verification).toMatchObject({ ok: true, authenticated: true, content: true });
+  expect(verification.receipts).toBeGreaterThan(0);
 });
