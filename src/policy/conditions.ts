@@ -12,6 +12,7 @@ import type { Json, JsonObject } from "../api/common.js";
 import { messageOf } from "../api/errors.js";
 import { celEnvironment, childrenOf, displayName, type Expression, fromCelValue, toCelValue } from "./cel.js";
 import { parseExpression } from "./cel-syntax.js";
+import { answerOf, type Comparison, comparisonOf } from "./comparisons.js";
 
 export { amountProblems, conditionProblems } from "./cel-problems.js";
 
@@ -37,12 +38,18 @@ export type Evaluated<T> = { ok: true; value: T } | { ok: false; error: string }
 
 type Program = (bindings: Record<string, CelInput>) => CelResult;
 
+/** A comparison gets its program only when a call needs it. */
+interface Compiled {
+  comparison: Comparison | null;
+  program: Program | null;
+}
+
 const HAS_ARG = /\bhas[\s(]+args\b/;
 const HAS_CONTEXT = /\bhas[\s(]+context\b/;
 
 /** In characters of source, which a program's size follows. */
 const CACHE_BUDGET = 1_000_000;
-const programs = new Map<string, Program>();
+const compiled = new Map<string, Compiled>();
 let cachedCharacters = 0;
 const converted = new WeakMap<object, CelInput>();
 
@@ -76,6 +83,9 @@ export function evaluateValue(source: string, variables: Variables): Evaluated<J
 
 function evaluate(source: string, variables: AnyVariables): Evaluated<CelValue> {
   try {
+    const condition = compile(source);
+    const answer = condition.comparison && "tool" in variables ? answerOf(condition.comparison, variables) : null;
+    if (answer !== null) return { ok: true, value: answer };
     const bindings: Record<string, CelInput> = Object.create(null);
     if ("tool" in variables) {
       // On a null, `has` answers false where anything else errors.
@@ -91,7 +101,8 @@ function evaluate(source: string, variables: AnyVariables): Evaluated<CelValue> 
       bindings.state = convertOnce(variables.state);
       bindings.calls = convertOnce(variables.calls);
     }
-    const result = programFor(source)(bindings);
+    condition.program ??= plan(celEnvironment(), expressionOf(source));
+    const result = condition.program(bindings);
     return isCelError(result) ? { ok: false, error: explain(result, source) } : { ok: true, value: result };
   } catch (error) {
     return { ok: false, error: messageOf(error) };
@@ -107,18 +118,20 @@ function convertOnce(value: Json): CelInput {
   return fresh;
 }
 
-function programFor(source: string): Program {
-  const known = programs.get(source);
+function compile(source: string): Compiled {
+  const known = compiled.get(source);
   if (known) return known;
-  const program: Program = plan(celEnvironment(), expressionOf(source));
-  programs.set(source, program);
+  const expression = expressionOf(source);
+  const comparison = comparisonOf(expression);
+  const condition = { comparison, program: comparison ? null : plan(celEnvironment(), expression) };
+  compiled.set(source, condition);
   cachedCharacters += source.length;
-  for (const oldest of programs.keys()) {
+  for (const oldest of compiled.keys()) {
     if (cachedCharacters <= CACHE_BUDGET) break;
-    programs.delete(oldest);
+    compiled.delete(oldest);
     cachedCharacters -= oldest.length;
   }
-  return program;
+  return condition;
 }
 
 function expressionOf(source: string): Expression {
