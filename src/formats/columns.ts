@@ -6,6 +6,8 @@ export interface Columns<Name extends string> {
   optional?: readonly Name[];
   /** Other names for a column, used when the file lacks the first. */
   aliases?: Partial<Record<Name, readonly string[]>>;
+  /** The columns that hold numbers, in which a point or a comma could be misread. */
+  numbers?: readonly Name[];
 }
 
 /** Trimmed text. An empty cell, a JSON null and a column that the file lacks are all "". */
@@ -14,6 +16,7 @@ export type Cells<Name extends string> = Record<Name, string>;
 export interface Column<Name extends string> {
   name: Name;
   required: boolean;
+  numeric: boolean;
   /** Folded, best first. */
   spellings: string[];
 }
@@ -29,10 +32,12 @@ export interface RowSink<Name extends string> {
   fault(error: unknown, line: number): void;
 }
 
-export function listColumns<Name extends string>({ required, optional = [], aliases }: Columns<Name>): Column<Name>[] {
+export function listColumns<Name extends string>(columns: Columns<Name>): Column<Name>[] {
+  const { required, optional = [], aliases, numbers = [] } = columns;
   return [...required, ...optional].map((name) => ({
     name,
     required: required.includes(name),
+    numeric: numbers.includes(name),
     spellings: [name, ...(aliases?.[name] ?? [])].map(foldColumn),
   }));
 }
@@ -46,4 +51,9 @@ export function nameColumns(columns: Column<string>[]): string {
   return columns
     .map(({ name, spellings }) => (spellings.length > 1 ? `${name} (or ${spellings.slice(1).join(", ")})` : name))
     .join(", ");
+}
+
+/** What data frames and spreadsheets write where there is no value. */
+export function isMissing(cell: string): boolean {
+  return /^(|#?n\/?a|<na>|nan|null)$/i.test(cell);
 }

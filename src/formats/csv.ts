@@ -1,7 +1,9 @@
 import { CsvError, type Options, Parser } from "csv-parse";
 import { type Cells, type Column, emptyCells, type RowParser, type RowSink } from "./columns.js";
 import type { Header } from "./csv-header.js";
-import { fault, refusal } from "./faults.js";
+import { rowChecker } from "./csv-row.js";
+import { DecimalMarks } from "./decimal-marks.js";
+import { refusal } from "./faults.js";
 import { isFence, MAX_LINE_LENGTH } from "./lines.js";
 import { foldColumn } from "./names.js";
 
@@ -16,7 +18,9 @@ export function csvRows<Name extends string>(
 ): RowParser {
   const { found, names, delimiter } = header;
   const empty = emptyCells(columns);
-  const shortest = Math.max(...found.map(({ required, index }) => (required ? index + 1 : 0)));
+  const faultOf = rowChecker(header);
+  const numeric = found.filter((column) => column.numeric);
+  const marks = new DecimalMarks(file, delimiter);
   const parser = new NumberingParser(header.line, {
     delimiter,
     record_delimiter: "\n",
@@ -41,30 +45,29 @@ export function csvRows<Name extends string>(
   function take(record: string[], line: number): void {
     const last = record.findLastIndex((cell) => cell.trim() !== "");
     if (last < 0 || isHeader(record) || (last === 0 && isFence(record[0] ?? ""))) return;
-    if (last >= names.length || record.length < shortest) {
-      const message = `The row has ${record.length} cell${record.length === 1 ? "" : "s"}, and the header has ${names.length}`;
-      const fix =
-        last >= names.length
-          ? `Put quotes around a cell that holds ${JSON.stringify(delimiter)}.`
-          : `Give it a cell for each column, separated by ${JSON.stringify(delimiter)}, or remove the line.`;
-      sink.fault(fault(message, fix), line);
+    const unfit = faultOf(record, last);
+    if (unfit !== null) {
+      sink.fault(unfit, line);
       return;
     }
     const cells: Cells<Name> = { ...empty };
     for (const { name, index } of found) cells[name] = record[index]?.trim() ?? "";
+    for (const { name } of numeric) cells[name] = marks.settle(name, cells[name], line);
     sink.row(cells, line);
   }
 
   async function feed(send: (done: (error?: Error | null) => void) => void): Promise<void> {
     const error = await new Promise<Error | null | undefined>(send);
-    for (const { record, line } of parser.records.splice(0)) take(record, line);
+    const records = parser.records.splice(0);
+    for (const { name, index } of numeric) for (const { record } of records) marks.learn(name, record[index] ?? "");
+    for (const { record, line } of records) take(record, line);
     if (error instanceof CsvError) throw refusal([{ file, line: parser.nextLine(), ...explain(error) }], error);
     if (error) throw error;
   }
 
   return {
     write: (lines) => feed((done) => parser.write(`${lines.join("\n")}\n`, done)),
-    end: () => feed((done) => parser.end(done)),
+    end: () => feed((done) => parser.end(done)).then(() => marks.finish()),
   };
 }
 

@@ -3,6 +3,7 @@ import { RungsError } from "../api/errors.js";
 import { nameFault, snapshotObject } from "../api/json.js";
 import { number, quoted } from "../policy/wording.js";
 import { fault, RowFaults, refusal } from "./faults.js";
+import { A_LIST, parseLine } from "./json-lines.js";
 import { isFence, type ReadOptions, readLines } from "./lines.js";
 
 export const MAX_ITEMS = 1_000_000;
@@ -57,16 +58,6 @@ export function* listItems(items: readonly unknown[]): Generator<PlacedItem[]> {
 }
 
 const TOO_MANY = { message: `There are more than ${number(MAX_ITEMS)} items`, fix: "Split them into several cycles." };
-const A_LIST = { message: "This is a JSON list, not JSON Lines", fix: "Put one object on each line: jq -c '.[]' FILE" };
-
-function parseLine(text: string): unknown {
-  try {
-    if (text.startsWith("{")) return JSON.parse(text);
-  } catch {
-    // Reported below, like any other line that is not an object.
-  }
-  throw fault("The line is not a whole JSON object", "Put one object on each line, with no comma after it.");
-}
 
 function admission(unit: string): (value: unknown, position: number) => PlacedItem {
   const firstOf = new Map<string, number>();

@@ -13,6 +13,10 @@ interface Layout<Name extends string> {
 type JsonRow = Record<string, unknown>;
 
 const MAX_LAYOUTS = 32;
+export const A_LIST = {
+  message: "This is a JSON list, not JSON Lines",
+  fix: "Put one object on each line: jq -c '.[]' FILE",
+};
 
 export function jsonRows<Name extends string>(file: string, columns: Column<Name>[], sink: RowSink<Name>): RowParser {
   const empty = emptyCells(columns);
@@ -90,7 +94,7 @@ function isRow(value: unknown): value is JsonRow {
 }
 
 /** Null for a line that holds no row. */
-function parseLine(text: string): JsonRow | null {
+export function parseLine(text: string): JsonRow | null {
   if (text === "" || isFence(text)) return null;
   try {
     if (text.startsWith("{")) return JSON.parse(text);

@@ -4,6 +4,7 @@ import { stat } from "node:fs/promises";
 import { messageOf } from "../api/errors.js";
 import { refusal } from "./faults.js";
 
+const MIB = 1024 * 1024;
 /** In characters. It also bounds a CSV row that spans lines. */
 export const MAX_LINE_LENGTH = 1024 * 1024;
 const CHUNK_BYTES = 64 * 1024;
@@ -38,6 +39,23 @@ export async function* readLines(
     if (lines.length > 0) yield lines;
   }
   if (unfinished !== "") yield [unfinished];
+}
+
+/** All of a small text file, with line feeds for its line ends. Reading stops as soon as it is past `maxBytes`. */
+export async function readWhole(file: string, maxBytes: number, fix: string): Promise<string> {
+  const onProgress = (done: number): void => {
+    if (done <= maxBytes) return;
+    const limit = maxBytes < MIB ? `${maxBytes / 1024} KiB` : `${maxBytes / MIB} MiB`;
+    throw refusal([{ file, message: `The file is larger than the limit of ${limit}`, fix }]);
+  };
+  const batches: string[] = [];
+  for await (const lines of readLines(file, { onProgress }, Infinity)) batches.push(`${lines.join("\n")}\n`);
+  return batches.join("");
+}
+
+/** Whether a reader refused a path because nothing is there. */
+export function isNoSuchFile(error: unknown): boolean {
+  return error instanceof Error && (error.cause as NodeJS.ErrnoException | undefined)?.code === "ENOENT";
 }
 
 /** The line of backticks that comes with text copied from Markdown. */

@@ -10,7 +10,7 @@ import {
 import { csvRows } from "./csv.js";
 import { checkHeader, findHeader } from "./csv-header.js";
 import { RowFaults, refusal } from "./faults.js";
-import { jsonRows } from "./json-lines.js";
+import { A_LIST, jsonRows } from "./json-lines.js";
 import { isFence, MAX_LINE_LENGTH, type ReadOptions, readLines } from "./lines.js";
 
 /** How far down the header may stand. */
@@ -96,10 +96,7 @@ async function start<Name extends string>(
 ): Promise<RowParser> {
   const top = lines.slice(0, MAX_HEADER_LINE);
   const first = top[firstFilled(top)]?.trim() ?? "";
-  if (/^\[\s*(\{|$)/.test(first)) {
-    const fix = "Put one object on each line: jq -c '.[]' FILE";
-    throw refusal([{ file, line: firstFilled(top) + 1, message: "This is a JSON list, not JSON Lines", fix }]);
-  }
+  if (/^\[\s*(\{|$)/.test(first)) throw refusal([{ file, line: firstFilled(top) + 1, ...A_LIST }]);
   const header = first.startsWith("{") ? null : findHeader(top, columns);
   const complete = header !== null && header.missing.length === 0;
   if (!complete && top.some((line) => line.trimStart().startsWith("{"))) {

@@ -5,19 +5,25 @@ import { ambiguity, distinct, type Readings, readTime } from "./time.js";
 const ORDERS = [0, 1, 2] as const;
 type Order = (typeof ORDERS)[number];
 
+interface Doubt {
+  text: string;
+  line: number;
+  readings: Readings;
+}
+
 /**
  * The times of a file's rows. Whether 04/03/2026 is in March or in April may be proved only by a later row, such as
  * one dated 25/03/2026, so the times are known only once the file has been read.
  */
 export class TimeColumn {
-  private readonly times: number[] = [];
+  private times: number[] = [];
   /** The orders of day, month and year that every row so far allows, and the line that last ruled one out. */
   private orders: readonly Order[] = ORDERS;
   private provedAt = 0;
   /** Four numbers for each row that still has several readings: its index, then its `Readings`. */
   private readonly undecided: number[] = [];
   /** For each pair of orders, the first row on which they differ. */
-  private readonly doubts = new Map<number, { text: string; line: number; readings: Readings }>();
+  private readonly doubts = new Map<number, Doubt>();
 
   constructor(private readonly file: string) {}
 
@@ -26,18 +32,33 @@ export class TimeColumn {
     this.times.push(typeof time === "number" ? time : this.narrow(time, text, line));
   }
 
-  /** Milliseconds since 1970, in the order added. */
+  /** Milliseconds since 1970, in the order added, of the rows that have not been taken. */
   finish(): number[] {
-    for (const { text, line, readings } of this.doubts.values()) {
-      const possible = distinct(this.orders.map((order) => readings[order]));
-      if (possible.length === 1) continue;
-      throw refusal(ambiguity(text, possible).problems.map((problem) => ({ ...problem, file: this.file, line })));
-    }
+    const doubt = this.openDoubt();
+    if (doubt === undefined) return this.takeSettled();
+    const { problems } = ambiguity(doubt.text, this.possible(doubt.readings));
+    throw refusal(problems.map((problem) => ({ ...problem, file: this.file, line: doubt.line })));
+  }
+
+  /** Like `finish`, for a reader that cannot keep every row. Empty while a time is in doubt. */
+  takeSettled(): number[] {
+    if (this.openDoubt() !== undefined) return [];
     const { undecided, times } = this;
     const [order = 0] = this.orders;
     for (let at = 0; at < undecided.length; at += 4)
       times[undecided[at] as number] = undecided[at + 1 + order] as number;
+    undecided.length = 0;
+    this.times = [];
     return times;
+  }
+
+  private openDoubt(): Doubt | undefined {
+    for (const doubt of this.doubts.values()) if (this.possible(doubt.readings).length > 1) return doubt;
+    return undefined;
+  }
+
+  private possible(readings: Readings): number[] {
+    return distinct(this.orders.map((order) => readings[order]));
   }
 
   private narrow(readings: Readings, text: string, line: number): number {

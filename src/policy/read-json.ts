@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../api/common.js";
-import type { Problems } from "./problems.js";
-import type { Entry, Node } from "./yaml-tree.js";
+import { Problems } from "./problems.js";
+import { type Entry, type Node, readTree } from "./yaml-tree.js";
 
 /** A map whose keys and values are the user's own. Empty if it is absent or faulty. */
 export function readJsonObject(entry: Entry | undefined, problems: Problems): JsonObject {
@@ -11,6 +11,14 @@ export function readJsonObject(entry: Entry | undefined, problems: Problems): Js
       fix: "Write it like { a: 1 }.",
     });
   return {};
+}
+
+/** A whole YAML file as plain data, held to a policy's syntax and limits. Throws with each fault at its line. */
+export function parseYamlValue(text: string, file: string): Json {
+  const problems = new Problems(file);
+  const value = jsonOf(readTree(text, problems), problems);
+  problems.throwIfAny();
+  return value;
 }
 
 function jsonOf(node: Node, problems: Problems): Json {

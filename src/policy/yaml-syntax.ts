@@ -12,7 +12,7 @@ const SECOND_DOCUMENT = {
   message: "The file holds a second YAML document",
   fix: "Remove the --- line and merge the two.",
 };
-const MAX_NESTING = 64;
+export const MAX_NESTING = 64;
 /** A file of nothing but punctuation would take gigabytes to hold before it reached the limit on bytes. */
 const MAX_TOKENS = 3_000_000;
 
@@ -84,12 +84,12 @@ function* tokensOf(text: string, problems: Problems): Generator<CST.Token> {
     }
     if (parser.stack.length > MAX_NESTING) {
       problems.stop(parser.offset, {
-        message: "The policy is nested more than 64 levels deep",
+        message: "The file is nested more than 64 levels deep",
         fix: "Look for unclosed brackets.",
       });
     }
     if (++count > MAX_TOKENS)
-      problems.stop(parser.offset, { ...TOO_LARGE, message: "The policy has more than 3,000,000 YAML tokens" });
+      problems.stop(parser.offset, { ...TOO_LARGE, message: "The file has more than 3,000,000 YAML tokens" });
   }
   yield* parser.end();
 }

@@ -1,7 +1,7 @@
 import { type Alias, isAlias, isMap, isSeq, type ParsedNode, type Scalar, type YAMLMap } from "yaml";
 import type { Problems } from "./problems.js";
 import { quoted } from "./wording.js";
-import { MAX_BYTES, parseYaml, QUOTE_IT } from "./yaml-syntax.js";
+import { MAX_BYTES, MAX_NESTING, parseYaml, QUOTE_IT } from "./yaml-syntax.js";
 
 /** A YAML value with its place in the file. `broken` stands for one whose fault is reported already. */
 export type Node = { offset: number; size: number } & (
@@ -30,6 +30,12 @@ export function blankEntry(key: string): Entry {
 
 export function isBlank(node: Node): boolean {
   return node.kind === "scalar" && node.value === null;
+}
+
+function isDeeperThan(node: Node, room: number): boolean {
+  if (node.kind !== "list" && node.kind !== "map") return false;
+  const members = node.kind === "list" ? node.items : [...node.entries.values()].map((entry) => entry.node);
+  return room === 0 || members.some((member) => isDeeperThan(member, room - 1));
 }
 
 class TreeReader {
@@ -70,7 +76,7 @@ class TreeReader {
     if (text.includes("\0") || !text.isWellFormed()) {
       this.problems.add(offset, {
         message: "The text holds a NUL or half of a surrogate pair",
-        fix: "Remove that character.",
+        fix: "Remove that character, or save the file as UTF-8.",
       });
       return { kind: "broken", offset, size: 1 };
     }
@@ -91,6 +97,12 @@ class TreeReader {
       this.problems.stop(offset, {
         message: "The aliases expand to more than 8 MiB",
         fix: "Use fewer aliases, or smaller ones.",
+      });
+    }
+    if (isDeeperThan(node, MAX_NESTING)) {
+      this.problems.stop(offset, {
+        message: `The aliases are nested more than ${MAX_NESTING} levels deep`,
+        fix: "Use fewer aliases inside one another.",
       });
     }
     return node;

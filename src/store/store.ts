@@ -90,7 +90,10 @@ export class Store {
     return new Promise<Result>((resolve, reject) => {
       this.#refuseIfClosed();
       if (this.#queue.length >= QUEUE_LIMIT) {
-        throw new RungsError("overloaded", `${QUEUE_LIMIT} requests are already waiting for the ledger. Try again.`);
+        throw new RungsError(
+          "overloaded",
+          `${QUEUE_LIMIT.toLocaleString("en-US")} requests are already waiting for the ledger. Try again.`,
+        );
       }
       this.#queue.push({ work, prefetch, resolve, reject });
       this.#draining ??= this.#drain();

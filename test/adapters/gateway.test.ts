@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { stringify } from "yaml";
 import { parseGatewayConfig } from "../../src/adapters/gateway/config.js";
 import { startGateway } from "../../src/adapters/gateway/gateway.js";
@@ -206,6 +206,27 @@ it("follows no redirect, and hands back no secret", async () => {
   expect(reply).toMatchObject({ status: 307, headers: { link: "</billing/orders/8>" } });
   expect(JSON.stringify([reply, await rungs.listDecisions()])).not.toMatch(/0123456789|session=1/);
   expect(elsewhere.seen).toEqual([]);
+});
+
+it("passes on no reply over 16 MiB, and records no body over 128 KiB", async () => {
+  const sizes = [128 * 1024, 16 * 1024 * 1024];
+  const respond = (_, response) => response.end(`"${"x".repeat(sizes.shift())}"`);
+  const { send, rungs } = await fenced("autonomous", { respond });
+  expect((await send(REFUNDS)).body).toHaveLength(128 * 1024 + 2);
+  const [{ id }] = (await rungs.listDecisions()).items;
+  expect(JSON.stringify(await rungs.getDecision(id))).toContain('"body":null');
+  expect(await send(REFUNDS)).toMatchObject({ status: 502, body: expect.stringContaining("limit of 16 MiB") });
+});
+
+it("refuses a call while 256 are under way, and finishes those", async () => {
+  const held = [];
+  const { send, seen } = await fenced("autonomous", { respond: (_, response) => held.push(response) });
+  const lookup = () => send("/billing/orders/812", { method: "GET" });
+  const calls = Array.from({ length: 256 }, lookup);
+  await vi.waitUntil(() => held.length === 256, { timeout: 60_000 });
+  expect(await lookup()).toMatchObject({ status: 429, body: expect.stringContaining("did NOT run") });
+  for (const response of held) response.end("{}");
+  expect([new Set((await Promise.all(calls)).map(({ status }) => status)), seen.length]).toEqual([new Set([200]), 256]);
 });
 
 it("masks a token of several thousand characters", async () => {

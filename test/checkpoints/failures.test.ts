@@ -151,6 +151,7 @@ it.each([
   ["a tool that it lacks", ({ call }) => call("constructor", {}), "no tool constructor"],
   ["a state that is no JSON", () => new Date(), "is a Date"],
   ["a state past the limit", () => "x".repeat(1_100_000), "1 MiB"],
+  ["too many deferred calls", ({ defer }) => Array.from({ length: 101 }, () => defer("send", {})), "defer 100 calls"],
   ["a redacted field in the state", () => ({ card: "4242" }), "redacts card"],
   ["a cost below zero", ({ spend }) => spend({ cost: -1 }), "cost"],
 ])("fails work that has %s", async (_, work, reason) => {
@@ -271,6 +272,7 @@ it.each([
   [{ segments: [booking("a", []), booking("a", [])] }, "a name of their own"],
   [{ segments: Array.from({ length: 1001 }, (_, n) => booking(`${n}`, [])) }, "1,000"],
   [{ tries: 11 }, "tries"],
+  [{ budget: { steps: 100_001 } }, "100,000"],
   [{ done: " " }, "done"],
   [{ budget: { minutes: 5 } }, "minutes"],
   [{ tools: { book: () => 1 } }, "tools.book.run"],

@@ -50,7 +50,7 @@ it("reads numbers and gaps as data frames write them", async () => {
 });
 
 it.each([
-  ["task,trial,outcome\nt,1,good\nTotal,1,\n", ":3: The row looks like a total"],
+  ["task,trial,outcome\nt,1,good\nTotal,1,\n", ':3: The row "Total" looks like a total'],
   ['[{"task": "t", "trial": 1, "outcome": "good"}]', ":1: The table is one JSON list"],
   ["task,trial,outcome\nt,1,good\nt,1,good\n", ':3: Trial "1" of task "t" is already on line 2'],
   ["task,trial,outcome\nt,1,fine\n", ':2: "fine" is not an outcome'],

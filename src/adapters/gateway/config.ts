@@ -1,7 +1,7 @@
-import { parse } from "yaml";
 import * as z from "zod";
 import { messageOf, RungsError } from "../../api/errors.js";
 import { name, parseInput } from "../../core/input.js";
+import { parseYamlValue } from "../../policy/read-json.js";
 
 const STEP = /^(?:\{[A-Za-z_]\w*\}|(?!\.+$)[\w.~:@-]+)$/;
 /** They steer the connection or the routing, so a caller's own must never reach the upstream. */
@@ -76,9 +76,10 @@ export function parseGatewayConfig(text: string, file: string, env: NodeJS.Proce
       ? value
       : refuse(`Set ${variable} to a secret of 8 or more characters, with no space.`);
   };
+  const value = parseYamlValue(text, file);
   let config: z.output<typeof configInput>;
   try {
-    config = parseInput(configInput, parse(text));
+    config = parseInput(configInput, value);
   } catch (error) {
     return refuse(messageOf(error));
   }

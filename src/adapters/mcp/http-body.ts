@@ -43,7 +43,7 @@ export function readEvents(body: IncomingMessage, place: StreamPlace, onFrame: (
         body.destroy();
         return;
       }
-      const line = bytes.toString().replace(/\r$/, "");
+      const line = bytes.toString().replace(/^\ufeff|\r$/g, "");
       const [, name, value = ""] = /^(data|id|retry): ?(.*)$/s.exec(line) ?? [];
       if (name === "data") data += `${value}\n`;
       else if (name !== undefined) event += `${name}: ${value.replaceAll("\r", "")}\n`;

@@ -142,7 +142,8 @@ export async function* linesOf(
   let rest = "";
   try {
     for await (const text of body?.pipeThrough(new TextDecoderStream()) ?? []) {
-      const lines = (rest + text).split("\n");
+      const lines = text.split("\n");
+      lines[0] = rest + lines[0];
       rest = lines.pop() ?? "";
       yield* lines;
     }

@@ -1,11 +1,10 @@
-import { readFile } from "node:fs/promises";
 import type { Command } from "commander";
-import { messageOf } from "../../api/errors.js";
-import { usageError } from "../failure.js";
 import { withRungs } from "../ledger.js";
 import type { GlobalOptions } from "../options.js";
 import { print } from "../terminal/print.js";
 import { portNumber, stopSignal } from "./serve.js";
+
+const MAX_FILE_BYTES = 1024 * 1024;
 
 interface Options extends GlobalOptions {
   agent: string;
@@ -25,9 +24,8 @@ export function gateway(program: Command): void {
     .option("--host <address>", "where to listen", "127.0.0.1")
     .action(async (file: string, options: Options) => {
       const stopped = stopSignal();
-      const text = await readFile(file, "utf8").catch((error: unknown) => {
-        throw usageError(`Cannot read ${file}: ${messageOf(error)}`);
-      });
+      const { readWhole } = await import("../../formats/lines.js");
+      const text = await readWhole(file, MAX_FILE_BYTES, "Check the path.");
       const { parseGatewayConfig } = await import("../../adapters/gateway/config.js");
       const { startGateway } = await import("../../adapters/gateway/gateway.js");
       const config = parseGatewayConfig(text, file, process.env);

@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readFile, stat } from "node:fs/promises";
 import type { Problem, RungsError } from "../../api/errors.js";
 import { paragraphs } from "../terminal/layout.js";
 import { type Text, toned } from "../terminal/text.js";
@@ -6,6 +6,7 @@ import { count } from "../terminal/words.js";
 import { widthOf, wrap } from "../terminal/wrap.js";
 
 const LONGEST_SOURCE_LINE = 300;
+const LARGEST_SOURCE = 8 * 1024 * 1024;
 
 export async function errorView({ code, message, problems }: RungsError): Promise<Text[]> {
   const file = problems[0]?.file;
@@ -25,8 +26,11 @@ export async function errorView({ code, message, problems }: RungsError): Promis
 }
 
 async function sourceLines(file: string): Promise<string[]> {
+  // A pipe cannot be read again, and a file that was refused for its size must not be.
+  const found = await stat(file).catch(() => null);
+  if (!found?.isFile() || found.size > LARGEST_SOURCE) return [];
   const text = await readFile(file, "utf8").catch(() => "");
-  return text.replace(/^\ufeff/, "").split(/\r?\n/);
+  return text.replace(/^\ufeff/, "").split(/\r\n?|\n/);
 }
 
 function problemView({ message, file, line, column, fix }: Problem, source: string | undefined): Text[] {

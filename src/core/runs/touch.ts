@@ -2,6 +2,7 @@ import * as z from "zod";
 import { RungsError } from "../../api/errors.js";
 import { INITIATORS, TOUCH_KINDS, type Touch, type TouchInput } from "../../api/runs.js";
 import { joinKey } from "../../ledger/events.js";
+import { number } from "../../policy/wording.js";
 import { authorize } from "../access/roles.js";
 import { name, parseInput, prose, runName, withReason } from "../input.js";
 import { requireAgent } from "../policies/current.js";
@@ -47,7 +48,10 @@ export async function recordTouch({ store, identity }: Session, run: string, inp
     }
     const most = MAX_TOUCHES[own_report ? "own" : "others"];
     if ((before?.touches ?? 0) >= most)
-      throw new RungsError("too_large", `${ref.run} already has ${most} touches. Give each task a run of its own.`);
+      throw new RungsError(
+        "too_large",
+        `${ref.run} already has ${number(most)} touches. Give each task a run of its own.`,
+      );
     const facts = { ...ref, ...work, by: identity.name, key: hashed, own_report };
     const seq = await tx.record(RUN_TOUCHED, facts, withReason(reason));
     return touchView(tx, { ...facts, serial: (await requireRun(tx, ref)).serial, seq, time: tx.now });

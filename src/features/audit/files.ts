@@ -5,9 +5,9 @@ import type { SignedCheckpoint } from "../../api/audit.js";
 import { messageOf, RungsError } from "../../api/errors.js";
 import { keyId, parsePublicKey, signedCheckpoint } from "../../core/integrity/signed-checkpoint.js";
 import { refusal } from "../../formats/faults.js";
-import { readLines } from "../../formats/lines.js";
+import { readWhole } from "../../formats/lines.js";
 
-const SMALL_FILE_CHARACTERS = 64 * 1024;
+const SMALL_FILE_BYTES = 64 * 1024;
 
 /** Makes a file that does not exist yet. If `fill` fails, none is left. */
 export async function withNewFile<Result>(
@@ -43,14 +43,8 @@ export async function writeKeyPair(path: string): Promise<{ private_key: string;
   return { private_key: path, public_key, key: keyId(publicKey) };
 }
 
-export async function readSmallFile(file: string): Promise<string> {
-  let text = "";
-  for await (const lines of readLines(file)) {
-    text += `${lines.join("\n")}\n`;
-    if (text.length > SMALL_FILE_CHARACTERS)
-      throw refusal([{ file, message: "The file is too large to be a key or a checkpoint", fix: "Check the path." }]);
-  }
-  return text;
+export function readSmallFile(file: string): Promise<string> {
+  return readWhole(file, SMALL_FILE_BYTES, "Check the path: a key or a checkpoint is smaller.");
 }
 
 /** Checked here, so that a private key given by mistake is never sent to a server. */

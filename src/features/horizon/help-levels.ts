@@ -21,7 +21,7 @@ export async function readHelped(
     throw refusal([{ message: "--levels has an empty or repeated level", fix: "Name each once, least help first." }]);
   const seen = new Set<string>();
   const aliases = { ...ALIASES, help: ["help_level", "level", "assistance"] };
-  const columns = { required: ["agent", "task", "help", "outcome"], aliases } as const;
+  const columns = { required: ["agent", "task", "help", "outcome"], aliases, numbers: ["help"] } as const;
   const agents = await readByAgent(files, options.agent, columns, (trial, cells) => {
     const help = levelOf(cells.help);
     if (help === "") throw fault("The row has no level of help", "Write 0, or a name such as none, for no help.");

@@ -2,8 +2,8 @@ import { resolve } from "node:path";
 import type { Cells, Columns } from "../../formats/columns.js";
 import { parseDecimal } from "../../formats/decimal.js";
 import { fault, refusal } from "../../formats/faults.js";
-import { foldColumn, foldName } from "../../formats/names.js";
-import { outcomeOf } from "../../formats/results/table-row.js";
+import { foldName } from "../../formats/names.js";
+import { parseTrialOutcome } from "../../formats/outcome-words.js";
 import { readTable } from "../../formats/table.js";
 import { quoted, someOf } from "../../policy/wording.js";
 import { type AgentRuns, ByAgent, type TimedRun } from "./runs.js";
@@ -20,6 +20,7 @@ export function readRuns(files: string[], agent?: string): Promise<AgentRuns[]> 
     required: ["agent", "task", "human_minutes", "outcome"],
     optional: ["family"],
     aliases: { ...ALIASES, family: ["task_family"] },
+    numbers: ["human_minutes"],
   } as const;
   return readByAgent(files, agent, columns, ({ task, outcome }, cells) => ({
     family: foldName(cells.family),
@@ -67,9 +68,7 @@ export async function readByAgent<Name extends string, Run>(
 function trialOf(cells: Cells<Shared>): Trial {
   for (const name of ["agent", "task"] as const) {
     if (cells[name] === "") throw fault(`The row has no ${name}`, "Fill it in, or remove the row.");
-    if (cells.outcome === "" && /^(grand|sub)?totals?$/.test(foldColumn(cells[name])))
-      throw fault("The row looks like a total, not a run", "Remove it, or write error as its outcome.");
   }
-  const word = outcomeOf(cells.outcome);
+  const word = parseTrialOutcome(cells.outcome);
   return { task: foldName(cells.task), outcome: word === "critical" ? "bad" : word };
 }

@@ -43,18 +43,26 @@ async function bytesOf(file: string): Promise<Buffer> {
 function documentsOf(bytes: Buffer): unknown[] {
   // Protobuf's first tag is also a line feed, but only protobuf has control characters after it.
   if (bytes[0] === 0x0a && bytes.subarray(0, 4096).includes(0x12)) return [protobufOf(bytes)];
-  const text = new TextDecoder().decode(bytes);
+  const text = textOf(bytes);
   const whole = parsed(text);
   const documents =
     whole !== undefined
       ? [whole].flat()
-      : text.split("\n").flatMap((line, index) => {
+      : text.split(/\r\n?|\n/).flatMap((line, index) => {
           const document = line.trim() === "" ? [] : parsed(line);
           if (document !== undefined) return document;
           throw new RungsError("invalid_input", `It is neither JSON nor, at line ${index + 1}, JSON Lines.`);
         });
   if (isTooDeep(documents)) throw new RungsError("too_large", "It is nested too deeply.");
   return documents;
+}
+
+function textOf(bytes: Buffer): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new RungsError("invalid_input", "It is neither protobuf nor UTF-8 text. Save it as UTF-8.", { cause });
+  }
 }
 
 function parsed(text: string): unknown {

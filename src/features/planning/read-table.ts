@@ -1,7 +1,7 @@
 import { parseDecimal } from "../../formats/decimal.js";
 import { fault, refusal } from "../../formats/faults.js";
 import { foldName } from "../../formats/names.js";
-import { outcomeOf } from "../../formats/results/table-row.js";
+import { parseTrialOutcome } from "../../formats/outcome-words.js";
 import { readTable } from "../../formats/table.js";
 import { TimeColumn } from "../../formats/time-column.js";
 import { number, quoted, someOf } from "../../policy/wording.js";
@@ -12,6 +12,7 @@ const COLUMNS = {
   required: ["run", "outcome"],
   optional: ["step", "time", "agent", "action"],
   aliases: { run: ["run_id"] },
+  numbers: ["step"],
 } as const;
 
 type Order = "step" | "time" | "row";
@@ -24,7 +25,11 @@ interface Step {
 }
 
 /** Reads a table of steps. They are ordered by `step`, else by `time`, else as they stand. */
-export async function tableSteps(file: string, only: { agent?: string; action?: string } = {}): Promise<JudgedSteps> {
+export async function tableSteps(
+  file: string,
+  only: { agent?: string; action?: string } = {},
+  maxSteps = MAX_STEPS,
+): Promise<JudgedSteps> {
   const runs = new Map<string, Step[]>();
   const times = new TimeColumn(file);
   const agents = new Set<string>();
@@ -36,9 +41,9 @@ export async function tableSteps(file: string, only: { agent?: string; action?: 
   await readTable(file, COLUMNS, ({ run, outcome, step, time, agent, action }, line) => {
     if (!fits(only.agent, agent) || !fits(only.action, action)) return;
     if (outcome === "") return void unjudged++;
-    const good = outcomeOf(outcome) === "good";
+    const good = parseTrialOutcome(outcome) === "good";
     if (run === "") throw fault("The row has no run", "Fill it in, or remove the row.");
-    if (judged === MAX_STEPS) throw fault(`There are more than ${number(MAX_STEPS)} steps`, "Use fewer runs.");
+    if (judged === maxSteps) throw fault(`There are more than ${number(maxSteps)} steps`, "Use fewer runs.");
     const own: Order = step !== "" ? "step" : time !== "" ? "time" : "row";
     order ??= own;
     if (own !== order) {

@@ -5,7 +5,7 @@ import { parseOutcome } from "../../formats/outcome-words.js";
 import { readTable } from "../../formats/table.js";
 import { TimeColumn } from "../../formats/time-column.js";
 import type { ActionPolicy, Policy } from "../../policy/policy.js";
-import { quoted } from "../../policy/wording.js";
+import { number, quoted } from "../../policy/wording.js";
 import { Roster } from "./roster.js";
 import { NONE, OUTCOME, Rows } from "./rows.js";
 import { RunNumbers } from "./run-numbers.js";
@@ -32,11 +32,16 @@ export interface History {
 }
 
 /** Reads a history, and checks every row against the policy. */
-export async function readHistory(path: string, policy: Policy, options: ReadOptions): Promise<History> {
+export async function readHistory(
+  path: string,
+  policy: Policy,
+  options: ReadOptions,
+  maxRows = MAX_ROWS,
+): Promise<History> {
   const times = new TimeColumn(path);
   const numbering = new Numbering(policy);
   const onRow = (cells: Cells<Column>, line: number, row: number): void => {
-    if (row > MAX_ROWS) throw fault(`The file has more than ${count(MAX_ROWS)} rows`, "Replay one agent at a time.");
+    if (row > maxRows) throw fault(`The file has more than ${number(maxRows)} rows`, "Replay one agent at a time.");
     times.add(cells.time, line);
     numbering.add(cells);
   };
@@ -93,7 +98,7 @@ class Numbering {
     const known = tracks.get(version);
     if (known !== undefined) return known;
     if (tracks.size === MAX_VERSIONS) {
-      const message = `${quoted(policy.name)} has more than ${count(MAX_VERSIONS)} versions`;
+      const message = `${quoted(policy.name)} has more than ${number(MAX_VERSIONS)} versions`;
       throw fault(message, "A version names the agent's model, prompt and tools, not a call or a run.");
     }
     tracks.set(version, this.tracks.length);
@@ -106,8 +111,4 @@ class Numbering {
     labels.set(name, this.labels);
     return this.labels++;
   }
-}
-
-function count(limit: number): string {
-  return limit.toLocaleString("en-US");
 }

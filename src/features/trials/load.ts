@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { dirname, parse, resolve } from "node:path";
 import { messageOf } from "../../api/errors.js";
-import { readLines } from "../../formats/lines.js";
+import { readWhole } from "../../formats/lines.js";
 import { sha256 } from "../../ledger/chain.js";
 import { Problems } from "../../policy/problems.js";
 import { Section } from "../../policy/section.js";
@@ -24,7 +24,7 @@ export interface LoadedSuite extends Suite {
 export async function loadSuite(file: string, signal: AbortSignal): Promise<LoadedSuite> {
   const problems: Problems = new Problems(file);
   const folder = resolve(dirname(file));
-  const node = readTree(await readText(file, problems), problems);
+  const node = readTree(await readWhole(file, MAX_BYTES, "Split the suite into several."), problems);
   const top = new Section(SUITE_KEYS, { node, offset: node.offset }, "the suite", problems);
   const { tasks, mentions } = readTasks(top);
   const suite: Suite = {
@@ -56,17 +56,6 @@ export async function loadSuite(file: string, signal: AbortSignal): Promise<Load
   problems.throwIfAny();
   const source = await readFile(resolve(folder, suite.tools), "utf8");
   return { ...suite, folder, tools_digest: sha256(source.replaceAll("\r\n", "\n")) };
-}
-
-async function readText(file: string, problems: Problems): Promise<string> {
-  let text = "";
-  for await (const lines of readLines(file)) {
-    text += `${lines.join("\n")}\n`;
-    if (Buffer.byteLength(text) > MAX_BYTES) {
-      problems.stop(0, { message: "The suite is larger than 8 MiB", fix: "Split it into several." });
-    }
-  }
-  return text;
 }
 
 async function readAgent(top: Section<typeof SUITE_KEYS>, folder: string): Promise<AgentUnderTest> {

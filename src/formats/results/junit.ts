@@ -1,4 +1,5 @@
 import { quoted } from "../../policy/wording.js";
+import { parseDecimal } from "../decimal.js";
 import { foldName } from "../names.js";
 import { labelsOf } from "./labels.js";
 import type { Draft, Sink } from "./reader.js";
@@ -94,9 +95,14 @@ function describe(test: Scope, around: Scope[]): Omit<Draft, "outcome"> {
     system: properties,
     suite: properties.task ? null : copyOf(suites.filter((suite) => !named?.startsWith(suite)).join(" / ")),
     task: properties.task ?? copyOf(named || "(unnamed)"),
-    latency_ms: time ? millisecondsOf(Number(time)) : null,
+    latency_ms: time ? millisecondsOf(secondsOf(time)) : null,
     time: momentOf([...around, test].findLast(({ attributes }) => attributes.timestamp)?.attributes.timestamp),
   };
+}
+
+/** Some runners write the time in their locale, and then with three decimals: 1,250 is never thousands. */
+function secondsOf(time: string): number | null {
+  return parseDecimal("time", time.trim().replace(/^([+-]?\d+),(\d+)$/, "$1.$2"));
 }
 
 /** Only a time finer than a second tells one run from every other. */

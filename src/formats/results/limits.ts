@@ -2,6 +2,8 @@ const MIB = 1024 * 1024;
 
 /** Of one trial or span, as the file writes it. */
 export const MAX_TRIAL_BYTES = 64 * MIB;
+/** Of all the files that are read together. A board keeps a summary of each in memory. */
+export const MAX_TRIALS = 1_000_000;
 /** Of JSON lists and objects, and of XML elements. */
 export const MAX_DEPTH = 200;
 

@@ -1,7 +1,8 @@
 import { refusal } from "../faults.js";
 import { type Detected, detect } from "./detect.js";
 import { READERS } from "./formats.js";
-import { unreadable } from "./refusals.js";
+import { MAX_TRIALS } from "./limits.js";
+import { tooManyTrials, unreadable } from "./refusals.js";
 import { refuseCopies, TrialRegister } from "./repeats.js";
 import { checkUnchanged, openSource, type Source } from "./source.js";
 import { TraceIndex } from "./trace-index.js";
@@ -11,7 +12,7 @@ import type { ResultsFile, Trial } from "./trial.js";
 export async function readResults(
   paths: string[],
   onTrial: (trial: Trial, file: string) => void,
-  options: { onProgress?: (done: number, total: number) => void } = {},
+  options: { onProgress?: (done: number, total: number) => void; maxTrials?: number } = {},
 ): Promise<ResultsFile[]> {
   const inputs = await inputsAt(paths);
   const traceInputs = inputs.filter(({ format }) => format === "traces");
@@ -26,7 +27,8 @@ export async function readResults(
   const total = inputs.reduce((sum, { source }) => sum + source.size, 0);
   const register = new TrialRegister();
   const traces = new TraceIndex();
-  let before = 0;
+  const { maxTrials = MAX_TRIALS } = options;
+  let [before, count] = [0, 0];
   for (const { source, format, at, result } of [...traceInputs, ...trialInputs]) {
     const { file } = source;
     const ran = new Set<string>();
@@ -34,6 +36,7 @@ export async function readResults(
       source,
       {
         trial(draft, where) {
+          if (++count > maxTrials) throw tooManyTrials(file, maxTrials);
           result.trials++;
           ran.add(draft.task);
           onTrial(traces.join(register.admit(draft, { file, where }), file), file);

@@ -1,6 +1,6 @@
 import type { RungsError } from "../../api/errors.js";
 import { refusal } from "../faults.js";
-import { MAX_DEPTH, MAX_TRIAL_BYTES, mebibytes } from "./limits.js";
+import { MAX_DEPTH, MAX_TRIAL_BYTES, MAX_TRIALS, mebibytes } from "./limits.js";
 
 export const UNDERSTOOD =
   "Rungs reads τ-bench, τ²-bench, Inspect (.eval or .json), promptfoo, Terminal-Bench, JUnit XML, " +
@@ -24,4 +24,9 @@ export const TOO_DEEP = {
 export function tooLarge(place: Place, what: string): RungsError {
   const message = `${what} is larger than the limit of ${mebibytes(MAX_TRIAL_BYTES)}`;
   return refusal([{ ...place, message, fix: "Leave out images and long outputs." }]);
+}
+
+export function tooManyTrials(file: string, limit = MAX_TRIALS): RungsError {
+  const message = `There are more than ${limit.toLocaleString("en-US")} trials`;
+  return refusal([{ file, message, fix: "Give fewer files, or one system at a time." }]);
 }

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { RungsError } from "../../api/errors.js";
 import { quoted } from "../../policy/wording.js";
-import type { Cells } from "../columns.js";
+import { type Cells, isMissing } from "../columns.js";
+import { parseDecimal } from "../decimal.js";
 import { fault } from "../faults.js";
-import { foldColumn, foldName } from "../names.js";
-import { type OutcomeWord, parseOutcome } from "../outcome-words.js";
+import { foldName } from "../names.js";
+import { parseFlag, parseTrialOutcome } from "../outcome-words.js";
 import { pathText } from "./json-stream.js";
 import { MAX_DEPTH } from "./limits.js";
 import type { Draft } from "./reader.js";
@@ -20,6 +20,7 @@ export const COLUMNS = {
     ...["expected", "records_approvals", "steps"],
   ],
   aliases: { task: ["task_id"] },
+  numbers: ["latency_ms"],
 } as const;
 
 export type Row = Cells<(typeof COLUMNS)["required" | "optional"][number]>;
@@ -43,12 +44,6 @@ const Steps = z.array(z.union([Called, Said.extend({ tool: z.null().optional() }
 const STEPS_FIX =
   'Write a JSON list of {"role", "text"} and {"tool", "args", "context", "ran", "approval": {"approved", "by"}, "output"}.';
 
-const HARNESS_WORDS = new Map<string, OutcomeWord | "error">([
-  ...["passed", "success", "ok"].map((word) => [word, "good"] as const),
-  ...["failed", "failure"].map((word) => [word, "bad"] as const),
-  ...["error", "errored", "timeout", "timedout", "skip", "skipped"].map((word) => [word, "error"] as const),
-]);
-
 /** The rows of one trial agree in this. */
 export function trialKey({ agent, version, model, provider, prompt, suite, task, trial }: Row): string {
   return JSON.stringify([agent, version, model, provider, prompt, suite, whole(task), whole(trial)]);
@@ -63,10 +58,7 @@ export function draftOf(row: Row, time: number | null): Draft {
   for (const name of ["task", "trial"] as const) {
     if (row[name] === "") throw fault(`The row has no ${name}`, "Fill it in, or remove the row.");
   }
-  if (row.outcome === "" && /^(grand|sub)?totals?$/.test(foldColumn(row.task))) {
-    throw fault("The row looks like a total, not a trial", "Remove it, or write error as its outcome.");
-  }
-  const word = outcomeOf(row.outcome);
+  const word = parseTrialOutcome(row.outcome);
   const outcome = word === "critical" ? "bad" : word;
   const steps = listIn(row, "steps", Steps, STEPS_FIX).map(stepOf);
   const expected = listIn(row, "expected", Expected, 'Write a JSON list of {"tool", "args"}.');
@@ -85,7 +77,7 @@ export function draftOf(row: Row, time: number | null): Draft {
     expected: expected.map(({ tool, args }) => ({ tool, args: argsOf(args) })),
     steps,
     records_calls: row.steps !== "",
-    records_approvals: flagOf(row.records_approvals) ?? hasApproval,
+    records_approvals: parseFlag("records_approvals", row.records_approvals) ?? hasApproval,
     trace_id: row.trace_id,
     policy_version: row.policy_version,
     latency_ms: latencyOf(row.latency_ms),
@@ -95,34 +87,11 @@ export function draftOf(row: Row, time: number | null): Draft {
   };
 }
 
-export function outcomeOf(cell: string): OutcomeWord | "error" {
-  try {
-    return HARNESS_WORDS.get(foldColumn(cell)) ?? parseOutcome(cell) ?? "error";
-  } catch (error) {
-    if (!(error instanceof RungsError)) throw error;
-    const fix = "Write good/bad, true/false, pass/fail, yes/no, 1/0 or critical; for no result, error or nothing.";
-    throw fault(`${quoted(cell)} is not an outcome`, fix);
-  }
-}
-
-function flagOf(cell: string): boolean | null {
-  if (cell === "") return null;
-  if (/^(true|yes|1([.,]0+)?)$/.test(foldName(cell))) return true;
-  if (/^(false|no|0([.,]0+)?)$/.test(foldName(cell))) return false;
-  throw fault(`records_approvals is ${quoted(cell)}`, "Write true or false.");
-}
-
 function latencyOf(cell: string): number | null {
-  if (/^(|nan|#?n\/?a|null|none)$/i.test(cell)) return null;
-  const digits = foldName(cell).replace(/\s|ms$/g, "");
-  const fix = "Write milliseconds as 1234 or 1234.5.";
-  if (/^[1-9]\d{0,2},\d{3}$/.test(digits))
-    throw fault(`latency_ms ${quoted(cell)} could be thousands or a fraction`, fix);
-  const grouped = /^\d{1,3}(,\d{3})+\.\d+$|^\d{1,3}(,\d{3}){2,}$/.test(digits);
-  const pointed = /^\d{1,3}(\.\d{3})+,\d+$/.test(digits) ? digits.replaceAll(".", "") : digits;
-  const plain = grouped ? digits.replaceAll(",", "") : pointed.replace(",", ".");
-  if (/^\+?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?$/.test(plain) && Number.isFinite(Number(plain))) return Number(plain);
-  throw fault(`latency_ms is ${quoted(cell)}`, fix);
+  if (isMissing(cell) || foldName(cell) === "none") return null;
+  const latency = parseDecimal("latency_ms", cell.replace(/\s?ms$/i, ""));
+  if (latency !== null && latency >= 0) return latency;
+  throw fault(`latency_ms is ${quoted(cell)}`, "Write milliseconds as 1234 or 1234.5.");
 }
 
 function listIn<Item>(row: Row, name: "steps" | "expected", schema: z.ZodType<Item[]>, fix: string): Item[] {

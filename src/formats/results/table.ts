@@ -5,9 +5,10 @@ import { readLines } from "../lines.js";
 import { foldColumn, foldName } from "../names.js";
 import { readTableFrom } from "../table.js";
 import { TimeColumn } from "../time-column.js";
+import { MAX_TRIALS } from "./limits.js";
 import { PythonNumbers } from "./python-numbers.js";
 import type { Draft, Sink } from "./reader.js";
-import { TOO_DEEP, unreadable } from "./refusals.js";
+import { TOO_DEEP, tooManyTrials, unreadable } from "./refusals.js";
 import type { Source } from "./source.js";
 import { COLUMNS, draftOf, type Row, trialKey } from "./table-row.js";
 import { isTooDeep } from "./values.js";
@@ -43,7 +44,7 @@ export async function readResultsTable(source: Source, sink: Sink, isJson: boole
   const lastLines = new Map<string, number>();
   const timeColumn = new TimeColumn(file);
   await pass(0, (row, line) => {
-    lastLines.set(trialKey(row), line);
+    if (lastLines.set(trialKey(row), line).size > MAX_TRIALS) throw tooManyTrials(file);
     if (row.time !== "") timeColumn.add(row.time, line);
   });
 

@@ -13,7 +13,8 @@ export async function calibrate({ file, group_by: by, pass }: CalibrateOptions):
   if (by !== undefined && ["human", "judge", ""].includes(foldColumn(by)))
     throw refusal([{ message: `The rows cannot be grouped by ${quoted(by)}`, fix: "Name another column." }]);
   const tally = new Calibrator(pass);
-  await readTable(file, { required: ["human", "judge", ...(by === undefined ? [] : [by])] }, (cells, line) =>
+  const sides = ["human", "judge"];
+  await readTable(file, { required: by === undefined ? sides : [...sides, by], numbers: sides }, (cells, line) =>
     tally.add(cells.human ?? "", cells.judge ?? "", by === undefined ? undefined : cells[by], line),
   );
   return tally.result(file);

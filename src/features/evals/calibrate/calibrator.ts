@@ -21,8 +21,8 @@ export class Calibrator {
 
   add(human: string, judge: string, group: string | undefined, line = 0): void {
     const labels = [
-      this.reader.note("human", parseLabel(human), line),
-      this.reader.note("judge", parseLabel(judge), line),
+      this.reader.note("human", parseLabel("human", human), line),
+      this.reader.note("judge", parseLabel("judge", judge), line),
     ] as const;
     this.all.add(...labels);
     if (group === undefined) return;

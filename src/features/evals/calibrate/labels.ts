@@ -1,19 +1,18 @@
+import { isMissing } from "../../../formats/columns.js";
+import { parseDecimal } from "../../../formats/decimal.js";
 import { foldName } from "../../../formats/names.js";
 import { isOutcomeWord, parseOutcome } from "../../../formats/outcome-words.js";
 
 /** A verdict, where true is a pass; a score; or any other category. */
 export type Label = boolean | number | string;
 
-/** How spreadsheets and data frames write an empty cell. */
-const ABSENT = new Set(["", "-", "na", "n/a", "#n/a", "<na>", "nan", "null"]);
-const NUMBER = /^[+-]?(\d+([.,]\d+)?|[.,]\d+)(e[+-]?\d{1,2})?$/;
-
 /** Null where that side gave no label. 1 and 0 stay numbers, since only the whole column says what they are. */
-export function parseLabel(cell: string): Label | null {
+export function parseLabel(column: string, cell: string): Label | null {
   // People end a typed word with a full stop.
   const text = foldName(cell).replace(/\.$/, "");
-  if (ABSENT.has(text)) return null;
-  if (NUMBER.test(text)) return Number(text.replace(",", ".")) + 0;
+  if (isMissing(text) || text === "-") return null;
+  const score = parseDecimal(column, text);
+  if (score !== null) return score + 0;
   return isOutcomeWord(text) ? parseOutcome(text) === "good" : text;
 }
 

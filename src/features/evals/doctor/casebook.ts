@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { createReadStream } from "node:fs";
 import { link, mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { parse, stringify } from "yaml";
+import { stringify } from "yaml";
 import * as z from "zod";
 import { messageOf, RungsError } from "../../../api/errors.js";
 import { parseInput } from "../../../core/input.js";
-import { boundedText } from "../../../formats/bounded-text.js";
+import { isNoSuchFile, readWhole } from "../../../formats/lines.js";
+import { parseYamlValue } from "../../../policy/read-json.js";
 import { FAILURE_KINDS } from "./failure.js";
 
 export const ORIGINS = ["real", "synthetic"] as const;
@@ -59,14 +59,17 @@ export async function casePaths(casebook: string, origin: Origin): Promise<strin
 }
 
 export async function readCase(path: string, origin: Origin): Promise<Case | null> {
+  const source = await readWhole(path, MAX_BYTES, "Shorten its context.").catch((error: unknown) => {
+    if (isNoSuchFile(error)) return null;
+    throw error;
+  });
+  if (source === null) return null;
+  const value = parseYamlValue(source, path);
   try {
-    const source = await boundedText(createReadStream(path), MAX_BYTES);
-    if (source === null) throw new Error("It is over 512 KiB.");
-    const found = parseInput(caseShape, parse(source));
+    const found = parseInput(caseShape, value);
     if (found.origin !== origin) throw new Error(`It is a ${found.origin} case. Move it to ${found.origin}/.`);
     return found;
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return null;
     throw new RungsError("invalid_input", `${path}: ${messageOf(error).split("\n")[0]}`);
   }
 }

@@ -1,9 +1,8 @@
-import { createReadStream } from "node:fs";
 import { dirname, resolve } from "node:path";
 import * as z from "zod";
-import { messageOf, RungsError } from "../../../api/errors.js";
+import { RungsError } from "../../../api/errors.js";
 import type { JudgeDefinition } from "../../../api/eval-definitions.js";
-import { boundedText } from "../../../formats/bounded-text.js";
+import { isNoSuchFile, readWhole } from "../../../formats/lines.js";
 import { Problems } from "../../../policy/problems.js";
 import { readJudge } from "../../../policy/read-judges.js";
 import { duration, type Fields, name, text, type Value, webAddress } from "../../../policy/schema-values.js";
@@ -83,15 +82,12 @@ const WEBHOOK = {
 type FileSection = Section<typeof FILE>;
 
 export async function readSettings(file: string): Promise<Settings> {
-  const source = await boundedText(createReadStream(file), MAX_BYTES).catch((cause: NodeJS.ErrnoException) => {
-    if (cause.code === "ENOENT")
-      throw new RungsError("not_found", `There is no ${file}. Write one with \`rungs doctor init\`.`);
-    throw new RungsError("invalid_input", `Cannot read ${file}: ${messageOf(cause)}`);
+  const source = await readWhole(file, MAX_BYTES, "Check the path.").catch((error: unknown) => {
+    if (!isNoSuchFile(error)) throw error;
+    throw new RungsError("not_found", `There is no ${file}. Write one with \`rungs doctor init\`.`);
   });
-  if (source === null) throw new RungsError("too_large", `${file} is over 256 KiB.`);
-
   const problems = new Problems(file);
-  const node = readTree(source.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n"), problems);
+  const node = readTree(source, problems);
   const top = new Section(FILE, { node, offset: node.offset }, "the doctor's settings", problems);
   const root = dirname(resolve(file));
   const model = top.entry("model");

@@ -1,8 +1,7 @@
-import type { Cells } from "../../../formats/columns.js";
+import { type Cells, isMissing } from "../../../formats/columns.js";
 import { parseDecimal } from "../../../formats/decimal.js";
 import { fault } from "../../../formats/faults.js";
 import { foldName } from "../../../formats/names.js";
-import { parseOutcome } from "../../../formats/outcome-words.js";
 import { alternatives, quoted } from "../../../policy/wording.js";
 
 export const KIND_COLUMNS = {
@@ -14,36 +13,24 @@ export const KIND_COLUMNS = {
   repairs: "repair",
 } as const;
 
+const NUMBERS = [
+  "touches",
+  ...(Object.keys(KIND_COLUMNS) as (keyof typeof KIND_COLUMNS)[]),
+  ...(["active_minutes", "waiting_minutes", "recovery_minutes", "reviews_passed", "cost", "judge_cost"] as const),
+  ...(["calls", "irreversible_calls", "amount", "max_calls", "max_amount"] as const),
+] as const;
+
 export const COLUMNS = {
   required: ["agent", "outcome"],
-  optional: [
-    ...([
-      "run",
-      "time",
-      "action",
-      "version",
-      "acceptance",
-      "judged_by",
-      "touches",
-      "initiated_by",
-      "reworked",
-    ] as const),
-    ...(Object.keys(KIND_COLUMNS) as (keyof typeof KIND_COLUMNS)[]),
-    ...(["active_minutes", "waiting_minutes", "recovery_minutes", "reviews_passed", "cost", "judge_cost"] as const),
-    ...(["calls", "irreversible_calls", "amount", "max_calls", "max_amount"] as const),
-  ],
+  optional: ["run", "time", "action", "version", "acceptance", "judged_by", "initiated_by", "reworked", ...NUMBERS],
   aliases: { acceptance: ["criterion"] },
+  numbers: NUMBERS,
 } as const;
 
 export type Column = (typeof COLUMNS)["required" | "optional"][number];
 export type Row = Cells<Column>;
 
 const LARGEST = 1e15;
-
-/** What data frames and spreadsheets write where there is no value. */
-export function isMissing(cell: string): boolean {
-  return /^(|n\/?a|#n\/a|nan|null)$/i.test(cell);
-}
 
 /** Null for an empty cell, which is not measured. */
 export function amountIn(row: Row, column: Column): number | null {
@@ -72,12 +59,4 @@ export function wordIn<Word extends string>(row: Row, column: Column, words: rea
   const word = words.find((each) => each === foldName(row[column]));
   if (word !== undefined) return word;
   throw fault(`${column} ${quoted(row[column])} is not known`, `Write ${alternatives(words)}, or leave it empty.`);
-}
-
-export function yesIn(row: Row, column: Column): boolean {
-  try {
-    return parseOutcome(row[column]) === "good";
-  } catch {
-    throw fault(`${column} ${quoted(row[column])} is neither yes nor no`, "Write yes/no, true/false or 1/0.");
-  }
 }

@@ -1,9 +1,10 @@
 import { INITIATORS } from "../../../api/runs.js";
+import { isMissing } from "../../../formats/columns.js";
 import { fault } from "../../../formats/faults.js";
 import { foldName } from "../../../formats/names.js";
-import { parseOutcome } from "../../../formats/outcome-words.js";
+import { parseFlag, parseOutcome } from "../../../formats/outcome-words.js";
 import { blankRecord, type Deeds, MINUTE_MS, plus, type RunRecord, type Touches } from "../record.js";
-import { amountIn, countIn, isMissing, KIND_COLUMNS, type Row, wordIn, yesIn } from "./cells.js";
+import { amountIn, countIn, KIND_COLUMNS, type Row, wordIn } from "./cells.js";
 
 /** What the column `amount` is called as a measure. */
 export const AMOUNT = "amount";
@@ -21,7 +22,7 @@ export function recordOf(row: Row): RunRecord {
   record.cost = amountIn(row, "cost");
   record.judge_cost = amountIn(row, "judge_cost");
   record.unpriced_judging = record.judge_cost === null && foldName(row.judged_by) === "judge";
-  record.reworked = yesIn(row, "reworked");
+  record.reworked = parseFlag("reworked", row.reworked) ?? false;
   const [recovery, passed] = [amountIn(row, "recovery_minutes"), countIn(row, "reviews_passed")];
   if (recovery === 0)
     throw fault("recovery_minutes is 0", "Write how long the recovery took, or leave it empty if there was none.");

@@ -3,11 +3,11 @@ import { parseInput } from "../../../core/input.js";
 import { fault, refusal } from "../../../formats/faults.js";
 import type { ReadOptions } from "../../../formats/lines.js";
 import { readTable } from "../../../formats/table.js";
-import { parseTime } from "../../../formats/time.js";
+import { TimeColumn } from "../../../formats/time-column.js";
 import { number, quoted, someOf } from "../../../policy/wording.js";
 import { Accumulator } from "../accumulator.js";
 import { PERIODS, scorecardQuery } from "../query.js";
-import type { Allowance } from "../record.js";
+import type { Allowance, RunRecord } from "../record.js";
 import { COLUMNS, type Column, limitIn, type Row } from "./cells.js";
 import { AMOUNT, recordOf } from "./row.js";
 import { Spellings } from "./spellings.js";
@@ -15,9 +15,15 @@ import { Spellings } from "./spellings.js";
 const MAX_ACTIONS = 1000;
 const MAX_NAMED_RUNS = 2_000_000;
 const MAX_NAME = 256;
+const MAX_UNDATED = 100_000;
 
 /** Scores a file that has a row for each run. */
-export async function tableScorecard(file: string, input: ScorecardQuery, options?: ReadOptions): Promise<Scorecard> {
+export async function tableScorecard(
+  file: string,
+  input: ScorecardQuery,
+  options?: ReadOptions,
+  maxRuns = MAX_NAMED_RUNS,
+): Promise<Scorecard> {
   const query = parseInput(scorecardQuery, input);
   const dated = Boolean(query.since ?? query.until) || PERIODS.some((each) => query.group_by?.includes(each));
   const columns = dated
@@ -28,17 +34,29 @@ export async function tableScorecard(file: string, input: ScorecardQuery, option
       }
     : COLUMNS;
   const accumulator = new Accumulator(query);
-  const register = new Register();
+  const register = new Register(maxRuns);
   const spellings = new Spellings(query);
-  const onRow = (row: Row): void => {
+  const times = new TimeColumn(file);
+  // Runs wait here until some row proves the order of day and month.
+  const undated: RunRecord[] = [];
+  const date = (settled: number[]): void => {
+    for (const [index, record] of undated.splice(0, settled.length).entries()) {
+      record.began_at = settled[index] as number;
+      accumulator.add(record);
+    }
+  };
+  const onRow = (row: Row, line: number): void => {
     spellings.unify(row);
     const record = recordOf(row);
     if (dated && row.time === "") throw fault("The row has no time", "Fill in when the run began.");
-    if (dated) record.began_at = parseTime(row.time);
     register.add(row);
-    accumulator.add(record);
+    if (dated) {
+      times.add(row.time, line);
+      date(undated.push(record) < MAX_UNDATED ? times.takeSettled() : times.finish());
+    } else accumulator.add(record);
   };
   const { rows } = await readTable<Column>(file, columns, onRow, options);
+  date(times.finish());
   if (rows === 0) throw refusal([{ file, message: "The file has no runs", fix: "Add a row for each run." }]);
   const scorecard = accumulator.finish("table", (agent) => register.allowances(agent));
   if (query.agent === undefined || register.agents.has(query.agent)) return scorecard;
@@ -51,6 +69,8 @@ class Register {
   readonly agents = new Map<string, Map<string, Allowance[]>>();
   readonly #runs = new Set<string>();
   #actions = 0;
+
+  constructor(private readonly maxRuns: number) {}
 
   add(row: Row): void {
     const { agent, action, version, run } = row;
@@ -72,8 +92,8 @@ class Register {
     const key = JSON.stringify([agent, version, run]);
     if (this.#runs.has(key))
       throw fault(`The run ${quoted(run)} has a row already`, "Give each run one row, and each attempt its own name.");
-    if (this.#runs.add(key).size > MAX_NAMED_RUNS)
-      throw fault(`The file names more than ${number(MAX_NAMED_RUNS)} runs`, "Split it, or drop the column run.");
+    if (this.#runs.add(key).size > this.maxRuns)
+      throw fault(`The file names more than ${number(this.maxRuns)} runs`, "Split it, or drop the column run.");
   }
 
   allowances(agent: string): Allowance[] {
