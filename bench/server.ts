@@ -36,8 +36,8 @@ export async function benchServer(): Promise<Finding[]> {
   return withServers(async (folder, keep) => {
     const opa = keep(await startOpa(folder));
     const ours = [
-      { name: "SQLite", least: 0.35, server: keep(await startRungs(folder, join(folder, "rungs.db"))) },
-      { name: "PostgreSQL", least: 0.15, server: keep(await startRungs(folder, cluster.url)) },
+      { name: "SQLite", least: 0.5, server: keep(await startRungs(folder, join(folder, "rungs.db"))) },
+      { name: "PostgreSQL", least: 0.2, server: keep(await startRungs(folder, cluster.url)) },
     ];
     const findings: Finding[] = [];
     for (const inRuns of [false, true]) {

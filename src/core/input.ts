@@ -28,14 +28,17 @@ export const moment = z.union(
 export const paging = { after: z.string().max(4096).optional(), limit: z.int().min(1).max(1000).optional() };
 
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown, what = ""): z.output<Schema> {
-  const parsed = schema.safeParse(input, { error: plainFault });
+  const parsed = schema.safeParse(input);
   if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.slice(0, 5).map(({ path, message }) => {
-    const where = [what, ...path.map(String)].filter(Boolean).join(".");
-    // A message that begins with a capital is a whole sentence. Any other says something of its field.
-    const subject = /^[A-Z]/.test(message) ? where && `${where}: ` : `${where || "The input"} `;
-    return `${subject}${message}`.slice(0, 300);
-  });
+  // Wording slows every parse, so it is asked for only once there is a fault.
+  const faults = (schema.safeParse(input, { error: plainFault }).error ?? parsed.error).issues
+    .slice(0, 5)
+    .map(({ path, message }) => {
+      const where = [what, ...path.map(String)].filter(Boolean).join(".");
+      // A message that begins with a capital is a whole sentence. Any other says something of its field.
+      const subject = /^[A-Z]/.test(message) ? where && `${where}: ` : `${where || "The input"} `;
+      return `${subject}${message}`.slice(0, 300);
+    });
   throw new RungsError("invalid_input", `${faults.join("; ").toWellFormed()}.`);
 }
 

@@ -12,8 +12,11 @@ export class RowCache {
   characters = 0;
 
   of<Row>(table: Table<Row>): Map<Key, Row | null> {
-    const rows = this.#tables.get(table) ?? new Map<Key, unknown>();
-    this.#tables.set(table, rows);
+    let rows = this.#tables.get(table);
+    if (!rows) {
+      rows = new Map();
+      this.#tables.set(table, rows);
+    }
     return rows as Map<Key, Row | null>;
   }
 
@@ -114,7 +117,9 @@ export class Rows implements RowReader {
 
   #set<Row>(table: Table<Row>, key: Key, row: Row | null): void {
     this.#cache.of(table).set(key, row);
-    this.#dirty.set(table, (this.#dirty.get(table) ?? new Set<Key>()).add(key));
+    const keys = this.#dirty.get(table);
+    if (keys) keys.add(key);
+    else this.#dirty.set(table, new Set([key]));
     this.writes++;
   }
 
