@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { DatabaseSync } from "../src/store/sqlite-binding.js";
+import { differingTables, tableDigests } from "./digests.js";
 
 type Database = InstanceType<typeof DatabaseSync>;
 type Statement = ReturnType<Database["prepare"]>;
@@ -11,12 +11,14 @@ const ONLY_READS = /^\s*(SELECT|PRAGMA schema_version)\b/i;
  * It is the least that storing those rows can cost: nothing is read, decided, encoded or hashed.
  */
 export class BareWriter {
+  readonly #path: string;
   readonly #database: Database;
   readonly #statements = new Map<string, Statement>();
   /** `parameters` is null for a script. */
   #heard: { sql: string; parameters: unknown[] | null }[] = [];
 
   constructor(path: string) {
+    this.#path = path;
     this.#database = new DatabaseSync(path);
   }
 
@@ -63,15 +65,8 @@ export class BareWriter {
 
   /** Throws unless it holds the very rows of the ledger at `path`. */
   checkAgainst(path: string): void {
-    const ledger = new DatabaseSync(path, { readOnly: true });
-    try {
-      for (const { name } of ledger.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").all()) {
-        if (digestOf(ledger, name) !== digestOf(this.#database, name))
-          throw new Error(`The bare loop did not write the same rows to ${name}.`);
-      }
-    } finally {
-      ledger.close();
-    }
+    const [table] = differingTables(tableDigests(path), tableDigests(this.#path));
+    if (table) throw new Error(`The bare loop did not write the same rows to ${table}.`);
   }
 
   close(): void {
@@ -86,10 +81,4 @@ export class BareWriter {
     }
     return statement;
   }
-}
-
-function digestOf(database: Database, table: string): string {
-  const hash = createHash("sha256");
-  for (const row of database.prepare(`SELECT * FROM ${table}`).iterate()) hash.update(JSON.stringify(row));
-  return hash.digest("hex");
 }

@@ -8,7 +8,8 @@ import { callNumber, RUNGS_POLICY } from "./http/workload.js";
 import { withScratch } from "./scratch.js";
 import { inTurns, meanCost } from "./turns.js";
 
-const TURNS = { warmUps: 4, rounds: 12 };
+/** V8 takes some thousands of commits to compile the path of a decision. */
+const TURNS = { warmUps: 12, rounds: 24 };
 
 /** `decisions` is for one round. */
 const LOADS = [

@@ -13,12 +13,14 @@ import { benchHook } from "./hook.js";
 import { benchHorizon, benchHorizonCoverage } from "./horizon.js";
 import { benchJudges } from "./judges.js";
 import { benchBars, benchLadder } from "./ladder.js";
-import { benchLedgerSize } from "./ledger-size.js";
 import { benchMcp } from "./mcp.js";
 import { benchReplay } from "./replay.js";
 import { benchReviewers } from "./reviewers.js";
+import { benchScale } from "./scale.js";
 import { benchScorecard } from "./scorecard.js";
 import { benchServer, benchServerMemory } from "./server.js";
+import { benchVerdict } from "./verdict.js";
+import { benchVerify } from "./verify.js";
 
 const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
   ["ladder", benchLadder],
@@ -30,7 +32,7 @@ const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
   ["horizon", benchHorizon],
   ["horizon-coverage", benchHorizonCoverage],
   ["console", benchConsole],
-  ["ledger-size", benchLedgerSize],
+  ["scale", benchScale],
   ["scorecard", benchScorecard],
   ["hook", benchHook],
   ["mcp", benchMcp],
@@ -39,6 +41,8 @@ const BENCHMARKS = new Map<string, () => Promise<Finding[]>>([
   ["false-passes", benchFalsePasses],
   ["challenges", benchChallenges],
   ["checkpoints", benchCheckpoints],
+  ["verdict", benchVerdict],
+  ["verify", benchVerify],
   ["embedded", benchEmbedded],
   ["server", benchServer],
   ["server-memory", benchServerMemory],

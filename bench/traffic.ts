@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { type Agent, type Call, type EmbeddedRungs, open } from "../src/index.js";
+import type { Agent, Call, Decision, EmbeddedRungs } from "../src/index.js";
 import { DatabaseSync } from "../src/store/sqlite-binding.js";
+import { builtLibrary } from "./built.js";
 
 const POLICY = `version: 1
 agents:
@@ -20,6 +21,15 @@ agents:
       email.send: { tools: [send_email], effect: irreversible }
 `;
 
+/** Who takes each run, and what their tools are called. */
+export interface Staff {
+  policy: string;
+  agentOf(order: number): string;
+  toolOf(tool: string, order: number): string;
+}
+
+const ONE_AGENT: Staff = { policy: POLICY, agentOf: () => "support", toolOf: (tool) => tool };
+
 const MS_PER_RUN = 20_000;
 const RUNS_AT_ONCE = 128;
 
@@ -27,32 +37,37 @@ const RUNS_AT_ONCE = 128;
 export class Traffic {
   readonly #path: string;
   readonly rungs: EmbeddedRungs;
-  readonly #agent: Agent;
+  readonly #staff: Staff;
   readonly #clock: { now: number };
-  #runs = 0;
+  #runs: number;
 
-  private constructor(path: string, rungs: EmbeddedRungs, clock: { now: number }) {
+  private constructor(path: string, rungs: EmbeddedRungs, staff: Staff, clock: { now: number }, runs: number) {
     this.#path = path;
     this.rungs = rungs;
-    this.#agent = rungs.agent("support");
+    this.#staff = staff;
     this.#clock = clock;
+    this.#runs = runs;
   }
 
-  /** `runs` is how many the ledger has had already. */
-  static async start(path: string, runs = 0): Promise<Traffic> {
+  /** On a simulated clock. `runs` is how many the ledger has had already. */
+  static async start(path: string, runs = 0, staff = ONE_AGENT): Promise<Traffic> {
     const clock = { now: Date.UTC(2026, 0, 1) + runs * MS_PER_RUN };
-    const rungs = await open({ db: path, clock: () => clock.now });
-    await rungs.applyPolicy({ text: POLICY });
-    const traffic = new Traffic(path, rungs, clock);
-    traffic.#runs = runs;
-    return traffic;
+    const rungs = await (await builtLibrary()).open({ db: path, clock: () => clock.now });
+    await rungs.applyPolicy({ text: staff.policy });
+    return new Traffic(path, rungs, staff, clock, runs);
+  }
+
+  /** On the real clock, which also keeps its runs apart from all earlier ones, and under the policy in force. */
+  static async join(path: string, staff: Staff): Promise<Traffic> {
+    const rungs = await (await builtLibrary()).open({ db: path, create: false });
+    return new Traffic(path, rungs, staff, { now: 0 }, Date.now() * 100);
   }
 
   async growTo(events: number, onProgress: (done: number, total: number) => void): Promise<void> {
     const reader = new DatabaseSync(this.#path, { readOnly: true });
     try {
-      const head = reader.prepare("SELECT max(seq) AS seq FROM events");
-      for (let done = 0; done < events; done = Number(head.get().seq)) {
+      const head = reader.prepare("SELECT (SELECT max(seq) FROM events) - (SELECT min(seq) FROM events) + 1 AS events");
+      for (let done = 0; done < events; done = Number(head.get().events)) {
         onProgress(done, events);
         // Fewer at once near the end, so as not to overshoot.
         await this.serve(Math.min(RUNS_AT_ONCE, Math.ceil((events - done) / 20)));
@@ -68,16 +83,20 @@ export class Traffic {
     const numbers = Array.from({ length: runs }, () => this.#runs++);
     let deciding = 0;
     for (const { verdict, callOf } of STEPS) {
-      const calls = numbers.map((order) => ({ ...callOf(order), run: runName(order) }));
+      const calls = numbers.map((order) => {
+        const call = callOf(order);
+        const tool = this.#staff.toolOf(call.tool, order);
+        return { agent: this.#agentOf(order), call: { ...call, tool, run: runName(order) } };
+      });
       const started = performance.now();
-      const decisions = await Promise.all(calls.map((call) => this.#agent.decide(call)));
+      const decisions = await Promise.all(calls.map(({ agent, call }) => agent.decide(call)));
       deciding += performance.now() - started;
 
       const stray = decisions.find((decision) => decision.verdict !== verdict);
       if (stray) throw new Error(`Expected ${verdict}, and got ${stray.verdict}: ${stray.reason}`);
-      await Promise.all(decisions.map(({ id }) => this.#followUp(id, verdict)));
+      await Promise.all(decisions.map((decision) => this.#followUp(decision)));
     }
-    await Promise.all(numbers.map((order) => this.#agent.endRun(runName(order))));
+    await Promise.all(numbers.map((order) => this.#agentOf(order).endRun(runName(order))));
     return deciding / (runs * STEPS.length);
   }
 
@@ -88,14 +107,33 @@ export class Traffic {
     );
     await Promise.all(
       orders.flatMap((order) => [
-        this.rungs.recordRunOutcome(runName(order), { agent: "support", good: order % 1000 !== 0, cost: 0.1 }),
-        this.rungs.recordTouch(runName(order), { agent: "support", kind: "assessment", active_minutes: 2 }),
+        this.rungs.recordRunOutcome(runName(order), {
+          agent: this.#staff.agentOf(order),
+          good: order % 1000 !== 0,
+          cost: 0.1,
+        }),
+        this.rungs.recordTouch(runName(order), {
+          agent: this.#staff.agentOf(order),
+          kind: "assessment",
+          active_minutes: 2,
+        }),
       ]),
     );
   }
 
-  async #followUp(id: string, verdict: string): Promise<void> {
-    if (verdict === "execute") await this.#agent.reportResult(id, { status: "succeeded", output: { ok: true } });
+  /** Lets that long pass, and has the deadlines met. */
+  async rest(ms: number): Promise<void> {
+    this.#clock.now += ms;
+    await this.rungs.listStops();
+  }
+
+  #agentOf(order: number): Agent {
+    return this.rungs.agent(this.#staff.agentOf(order));
+  }
+
+  async #followUp({ id, agent, verdict }: Decision): Promise<void> {
+    if (verdict === "execute")
+      await this.rungs.agent(agent).reportResult(id, { status: "succeeded", output: { ok: true } });
     const { evidence } = await this.rungs.getDecision(id);
     if (evidence?.picked) await this.rungs.recordOutcome(id, { good: true });
   }

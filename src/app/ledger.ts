@@ -9,7 +9,8 @@ import { HeadWatch } from "../core/events/head-watch.js";
 import { parseInput } from "../core/input.js";
 import { applyAtStart } from "../core/policies/apply.js";
 import type { Services } from "../core/session.js";
-import { readPolicy } from "../policy/load.js";
+import { type PolicyFile, readPolicyFile } from "../policy/load.js";
+import type { Driver, DriverOptions } from "../store/driver.js";
 import { openDriver } from "../store/open-driver.js";
 import { Store } from "../store/store.js";
 import { MODULES } from "./modules.js";
@@ -50,9 +51,8 @@ export interface Ledger {
 export async function openLedger(options: OpenOptions): Promise<Ledger> {
   if (typeof options !== "object" || options === null) throw new RungsError("invalid_input", NOT_OPTIONS);
   const { db, create, identity, clock, policy } = parseInput(openInput, options);
-  // The policy is read first, so that a mistake in it leaves no empty ledger behind.
-  const file = policy === undefined ? null : await readPolicy(policy);
-  const store = await Store.open(await openDriver(db, { create, clock }), MODULES);
+  const file = policy === undefined ? null : await readPolicyFile(policy);
+  const store = await Store.open(await driverFor(db, { create, clock }, file), MODULES);
   const services = { store, waiting: new WaitingRoom(store), head: new HeadWatch(store) };
   try {
     for (const { code, message } of file ? await applyAtStart({ ...services, identity }, file) : []) {
@@ -67,4 +67,14 @@ export async function openLedger(options: OpenOptions): Promise<Ledger> {
     services.head.dismiss();
   };
   return { services, identity, dismiss, close: () => store.close() };
+}
+
+/** A policy is checked before a ledger is made for it, so that a mistake in it leaves no empty one behind. */
+async function driverFor(db: string, options: DriverOptions, file: PolicyFile | null): Promise<Driver> {
+  if (!file || !options.create) return openDriver(db, options);
+  return openDriver(db, { ...options, create: false }).catch((error: unknown) => {
+    if (!(error instanceof RungsError && error.code === "not_found")) throw error;
+    file.parse();
+    return openDriver(db, options);
+  });
 }

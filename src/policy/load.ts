@@ -31,8 +31,21 @@ export function parsePolicy(text: string, file = "rungs.yaml"): Policy {
 }
 
 export async function readPolicy(path: string): Promise<{ text: string; file: string; policy: Policy }> {
+  const { text, file, parse } = await readPolicyFile(path);
+  return { text, file, policy: parse() };
+}
+
+/** Parsed only if that is asked for, and once, since thousands of actions take seconds. */
+export interface PolicyFile {
+  text: string;
+  file: string;
+  parse(): Policy;
+}
+
+export async function readPolicyFile(path: string): Promise<PolicyFile> {
   const text = decode(await readBytes(path), path);
-  return { text, file: path, policy: parsePolicy(text, path) };
+  let policy: Policy | undefined;
+  return { text, file: path, parse: () => (policy ??= parsePolicy(text, path)) };
 }
 
 /** Reads at most one byte past the limit, whatever the path leads to. */

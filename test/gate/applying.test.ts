@@ -99,6 +99,14 @@ describe("the policy file of a starting process", () => {
     expect(await (await start(capped(50))).getPolicy()).toMatchObject({ policy_version: 3, text: capped(50) });
   });
 
+  it("is refused when it is faulty, by a new ledger and by one that has a policy", async () => {
+    const { start } = starter();
+    await expect(start("version: 1\nagents: 7")).rejects.toMatchObject({ code: "invalid_policy" });
+    await start(capped(100));
+    await expect(start(`${capped(100)}\nnonsense`)).rejects.toMatchObject({ code: "invalid_policy" });
+    expect(await (await start(capped(100))).getPolicy()).toMatchObject({ policy_version: 1, text: capped(100) });
+  });
+
   it("rolls back a policy that another start applied, and passes on the warnings of applying", async () => {
     const { start, warned } = starter();
     await start(capped(100));

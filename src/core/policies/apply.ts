@@ -4,9 +4,9 @@ import type { Identity } from "../../api/common.js";
 import { POLICY_APPLIED } from "../../ladder/events.js";
 import { sha256 } from "../../ledger/chain.js";
 import { canonical } from "../../ledger/json.js";
-import { parsePolicy } from "../../policy/load.js";
+import { type PolicyFile, parsePolicy } from "../../policy/load.js";
 import type { Policy } from "../../policy/policy.js";
-import type { Transaction } from "../../store/transaction.js";
+import type { Transaction, View } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
 import { isoTime, parseInput } from "../input.js";
 import { recordMoves } from "../scores/moves.js";
@@ -32,8 +32,10 @@ export async function applyPolicy({ store, identity }: Session, input: PolicyInp
  */
 export async function applyAtStart(
   { store, identity }: Session,
-  { policy, text, file }: { policy: Policy; text: string; file: string },
+  { text, file, parse }: PolicyFile,
 ): Promise<{ code: string; message: string }[]> {
+  if ((await store.inspect(textInForce)) === text) return [];
+  const policy = parse();
   const digest = sha256(canonical(policy));
   return store.write(async (tx) => {
     const current = await currentPolicyRow(tx);
@@ -44,6 +46,10 @@ export async function applyAtStart(
       "`rungs policy` prints it. To go back to this file, run `rungs apply` on it.";
     return [{ code: "stale_policy", message }];
   });
+}
+
+async function textInForce(view: View): Promise<string | undefined> {
+  return (await view.content(POLICY_APPLIED, (await currentPolicyRow(view))?.seq ?? null))?.text;
 }
 
 async function record(

@@ -1,0 +1,62 @@
+import { seededPick } from "../src/stats/seeded.js";
+import type { Finding } from "./finding.js";
+import { inTurns, medianCost } from "./turns.js";
+import { casbinJudge, cedarJudge, installPeers } from "./verdict/peers.js";
+import { rungsJudge } from "./verdict/rungs.js";
+import { casesFor, type Judge, type Rules, rulesFor } from "./verdict/workload.js";
+
+const CALLS = 20_000;
+/** Cedar is too slow to take them all in every round. */
+const CEDAR_CALLS = 2000;
+const TURNS = { warmUps: 3, rounds: 15 };
+const MAX_GROWTH = 1.3;
+
+/** The verdict alone, with no ledger, against casbin and Cedar on the same rules and calls. */
+export async function benchVerdict(): Promise<Finding[]> {
+  installPeers();
+  const [few, many] = [rulesFor(10), rulesFor(1000)];
+  const costs = await inTurns(
+    {
+      few: roundOf("Rungs", rungsJudge(few), few, CALLS),
+      casbin: roundOf("casbin", await casbinJudge(many), many, CALLS),
+      many: roundOf("Rungs", rungsJudge(many), many, CALLS),
+      cedar: roundOf("Cedar", cedarJudge(many), many, CEDAR_CALLS),
+    },
+    TURNS,
+  );
+  const micros = (name: keyof typeof costs): number =>
+    (medianCost(costs[name]).cpu * 1000) / (name === "cedar" ? CEDAR_CALLS : CALLS);
+  const against = (ratio: number, name: keyof typeof costs): string =>
+    `${ratio.toFixed(2)}× (${micros("many").toFixed(2)} µs against ${micros(name).toFixed(2)} µs)`;
+  const againstPeer = (peer: string, name: keyof typeof costs, least: number): Finding => ({
+    name: `Pure verdicts a second at 1,000 actions against ${peer}`,
+    measured: against(micros(name) / micros("many"), name),
+    target: `at least ${least}×`,
+    met: micros(name) / micros("many") >= least,
+  });
+  const growth = micros("many") / micros("few");
+  return [
+    againstPeer("casbin", "casbin", 1),
+    againstPeer("cedar-wasm", "cedar", 10),
+    {
+      name: "The time of a pure verdict at 1,000 actions against 10",
+      measured: against(growth, "few"),
+      target: `at most ${MAX_GROWTH}×`,
+      met: growth <= MAX_GROWTH,
+    },
+  ];
+}
+
+/** Each round goes on through the same calls, and checks every verdict. */
+function roundOf(name: string, judge: Judge, rules: Rules[], calls: number): () => void {
+  const cases = casesFor(rules, CALLS, seededPick(1));
+  let start = 0;
+  return () => {
+    for (const { call, verdict } of cases.slice(start, start + calls)) {
+      // New arguments each time, as in real calls, so that nothing remembered about an object helps.
+      const given = judge({ tool: call.tool, args: { ...call.args } });
+      if (given !== verdict) throw new Error(`${name} gave ${given}, not ${verdict}, for ${JSON.stringify(call)}.`);
+    }
+    start = (start + calls) % CALLS;
+  };
+}
