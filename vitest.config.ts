@@ -11,9 +11,15 @@ const CONTRACT = [
   "test/contract/*.test.ts",
 ];
 
+/**
+ * Rules more than storage or transport, and ten times slower over HTTP on PostgreSQL. `npm test` has them on SQLite, and
+ * leaves this repeat to `npm run test:all`.
+ */
+const REPEATS = ["test/gate/{asking-again,checks,limits,verdicts}.test.ts", "test/ladder/{demotion,versions}.test.ts"];
+
 /** Short files that take long. Vitest goes by size, and would leave them to run alone at the end. */
 const SLOW =
-  /(console\/\w+|cli\/demo|examples\/(trials|airline)|server\/faults|ladder\/simulations|audit\/cli|trials\/resume)\.test\.ts$/;
+  /(console\/\w+|cli\/demo|examples\/\w+|checkpoints\/recovery|server\/faults|ladder\/simulations|audit\/cli|trials\/resume)\.test\.ts$/;
 
 class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {
@@ -23,9 +29,14 @@ class SlowFirst extends BaseSequencer {
   }
 }
 
-const contract = (door: string, store: string) => ({
+const contract = (door: string, store: string, overrides = {}) => ({
   extends: true as const,
-  test: { name: `${door}-${store}`, include: CONTRACT, env: { RUNGS_TEST_DOOR: door, RUNGS_TEST_STORE: store } },
+  test: {
+    name: `${door}-${store}`,
+    include: CONTRACT,
+    env: { RUNGS_TEST_DOOR: door, RUNGS_TEST_STORE: store },
+    ...overrides,
+  },
 });
 
 export default defineConfig({
@@ -43,7 +54,11 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     projects: [
       { extends: true, test: { name: "parts", include: ["test/**/*.test.ts"], exclude: CONTRACT } },
-      ...["open", "connect"].flatMap((door) => ["sqlite", "postgres"].map((store) => contract(door, store))),
+      contract("open", "sqlite"),
+      contract("open", "postgres"),
+      contract("connect", "sqlite"),
+      contract("connect", "postgres", { exclude: REPEATS }),
+      contract("connect", "postgres", { name: "connect-postgres-repeats", include: REPEATS }),
     ],
   },
 });

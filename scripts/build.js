@@ -200,15 +200,32 @@ async function bundleLibrary() {
   return { files: filesOf(result), inputs: Object.keys(result.metafile.inputs) };
 }
 
+/** Its licence files, with those of code that it took in. Some packages have theirs only in the README or the source. */
+function licenceTexts(folder, inputs) {
+  const read = (path) => fs.readFileSync(join(root, path), "utf8");
+  const names = fs
+    .readdirSync(join(root, folder), { recursive: true })
+    .filter((name) => !name.includes("node_modules"));
+  const named = (pattern) => names.filter((name) => pattern.test(name)).map((name) => read(join(folder, name)));
+  const files = named(/(^|[\\/])(licen[cs]e|notice|copying)[\w-]*(\.md|\.txt)?$/i);
+  if (files.length > 0) return files;
+  const sections = named(/^readme/i).flatMap((text) => text.match(/^#+ licen[cs]e[\s\S]*/im) ?? []);
+  const headers = inputs.flatMap((input) => read(input).match(/^\/\/ Copyright.*\n(\/\/.*\n)*/m)?.[0] ?? []);
+  return [...sections, ...new Set(headers)];
+}
+
 function notices(inputs) {
-  const folders = inputs.flatMap((input) => input.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
-  const packages = [...new Set(folders)].sort().map((folder) => {
-    const { name, version, license } = readJson(join(root, folder, "package.json"));
-    const texts = fs
-      .readdirSync(join(root, folder))
-      .filter((file) => /^(licen[cs]e|notice|copying)/i.test(file))
-      .map((file) => fs.readFileSync(join(root, folder, file), "utf8").trim());
-    return [`${name} ${version} (${license})`, ...texts].join("\n\n");
+  const folderOf = (input) => input.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/)?.[0];
+  const packages = [...new Set(inputs.flatMap((input) => folderOf(input) ?? []))].sort().map((folder) => {
+    const { name, version, license, author } = readJson(join(root, folder, "package.json"));
+    const texts = licenceTexts(
+      folder,
+      inputs.filter((input) => folderOf(input) === folder),
+    );
+    const credit = `By ${author?.name ?? author ?? "its authors"}, under https://spdx.org/licenses/${license}.html`;
+    return [`${name} ${version} (${license})`, ...(texts.length > 0 ? texts : [credit])]
+      .map((text) => text.trim())
+      .join("\n\n");
   });
   return `${["Rungs bundles code from these packages.", ...packages].join(`\n\n${"-".repeat(80)}\n\n`)}\n`;
 }

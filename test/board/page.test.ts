@@ -151,10 +151,10 @@ it("works from the keyboard", async () => {
   await expect.poll(() => page.url()).not.toContain("#");
 });
 
+// The narrow layout has the same colours, so it shares a pass with the dark scheme.
 it.for([
   ["light", { colorScheme: "light" }],
-  ["dark", { colorScheme: "dark" }],
-  ["on a phone", PHONE],
+  ["dark, on a phone", { colorScheme: "dark", ...PHONE }],
 ])("is accessible and fits its window, %s", async ([, browser]) => {
   const results = TWO_SYSTEMS + MIXED + MIXED.replaceAll("alpha", "gamma");
   const options = { policy: WITH_HOLDOUT, env: HOLDOUT_KEY, args: ["--baseline", "alpha"] };

@@ -49,4 +49,13 @@ test("large output arrives whole, and a reader that leaves early causes no noise
 test("the build keeps the licences of what it bundles", () => {
   const notices = readFileSync(join(COMMAND, "../THIRD-PARTY-NOTICES.txt"), "utf8");
   expect(notices).toMatch(/^commander .*\(MIT\)\n\n.*Permission is hereby granted/ms);
+  // It has no licence file.
+  expect(notices).toMatch(/^@bufbuild\/protobuf .*Copyright 2008 Google/ms);
+});
+
+test("a stack trace names the command's files, though they run from V8's cache", async () => {
+  const cli = workspace({ fresh: true });
+  const broken = cli.write("broken.cjs", 'process.stdout.write = () => { throw new Error("Broken"); };');
+  const { stderr } = await cli.run(["--version"], { env: { NODE_OPTIONS: `--require "${broken}"` } });
+  expect(stderr).toMatch(/This is a bug.*\bat .*chunks.[\w-]+\.js:\d+/s);
 });

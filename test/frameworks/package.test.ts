@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
@@ -53,6 +53,18 @@ it("opens a ledger with no peer installed", () => {
     console.log((await rungs.agent("support").decide({ tool: "issue_refund", args: {} })).verdict);
     await rungs.close();`;
   expect(project([]).run(code)).toBe("hold\n");
+});
+
+it("has users install only what the library imports", () => {
+  const folders = ["dist", "dist/lib", "dist/adapters"].map((name) => join(ROOT, name));
+  const files = folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
+  const code = files
+    .filter((file) => file.endsWith(".js"))
+    .map((file) => readFileSync(file, "utf8"))
+    .join("\n");
+  expect(Object.keys(dependencies).filter((name) => !new RegExp(`(from |import\\()"${name}["/]`).test(code))).toEqual(
+    [],
+  );
 });
 
 it("keeps the types of a user's tools", () => {
