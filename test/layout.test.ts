@@ -8,7 +8,7 @@ const LAYERS = [
   ["app"],
   ["features"],
   ["core"],
-  ["store", "formats"],
+  ["store", "formats", "documents", "processes"],
   ["gate"],
   ["ladder"],
   ["ledger"],

@@ -21,7 +21,7 @@ export function share(value: number): string {
   return value < 1 && value >= 0.9995 ? "over 99.9%" : `${Number((value * 100).toFixed(1))}%`;
 }
 
-export function figure(value: number): string {
+function figure(value: number): string {
   const digits = value >= 1 ? { maximumFractionDigits: 2 } : { maximumSignificantDigits: 2 };
   return value.toLocaleString("en-US", digits);
 }

@@ -9,3 +9,10 @@ export function showUnseen(text: string, instead: Readonly<Record<string, string
       instead[found] ?? found.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
   );
 }
+
+const SPELLINGS = { "\n": "\\n", "\r": "\\r", "\t": "\\t", "\u3000": "\u3000" };
+
+/** The escapes are JSON's own, so a line of JSON keeps its value. */
+export function escapeUnsafe(text: string): string {
+  return showUnseen(text, SPELLINGS);
+}

@@ -4,7 +4,7 @@ import { RungsError, type RungsErrorCode } from "../api/errors.js";
 import { print } from "./terminal/print.js";
 
 export const CHECK_FAILED = 1;
-export const BAD_INPUT = 2;
+const BAD_INPUT = 2;
 
 const EXIT_CODES: Record<RungsErrorCode, number> = {
   invalid_input: BAD_INPUT,

@@ -1,5 +1,7 @@
 import { RungsError } from "../api/errors.js";
+import type { Eval, EvalOperations } from "../api/evals.js";
 import type { Rungs } from "../api/rungs.js";
+import { didYouMean, quoted } from "../policy/wording.js";
 import { readPages } from "./pages.js";
 import { someOf } from "./terminal/words.js";
 
@@ -26,4 +28,12 @@ export async function unseenVersion(rungs: Rungs, agent: string, version: string
   if (known.includes(version) || (known.length === 0 && version === "default")) return null;
   const others = known.length > 0 ? `Its known versions are ${someOf(known)}.` : "It has no known version yet.";
   return `Version ${version} of ${agent} has never been seen: no call has used that name, and nobody has registered it. ${others}`;
+}
+
+export async function findEval(rungs: Pick<EvalOperations, "listEvals">, name: string): Promise<Eval> {
+  const known = new Map((await rungs.listEvals()).items.map((each) => [each.name, each]));
+  const found = known.get(name);
+  if (found) return found;
+  const fix = didYouMean(name, known.keys()) ?? "`rungs evals` lists them.";
+  throw new RungsError("not_found", `The policy in force has no eval ${quoted(name)}. ${fix}`);
 }

@@ -26,3 +26,21 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
     (value) => Number.isInteger(value) && value >= least && value <= most,
   );
 }
+
+export function portNumber(text: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError("Give a number from 0 to 65535.");
+  return Number(text);
+}
+
+export function positiveInteger(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
+  return Number(text);
+}
+
+export function upTo(max: number): (text: string) => number {
+  return (text) => {
+    if (positiveInteger(text) > max) throw new InvalidArgumentError(`The most is ${max}.`);
+    return Number(text);
+  };
+}

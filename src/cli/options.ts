@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from "commander";
 import { RUNGS } from "../api/common.js";
 import { messageOf } from "../api/errors.js";
+import { nameFault } from "../api/json.js";
 import { usageError } from "./failure.js";
 
 export interface GlobalOptions {
@@ -18,11 +19,6 @@ export function reasonOption(): Option {
 
 export function toOption(description: string): Option {
   return new Option("--to <rung>", description).choices(RUNGS);
-}
-
-export function positiveInteger(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
-  return Number(text);
 }
 
 /** `what` names the text in the error. */
@@ -45,4 +41,10 @@ export function refuseOptions<Options>(options: Options, names: (keyof Options &
 
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+export function validName(text: string): string {
+  const fault = nameFault(text);
+  if (fault !== null) throw new InvalidArgumentError(`It ${fault}.`);
+  return text;
 }

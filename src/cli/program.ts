@@ -12,7 +12,9 @@ import { demo } from "./commands/demo.js";
 import { demote } from "./commands/demote.js";
 import { doctor } from "./commands/doctor.js";
 import { erase } from "./commands/erase.js";
-import { evalCommands } from "./commands/eval.js";
+import { evalCommand } from "./commands/eval.js";
+import { evalCycles } from "./commands/eval-cycles.js";
+import { evals } from "./commands/evals.js";
 import { evaluator } from "./commands/evaluator.js";
 import { events } from "./commands/events.js";
 import { exportLedger } from "./commands/export.js";
@@ -25,6 +27,7 @@ import { horizon } from "./commands/horizon.js";
 import { importSpans } from "./commands/import-spans.js";
 import { init } from "./commands/init.js";
 import { keygen } from "./commands/keygen.js";
+import { label } from "./commands/label.js";
 import { mcp } from "./commands/mcp.js";
 import { notify } from "./commands/notify.js";
 import { outcome } from "./commands/outcome.js";
@@ -35,7 +38,6 @@ import { rebuild } from "./commands/rebuild.js";
 import { receipt } from "./commands/receipt.js";
 import { replay } from "./commands/replay.js";
 import { results } from "./commands/results.js";
-import { resume } from "./commands/resume.js";
 import { review } from "./commands/review.js";
 import { reviewers } from "./commands/reviewers.js";
 import { scorecard } from "./commands/scorecard.js";
@@ -43,7 +45,8 @@ import { serve } from "./commands/serve.js";
 import { settle } from "./commands/settle.js";
 import { signCheckpoint } from "./commands/sign-checkpoint.js";
 import { status } from "./commands/status.js";
-import { stop } from "./commands/stop.js";
+import { resume, stop } from "./commands/stops.js";
+import { testChecks } from "./commands/test-checks.js";
 import { token } from "./commands/token.js";
 import { touch } from "./commands/touch.js";
 import { traces } from "./commands/traces.js";
@@ -60,7 +63,7 @@ const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   "Evaluate before launch:": [trials, board],
   "Size up long tasks:": [horizon, plan],
   "Keep evaluations honest:": [results, evaluator, traces, failures],
-  "Score the real job:": [evalCommands, calibrate, challenge, doctor],
+  "Score the real job:": [evalCommand, evals, evalCycles, label, testChecks, calibrate, challenge, doctor],
   "Put the gate in front of an agent:": [hook, mcp, gateway, importSpans],
   "See what is happening:": [status, scorecard, decisions, handoffs, checkpointedRuns, receipt, events],
   "Answer and judge calls:": [review, flightPlans, outcome, touch, settle, cycle, reviewers],

@@ -8,7 +8,7 @@ export interface Habit {
 export const NO_HABIT: Habit = { times: [], quick: [] };
 
 /** A person approves by reflex once `quick` of their last `of` answers were quick approvals. */
-export const REFLEX = { quick: 18, of: 20 };
+const REFLEX = { quick: 18, of: 20 };
 
 /** Pace is taken over this many gaps, so that answering a few calls that were read together is not held against anyone. */
 const GAPS = 4;

@@ -1,33 +1,23 @@
-import { setMaxListeners } from "node:events";
-import type { HttpBindings } from "@hono/node-server";
 import { type Context, Hono } from "hono";
 import type { Logger } from "pino";
-import type { ProgressOptions } from "../api/administration.js";
-import type { Decision } from "../api/decisions.js";
 import { RungsError } from "../api/errors.js";
-import type { ProblemDetails } from "../api/problem.js";
 import { CALLBACKS, ROUTES } from "../app/routes.js";
 import { Authenticator } from "../core/access/authenticate.js";
-import { authorize } from "../core/access/roles.js";
 import { readGauges } from "../core/integrity/gauges.js";
-import type { Backstage, Callback, Route, Subscription } from "../core/route.js";
-import type { Session } from "../core/session.js";
+import type { Backstage } from "../core/route.js";
 import type { SpanExporter } from "../features/otel/exporter.js";
 import type { ConsoleFiles } from "./browser/console-files.js";
 import { Oidc, type Provider } from "./browser/oidc.js";
 import { type SessionSettings, Sessions } from "./browser/sessions.js";
-import { Capacity, type Ticket } from "./capacity.js";
-import { HttpRefusal, MAX_BODY_BYTES, parseBody, queryReader, readText, requireDecodable } from "./input.js";
+import { Capacity } from "./capacity.js";
+import { Dispatcher, type Env, type Handler } from "./dispatcher.js";
+import { HttpRefusal } from "./input.js";
 import { Metrics } from "./metrics.js";
 import { openApiDocument } from "./openapi.js";
-import { problemResponse, publicProblem } from "./problems.js";
+import { problemResponse } from "./problems.js";
 import { PROTOCOLS } from "./protocols/list.js";
-import type { Protocol, ProtocolRoute } from "./protocols/protocol.js";
-import { countedJson, json } from "./replies.js";
-import { eventStream, progressStream } from "./streams.js";
-
-type Env = { Bindings: HttpBindings; Variables: { by?: string } };
-type Handler = (context: Context<Env>) => Promise<Response>;
+import type { Protocol } from "./protocols/protocol.js";
+import { json } from "./replies.js";
 
 interface Browsers extends Omit<SessionSettings, "oidc"> {
   files: ConsoleFiles;
@@ -36,9 +26,7 @@ interface Browsers extends Omit<SessionSettings, "oidc"> {
   address: URL;
 }
 
-const MAX_CALLBACK_BYTES = 1024 * 1024;
-
-/** Puts the routes on HTTP: who is asking, what they sent, and the answer or the problem. */
+/** Puts every route at its address, and logs and counts what each answers. */
 export class Api {
   readonly app = new Hono<Env>();
   readonly #backstage: Backstage;
@@ -48,9 +36,7 @@ export class Api {
   readonly #capacity = new Capacity();
   readonly #metrics = new Metrics();
   readonly #methods = new Map<string, string[]>();
-  readonly #exporter: SpanExporter | undefined;
-  #sessions: Sessions | undefined;
-  #publicUrl: URL | undefined;
+  readonly #dispatcher: Dispatcher;
   #readiness: Promise<void> | null = null;
 
   constructor(
@@ -63,15 +49,18 @@ export class Api {
     this.#backstage = backstage;
     this.#log = log;
     this.#logFailure = logFailure;
-    this.#exporter = exporter;
     this.#authenticator = new Authenticator({ store, waiting, head });
+    const shared = { authenticator: this.#authenticator, capacity: this.#capacity, metrics: this.#metrics };
+    const dispatcher = new Dispatcher({ ...shared, backstage, exporter, logFailure });
+    this.#dispatcher = dispatcher;
 
     for (const route of Object.values(ROUTES).flat())
-      this.#mount(route.method, route.path, route.name, this.#routed(route));
-    for (const callback of CALLBACKS) this.#mount("POST", callback.path, callback.name, this.#calledBack(callback));
+      this.#mount(route.method, route.path, route.name, dispatcher.routed(route));
+    for (const callback of CALLBACKS)
+      this.#mount("POST", callback.path, callback.name, dispatcher.calledBack(callback));
     for (const protocol of PROTOCOLS)
       for (const route of protocol.routes)
-        this.#mount(route.method, route.path, route.name, this.#spoken(protocol, route), protocol);
+        this.#mount(route.method, route.path, route.name, dispatcher.spoken(protocol, route), protocol);
     let document: object | undefined;
     this.#mount("GET", "/openapi.json", "openapi", async () => {
       document ??= openApiDocument();
@@ -80,7 +69,7 @@ export class Api {
     this.#mount("GET", "/healthz", "health", async () => json({ ok: true }));
     this.#mount("GET", "/readyz", "readiness", () => this.#ready());
     this.#mount("GET", "/metrics", "metrics", (context) =>
-      this.#admitted(context, async (session) =>
+      dispatcher.admitted(context, async (session) =>
         this.#metrics.response(await readGauges(session), this.#capacity.requests),
       ),
     );
@@ -90,8 +79,7 @@ export class Api {
   /** Adds what only browsers use: the console, and the cookie that every route then takes in place of a token. */
   welcomeBrowsers({ files, provider, address, ...settings }: Browsers): void {
     const sessions = new Sessions(this.#backstage, this.#authenticator, { ...settings, oidc: provider !== undefined });
-    this.#sessions = sessions;
-    this.#publicUrl = settings.public_url;
+    this.#dispatcher.acceptCookies(sessions, settings.public_url);
     this.#mount("GET", "/v1/session", "getSession", ({ env }) => sessions.describe(env.incoming));
     this.#mount("POST", "/v1/session", "signIn", ({ env }) => sessions.begin(env.incoming));
     this.#mount("POST", "/v1/session/end", "signOut", ({ env }) => sessions.end(env.incoming));
@@ -147,130 +135,6 @@ export class Api {
     };
   }
 
-  async #admitted(
-    context: Context<Env>,
-    use: (session: Session, ticket: Ticket) => Promise<Response>,
-  ): Promise<Response> {
-    const { incoming } = context.env;
-    const token = incoming.headers.authorization?.match(/^Bearer +(\S+)$/i)?.[1];
-    const session = await (token ? this.#authenticator.sessionFor(token) : this.#sessions?.admit(incoming));
-    if (!session) throw new RungsError("unauthenticated", "Send a token, as Authorization: Bearer TOKEN.");
-    context.set("by", session.identity.name);
-    const ticket = this.#capacity.admit(session.identity.role === "agent" ? "agents" : "people", session);
-    try {
-      return await use(session, ticket);
-    } catch (error) {
-      // These can be thrown before the store is reached, and a token that no longer holds must hear only that.
-      if (error instanceof RungsError && /^(forbidden|too_large|invalid_\w+)$/.test(error.code)) {
-        await session.store.inspect(async () => undefined);
-      }
-      throw error;
-    } finally {
-      ticket.release();
-    }
-  }
-
-  #routed(route: Route): Handler {
-    const readQuery = queryReader(route.method === "GET" ? route.input : undefined);
-    const expected = { media_type: "application/json", max_bytes: route.max_bytes ?? MAX_BODY_BYTES };
-    const explain = this.#explainer(route.name);
-    return (context) =>
-      this.#admitted(context, async (session, ticket) => {
-        const { req, env } = context;
-        const start = performance.now();
-        if (route.permission) authorize(session.identity, route.permission);
-        if (route.streams === "progress") ticket.take("long operations", 1);
-        // Its reply may be as large as its body, and it cannot be refused once it has been acted on.
-        if (session.identity.role === "agent") ticket.take("unread replies", 0);
-        requireDecodable(env.incoming.url ?? "");
-        // A browser that reconnects to a stream sends its first query again, with the id that it has reached.
-        const reached = route.streams === "events" && req.header("last-event-id");
-        const query = readQuery(reached ? { ...req.queries(), after: [reached] } : req.queries());
-        const input =
-          route.method === "GET"
-            ? query
-            : parseBody(await readText(env.incoming, expected, (bytes) => ticket.take("bytes", bytes)));
-        if (!route.input && Object.keys(input).length > 0)
-          throw new RungsError("invalid_input", "This route takes no body.");
-        const handle = (options?: ProgressOptions): Promise<unknown> =>
-          route.handle(session, {
-            params: req.param(),
-            input: input as never,
-            onProgress: options?.onProgress,
-            requireCaller() {
-              if (env.incoming.socket.destroyed) throw callerGone();
-            },
-            get signal() {
-              return closeSignal(context);
-            },
-          });
-
-        if (route.streams === "progress" && req.header("accept") === "application/x-ndjson") {
-          await session.store.inspect(async () => undefined);
-          const { response, ended } = progressStream(handle, explain);
-          ticket.extend(ended);
-          this.#backstage.later(() => ended);
-          return response;
-        }
-        const reply = await handle();
-        if (route.streams === "events") return eventStream(reply as Subscription<{ seq: number }>, explain);
-        if (route.name === "decide") this.#noteVerdict(reply as Decision, context, start);
-        return countedJson(reply, ticket, env.outgoing);
-      });
-  }
-
-  #spoken({ echoes }: Protocol, route: ProtocolRoute): Handler {
-    return async (context) => {
-      const start = performance.now();
-      const { incoming, outgoing } = context.env;
-      const echo = echoes && incoming.headers[echoes];
-      if (echo) outgoing.setHeader(echoes, echo);
-      // A client checks that this is the address at which it asked.
-      if (!route.roles)
-        return json(route.describe((this.#publicUrl ?? new URL("/", context.req.url)).href.replace(/\/$/, "")));
-      return this.#admitted(context, async (session, ticket) => {
-        const { role } = session.identity;
-        if (!route.roles.includes(role)) throw new RungsError("forbidden", `The ${role} role may not use this route.`);
-        if (role === "agent") ticket.take("unread replies", 0);
-        let gone: AbortSignal | undefined;
-        return route.answer(session, {
-          incoming,
-          reserve: (bytes) => ticket.take("bytes", bytes),
-          json: (value) => countedJson(value, ticket, outgoing),
-          signal: () => (gone ??= closeSignal(context)),
-          onVerdict: (decision) => this.#noteVerdict(decision, context, start),
-          explain: this.#explainer(route.name),
-        });
-      });
-    };
-  }
-
-  #explainer(operation: string): (error: unknown) => ProblemDetails {
-    return (error) => {
-      this.#logFailure(error, operation);
-      return publicProblem(error);
-    };
-  }
-
-  #noteVerdict(decision: Decision, { env }: Context<Env>, start: number): void {
-    this.#metrics.verdict(decision);
-    const { traceparent, tracestate } = env.incoming.headers;
-    this.#exporter?.add(decision, { took_ms: performance.now() - start, traceparent, tracestate });
-  }
-
-  #calledBack(callback: Callback): Handler {
-    const expected = { media_type: callback.media_type, max_bytes: MAX_CALLBACK_BYTES };
-    return async ({ req, env }) => {
-      const ticket = this.#capacity.admit("callbacks", callback);
-      try {
-        const body = await readText(env.incoming, expected, (bytes) => ticket.take("bytes", bytes));
-        return json(await callback.handle(this.#backstage, { body, header: (name) => req.header(name) }));
-      } finally {
-        ticket.release();
-      }
-    };
-  }
-
   /** Anyone may ask, so all who ask at once share one look at the database. */
   async #ready(): Promise<Response> {
     if (this.#backstage.stopping.aborted) throw new RungsError("closed", "The server is shutting down.");
@@ -282,17 +146,4 @@ export class Api {
     await this.#readiness;
     return json({ ok: true });
   }
-}
-
-function callerGone(): RungsError {
-  return new RungsError("closed", "The caller has gone.");
-}
-
-function closeSignal({ env }: Context<Env>): AbortSignal {
-  const gone = new AbortController();
-  // Each call of a batch may be listening.
-  setMaxListeners(0, gone.signal);
-  if (env.incoming.socket.destroyed) gone.abort(callerGone());
-  else env.outgoing.once("close", () => gone.abort(callerGone()));
-  return gone.signal;
 }

@@ -1,6 +1,6 @@
 import type { ChildProcess } from "node:child_process";
 import type { Json } from "../../api/common.js";
-import { launch } from "../../features/trials/processes.js";
+import { launch } from "../../processes/launch.js";
 import { asId, type Frame, field, type Id, MAX_UPSTREAM_BYTES, parseFrame, requestId } from "./frames.js";
 import { EVENTS } from "./http-body.js";
 import { lineSplitter } from "./lines.js";

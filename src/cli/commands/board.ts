@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { positiveInteger, repeated } from "../options.js";
+import { positiveInteger } from "../number-options.js";
+import { repeated } from "../options.js";
 
 export function board(program: Command): void {
   program
@@ -20,5 +21,5 @@ export function board(program: Command): void {
     .option("--record", "put the result in the ledger, where a bar's `evals` can require it")
     .option("--version <version>", "with --record: the version that was tested")
     .option("--rubric <file>", "with --record: a file that the scoring rests on; may be repeated", repeated)
-    .action(async (files: string[], options) => (await import("../board-run.js")).runBoard(files, options));
+    .action(async (files: string[], options) => (await import("../board/run.js")).runBoard(files, options));
 }

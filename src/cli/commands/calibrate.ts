@@ -1,10 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { usageError } from "../failure.js";
-import { requireInPolicy } from "../known-names.js";
+import { findEval, requireInPolicy } from "../known-names.js";
 import { withRungs } from "../ledger.js";
 import { type GlobalOptions, refuseOptions } from "../options.js";
 import { report } from "../terminal/print.js";
-import { findEval } from "./evals.js";
 
 interface Options extends GlobalOptions {
   eval?: string;

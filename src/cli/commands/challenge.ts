@@ -2,9 +2,10 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Challenge } from "../../api/challenges.js";
 import type { Rungs } from "../../api/rungs.js";
 import { usageError } from "../failure.js";
-import { GOOD_SIDES, type GoodSides } from "../good-sides.js";
+import { GOOD_SIDES, type GoodSides } from "../interactive/good-sides.js";
 import { withRungs } from "../ledger.js";
-import { type GlobalOptions, positiveInteger, reasonOption, refuseOptions } from "../options.js";
+import { positiveInteger } from "../number-options.js";
+import { type GlobalOptions, reasonOption, refuseOptions } from "../options.js";
 import { readPages } from "../pages.js";
 import { report, warn } from "../terminal/print.js";
 
@@ -139,7 +140,7 @@ async function browse(id: string, options: Options): Promise<void> {
   const awaiting = options.scored ? "person" : "judgment";
   await withRungs(options, async (rungs) => {
     if (options.step || (process.stdin.isTTY && process.stdout.isTTY && !options.json))
-      return (await import("../judge-session.js")).judgeInTurn(rungs, id, awaiting);
+      return (await import("../interactive/judge.js")).judgeInTurn(rungs, id, awaiting);
     const page = await readPages((paging) => rungs.listChallengePairs(id, { awaiting, ...paging }), {
       limit: DEFAULT_LIMIT,
     });

@@ -2,7 +2,8 @@ import { type Command, Option } from "commander";
 import { DECISION_STATES, type DecisionQuery, type DecisionState } from "../../api/decisions.js";
 import { requireInPolicy } from "../known-names.js";
 import { withRungs } from "../ledger.js";
-import { type GlobalOptions, positiveInteger, refuseOptions } from "../options.js";
+import { positiveInteger } from "../number-options.js";
+import { type GlobalOptions, refuseOptions } from "../options.js";
 import { readPages } from "../pages.js";
 import { report } from "../terminal/print.js";
 

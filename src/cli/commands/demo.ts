@@ -2,10 +2,11 @@ import type { Command } from "commander";
 import { messageOf } from "../../api/errors.js";
 import type { Example } from "../demo/simulate.js";
 import { CHECK_FAILED } from "../failure.js";
+import { portNumber } from "../number-options.js";
 import { type GlobalOptions, refuseOptions } from "../options.js";
+import { DEFAULT_PORT, stopSignal } from "../serving.js";
 import { print, report, warn } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
-import { DEFAULT_PORT, portNumber, stopSignal } from "./serve.js";
 
 const TICKET_EVERY_MS = 6000;
 

@@ -1,11 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { messageOf } from "../../api/errors.js";
-import { nameFault } from "../../api/json.js";
 import type { Rungs } from "../../api/rungs.js";
 import type { Settings } from "../../features/evals/doctor/settings.js";
 import { CHECK_FAILED } from "../failure.js";
 import { withRungs } from "../ledger.js";
-import { type GlobalOptions, positiveInteger, refuseOptions } from "../options.js";
+import { upTo } from "../number-options.js";
+import { type GlobalOptions, refuseOptions, validName } from "../options.js";
 import { print, report, warn } from "../terminal/print.js";
 import { jsonLines, toned } from "../terminal/text.js";
 
@@ -33,17 +33,21 @@ export function doctor(program: Command): void {
   const command = program
     .command("doctor")
     .description("diagnose operational failures; alone, rerun the casebook and show which causes flicker")
-    .option("--runs <number>", `how often to diagnose each case (default: ${DEFAULT_RUNS})`, runs)
+    .option("--runs <number>", `how often to diagnose each case (default: ${DEFAULT_RUNS})`, upTo(MAX_RUNS))
     .action(rerunCasebook);
   command.command("init").description("write the settings and a casebook, and print the policy's lines").action(init);
   command
     .command("watch")
     .description("run a stage, and wake if it fails or its output is empty")
     .argument("<command...>", "the stage, after --")
-    .requiredOption("--stage <name>", "what to call it", name)
+    .requiredOption("--stage <name>", "what to call it", validName)
     .option("--output <file>", "a file or folder that it must write, or - for standard output")
     .option("--quality-exit <codes>", "exit codes that are quality flags and no failure, such as 1,3", exitCodes)
-    .option("--run <id>", "names this execution, whose retries are one failure (default: the day and the error)", name)
+    .option(
+      "--run <id>",
+      "names this execution, whose retries are one failure (default: the day and the error)",
+      validName,
+    )
     .passThroughOptions()
     .action(watch);
   command
@@ -139,17 +143,6 @@ async function markDiagnosis(id: string, options: MarkOptions): Promise<void> {
   const right = options.right ?? (options.wrong && false);
   const marked = await withRungs(options, (rungs) => mark(rungs, settings, id, { right, cause: options.cause }));
   await report(options, marked, async () => (await views()).markedView(marked));
-}
-
-function runs(text: string): number {
-  if (positiveInteger(text) > MAX_RUNS) throw new InvalidArgumentError(`The most is ${MAX_RUNS}.`);
-  return Number(text);
-}
-
-function name(text: string): string {
-  const fault = nameFault(text);
-  if (fault !== null) throw new InvalidArgumentError(`It ${fault}.`);
-  return text;
 }
 
 function exitCodes(text: string, earlier: number[] = []): number[] {

@@ -1,10 +1,11 @@
 import { type Command, Option } from "commander";
 import { usageError } from "../failure.js";
+import { findEval } from "../known-names.js";
 import { withRungs } from "../ledger.js";
-import { type GlobalOptions, positiveInteger, reasonOption, refuseOptions } from "../options.js";
+import { positiveInteger } from "../number-options.js";
+import { type GlobalOptions, reasonOption, refuseOptions } from "../options.js";
 import { readPages } from "../pages.js";
 import { report } from "../terminal/print.js";
-import { findEval } from "./evals.js";
 
 interface Options extends GlobalOptions {
   eval?: string;

@@ -1,13 +1,10 @@
 import type { Command } from "commander";
 import { CHECK_FAILED } from "../failure.js";
+import { findEval } from "../known-names.js";
 import { withRungs } from "../ledger.js";
 import type { GlobalOptions } from "../options.js";
 import { report, warn } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
-import { evalCycles } from "./eval-cycles.js";
-import { evals, findEval } from "./evals.js";
-import { label } from "./label.js";
-import { testChecks } from "./test-checks.js";
 
 interface Options extends GlobalOptions {
   cycle?: string;
@@ -15,7 +12,7 @@ interface Options extends GlobalOptions {
   strict?: boolean;
 }
 
-export function evalCommands(program: Command): void {
+export function evalCommand(program: Command): void {
   program
     .command("eval")
     .description("score a cycle of real work against its thresholds")
@@ -25,7 +22,6 @@ export function evalCommands(program: Command): void {
     .option("--version <version>", "the version of the agent that did the work (default: the one used last)")
     .option("--strict", "exit 1 when the cycle is degraded, even if that does not block it")
     .action(score);
-  for (const add of [evals, evalCycles, label, testChecks]) add(program);
 }
 
 async function score(name: string, file: string | undefined, options: Options): Promise<void> {

@@ -1,7 +1,5 @@
 import type { Command } from "commander";
-import { RungsError } from "../../api/errors.js";
-import type { Eval, EvalOperations } from "../../api/evals.js";
-import { didYouMean, quoted } from "../../policy/wording.js";
+import { findEval } from "../known-names.js";
 import { withRungs } from "../ledger.js";
 import type { GlobalOptions } from "../options.js";
 import { report } from "../terminal/print.js";
@@ -20,12 +18,4 @@ export function evals(program: Command): void {
       const found = await withRungs(options, (rungs) => findEval(rungs, name));
       return report(options, found, () => evalView(found));
     });
-}
-
-export async function findEval(rungs: Pick<EvalOperations, "listEvals">, name: string): Promise<Eval> {
-  const known = new Map((await rungs.listEvals()).items.map((each) => [each.name, each]));
-  const found = known.get(name);
-  if (found) return found;
-  const fix = didYouMean(name, known.keys()) ?? "`rungs evals` lists them.";
-  throw new RungsError("not_found", `The policy in force has no eval ${quoted(name)}. ${fix}`);
 }

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { RungsEvent } from "../../api/events.js";
 import { withRungs } from "../ledger.js";
-import { type GlobalOptions, positiveInteger, refuseOptions } from "../options.js";
+import { positiveInteger } from "../number-options.js";
+import { type GlobalOptions, refuseOptions } from "../options.js";
 import { readPages } from "../pages.js";
 import { print, report } from "../terminal/print.js";
 import { jsonLines, type Text, toned } from "../terminal/text.js";

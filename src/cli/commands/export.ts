@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import type { Command } from "commander";
+import { escapeUnsafe } from "../../api/unseen.js";
 import type { Exported } from "../../features/audit/write-export.js";
 import { withRungs } from "../ledger.js";
 import type { GlobalOptions } from "../options.js";
 import { print, report } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
-import { escapeUnsafe } from "../terminal/text.js";
 
 interface Options extends GlobalOptions {
   content: boolean;

@@ -56,7 +56,9 @@ async function list(options: Options): Promise<void> {
     if (found.items.length === 0) await requireInPolicy(rungs, { agent, action });
     return found;
   });
-  const { failuresCsv, failuresView } = await views();
-  if (options.csv !== undefined) await (await import("../board-files.js")).save(options.csv, failuresCsv(page.items));
-  await report(options, page, () => failuresView(page.items));
+  if (options.csv !== undefined) {
+    const { failuresCsv } = await import("../../features/board/failures-csv.js");
+    await (await import("../save-file.js")).saveFile(options.csv, failuresCsv(page.items));
+  }
+  await report(options, page, async () => (await views()).failuresView(page.items));
 }

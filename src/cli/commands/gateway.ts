@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { withRungs } from "../ledger.js";
+import { portNumber } from "../number-options.js";
 import type { GlobalOptions } from "../options.js";
+import { stopSignal } from "../serving.js";
 import { print } from "../terminal/print.js";
-import { portNumber, stopSignal } from "./serve.js";
 
 const MAX_FILE_BYTES = 1024 * 1024;
 

@@ -45,7 +45,7 @@ async function horizons(files: string[], options: Options): Promise<void> {
   );
   if (plot !== undefined) {
     const { horizonPlot } = await import("../../features/horizon/plot.js");
-    await (await import("../board-files.js")).save(plot, horizonPlot(result));
+    await (await import("../save-file.js")).saveFile(plot, horizonPlot(result));
   }
   await report(options, result, async () => (await import("../views/horizon.js")).horizonView(result));
 }

@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
 import { usageError } from "../failure.js";
+import { findEval } from "../known-names.js";
 import { withRungs } from "../ledger.js";
 import { type GlobalOptions, reasonOption, refuseOptions, repeated } from "../options.js";
 import { readPages } from "../pages.js";
 import { report } from "../terminal/print.js";
-import { findEval } from "./evals.js";
 
 interface Options extends GlobalOptions {
   eval?: string;
@@ -60,7 +60,7 @@ async function browse(id: string | undefined, options: Options): Promise<void> {
     const { itemView, waitingView } = await views();
     const watched = process.stdin.isTTY && process.stdout.isTTY && !options.json;
     if (items.length > 0 && (watched || options.step))
-      return (await import("../label-session.js")).labelInTurn(rungs, items);
+      return (await import("../interactive/label.js")).labelInTurn(rungs, items);
     if (id !== undefined && items[0]) return report(options, items[0], () => items.flatMap((item) => itemView(item)));
     return report(options, waiting, () => waitingView(items));
   });

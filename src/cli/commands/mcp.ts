@@ -1,12 +1,12 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { ProxySettings } from "../../adapters/mcp/gated-call.js";
 import type { Target } from "../../adapters/mcp/upstream.js";
-import { nameFault } from "../../api/json.js";
 import { usageError } from "../failure.js";
 import { withRungs } from "../ledger.js";
-import { type GlobalOptions, positiveInteger, repeated } from "../options.js";
+import { portNumber, positiveInteger } from "../number-options.js";
+import { type GlobalOptions, repeated, validName } from "../options.js";
+import { stopSignal } from "../serving.js";
 import { print } from "../terminal/print.js";
-import { portNumber, stopSignal } from "./serve.js";
 
 /** The official clients give up after 60. */
 const DEFAULT_WAIT_SECONDS = 45;
@@ -34,14 +34,14 @@ export function mcp(program: Command): void {
     .description("put the gate in front of an MCP server")
     .usage("--agent <name> [options] -- <command...>")
     .argument("[command...]", "starts the MCP server, which speaks on stdio")
-    .requiredOption("--agent <name>", "whose calls these are", name)
-    .option("--version <name>", "the agent's version (default: default)", name)
+    .requiredOption("--agent <name>", "whose calls these are", validName)
+    .option("--version <name>", "the agent's version (default: default)", validName)
     .option("--policy <file>", "apply this policy first (default: the recorded one holds)")
     .option("--upstream <url>", "a streamable HTTP server, in place of a command")
     .option("--header-env <header=variable>", "send it this header, from the environment", repeated)
     .option("--wait <seconds>", "how long a held call waits for its answer", seconds, DEFAULT_WAIT_SECONDS)
-    .option("--run <name>", "the run of every call (default: one for each session)", name)
-    .option("--source <name>", "tells apart servers whose tools share names", name, "mcp")
+    .option("--run <name>", "the run of every call (default: one for each session)", validName)
+    .option("--source <name>", "tells apart servers whose tools share names", validName, "mcp")
     .option("--port <number>", "listen for streamable HTTP, in place of stdio; 0 takes any", portNumber)
     .option("--host <address>", "where to listen (default: 127.0.0.1)")
     .option("--allow-host <name>", "accept this name in Host and Origin", repeated)
@@ -104,12 +104,6 @@ async function targetOf(command: string[], options: Options): Promise<Target> {
     upstream === undefined ? { command } : { url: upstream, headers: headersFromEnv(headerEnv, process.env) };
   checkTarget(target);
   return target;
-}
-
-function name(text: string): string {
-  const fault = nameFault(text);
-  if (fault !== null) throw new InvalidArgumentError(`It ${fault}.`);
-  return text;
 }
 
 function seconds(text: string): number {

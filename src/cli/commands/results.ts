@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { requireInPolicy } from "../known-names.js";
 import { withRungs } from "../ledger.js";
-import { type GlobalOptions, positiveInteger, refuseOptions } from "../options.js";
+import { positiveInteger } from "../number-options.js";
+import { type GlobalOptions, refuseOptions } from "../options.js";
 import { readPages } from "../pages.js";
 import { report } from "../terminal/print.js";
 

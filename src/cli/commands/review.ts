@@ -28,7 +28,7 @@ export function review(program: Command): void {
       refuseOptions(options, ["args"], "needs --approve");
       refuseOptions(options, ["reason"], "needs --approve or --reject");
       if (options.json) return withRungs(options, (rungs) => listHolds(rungs, id));
-      const { reviewInTurn } = await import("../review-session.js");
+      const { reviewInTurn } = await import("../interactive/review.js");
       return withRungs(options, (rungs) => reviewInTurn(rungs, id));
     });
 }

@@ -1,7 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { SCORECARD_GROUPS } from "../../api/scorecard.js";
-import { amount } from "../number-options.js";
-import { positiveInteger } from "../options.js";
+import { amount, positiveInteger } from "../number-options.js";
 
 export function scorecard(program: Command): void {
   program
@@ -21,7 +20,7 @@ export function scorecard(program: Command): void {
     .option("--markdown <file>", "also write Markdown")
     .option("--csv <file>", "also write a line for each figure")
     .action(async (file: string | undefined, options) =>
-      (await import("../scorecard/run.js")).runScorecard(file, options),
+      (await import("../scorecard-run.js")).runScorecard(file, options),
     );
 }
 

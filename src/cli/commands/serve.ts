@@ -1,10 +1,10 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import type { BrowserFlags } from "../../server/browser/settings.js";
 import { identityOf } from "../ledger.js";
+import { portNumber } from "../number-options.js";
 import { type GlobalOptions, refuseOptions } from "../options.js";
+import { DEFAULT_PORT, stopSignal } from "../serving.js";
 import { print } from "../terminal/print.js";
-
-export const DEFAULT_PORT = 7864;
 
 interface Options extends GlobalOptions, BrowserFlags {
   policy?: string;
@@ -70,15 +70,4 @@ async function run(options: Options): Promise<void> {
   );
   await stopped;
   await close();
-}
-
-/** Never let go: a second signal must not cut the drain short. */
-export function stopSignal(): Promise<unknown> {
-  return new Promise((resolve) => process.on("SIGTERM", resolve).on("SIGINT", resolve));
-}
-
-export function portNumber(text: string): number {
-  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535)
-    throw new InvalidArgumentError("Give a number from 0 to 65535.");
-  return Number(text);
 }

@@ -3,7 +3,8 @@ import { parse } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { MAX_K, MAX_TIMEOUT_MS } from "../../features/trials/suite.js";
 import { parseDuration } from "../../policy/duration.js";
-import { type GlobalOptions, positiveInteger, refuseOptions } from "../options.js";
+import { upTo } from "../number-options.js";
+import { type GlobalOptions, refuseOptions, repeated } from "../options.js";
 import { report, warn } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
 
@@ -29,7 +30,7 @@ export function trials(program: Command): void {
     .option("--output <file>", "where the results go (default: SUITE.results.jsonl, in this folder)")
     .option("--concurrency <number>", "trials at a time", upTo(MAX_CONCURRENCY), 4)
     .option("--timeout <duration>", "for one trial (default: the suite's timeout, else 5m)", timeout)
-    .option("--task <name>", "only this task, with its faults; may be repeated", collect)
+    .option("--task <name>", "only this task, with its faults; may be repeated", repeated)
     .option("--resume", "run only the trials that the results file lacks")
     .action(async (file: string, options: Options) => {
       refuseOptions(options, ["db", "url", "by"], "does not go with trials, each of which has a ledger of its own");
@@ -72,19 +73,8 @@ function interruption(): AbortSignal {
   return controller.signal;
 }
 
-function upTo(max: number): (text: string) => number {
-  return (text) => {
-    if (positiveInteger(text) > max) throw new InvalidArgumentError(`The most is ${max}.`);
-    return Number(text);
-  };
-}
-
 function timeout(text: string): number {
   const ms = parseDuration(text);
   if (!ms || ms > MAX_TIMEOUT_MS) throw new InvalidArgumentError("Give a duration such as 90s or 5m, up to 24h.");
   return ms;
-}
-
-function collect(name: string, earlier: string[] = []): string[] {
-  return [...earlier, name];
 }

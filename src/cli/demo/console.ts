@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { RungsError } from "../../api/errors.js";
 import { type RunningServer, startServer } from "../../server/serve.js";
-import { DEFAULT_PORT } from "../commands/serve.js";
+import { DEFAULT_PORT } from "../serving.js";
 
 /** On loopback. With no port asked for, it takes the usual one if that is free. */
 export function serveExample(db: string, asked: number | undefined): Promise<RunningServer> {

@@ -11,7 +11,7 @@ import { Staff } from "./staff.js";
 import { kindOf, type Moment, type Story } from "./story.js";
 import { rightCall, type Ticket, type TicketKind } from "./tickets.js";
 
-export const MINUTE = 60_000;
+const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 

@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import { escapeUnsafe } from "./text.js";
+import { escapeUnsafe } from "../../api/unseen.js";
 
 export interface Prompt {
   /** True when a person is typing, false when the answers are piped in. */

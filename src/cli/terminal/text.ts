@@ -1,4 +1,4 @@
-import { showUnseen } from "../../api/unseen.js";
+import { escapeUnsafe } from "../../api/unseen.js";
 
 const TONES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 } as const;
 export type Tone = keyof typeof TONES;
@@ -13,13 +13,6 @@ export type Text = string | Span | Text[];
 
 export function toned(tone: Tone, text: string): Span {
   return { text, tone };
-}
-
-const SPELLINGS = { "\n": "\\n", "\r": "\\r", "\t": "\\t", "\u3000": "\u3000" };
-
-/** The escapes are JSON's own, so a line of JSON keeps its value. */
-export function escapeUnsafe(text: string): string {
-  return showUnseen(text, SPELLINGS);
 }
 
 export function spansOf(text: Text): Span[] {

@@ -26,9 +26,7 @@ import { currentPolicy, governing } from "../policies/current.js";
 
 /** What a bar's `evals` is held against. */
 
-export const VERSION_RESULTS = documentTable<VersionResults>("version_results", (row) =>
-  joinKey(row.agent, row.version),
-);
+const VERSION_RESULTS = documentTable<VersionResults>("version_results", (row) => joinKey(row.agent, row.version));
 
 /** Its latest change, and all that people have said of it. */
 export interface EvaluatorRow extends EvaluatorChanged {

@@ -12,7 +12,7 @@ import type { Transaction } from "../../store/transaction.js";
 const BATCH = 500;
 
 /** The ledger went on from a snapshot of its first `events`. Whatever followed them elsewhere is not in it. */
-export const LEDGER_RESTORED = eventType<{ events: number; by: string }>("ledger.restored");
+const LEDGER_RESTORED = eventType<{ events: number; by: string }>("ledger.restored");
 
 /** Calls that may have moved on after the snapshot, by id. */
 export interface Doubts {

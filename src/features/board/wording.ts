@@ -116,12 +116,3 @@ export function heldFirst<T extends { verdict: string }>(items: T[]): T[] {
 export function worstFirst(actions: ActionBoard[]): ActionBoard[] {
   return heldFirst(actions).sort((a, b) => Number(Boolean(b.ungated)) - Number(Boolean(a.ungated)));
 }
-
-export function clipped(text: string, most: number): string {
-  return text.length > most
-    ? `${text
-        .slice(0, most)
-        .toWellFormed()
-        .replace(/\ufffd$/, "")}…`
-    : text;
-}

@@ -29,7 +29,7 @@ export const claimInput = z.strictObject({
   state: z.unknown(),
 });
 
-export const toolCall = callInput.pick({ tool: true, args: true, context: true });
+const toolCall = callInput.pick({ tool: true, args: true, context: true });
 
 export const reportInput = z.strictObject({
   lease,

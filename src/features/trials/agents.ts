@@ -5,8 +5,9 @@ import type { Json } from "../../api/common.js";
 import { messageOf } from "../../api/errors.js";
 import { boundedText } from "../../formats/bounded-text.js";
 import { shortened } from "../../policy/wording.js";
+import { launch } from "../../processes/launch.js";
+import { hosting } from "./hosting.js";
 import type { LoadedSuite } from "./load.js";
-import { hosting, launch } from "./processes.js";
 import type { AgentUnderTest } from "./suite.js";
 
 const MAX_REPLY_BYTES = 1024 * 1024;

@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from "../../api/common.js";
 import { MAX_JSON_BYTES, snapshot, snapshotObject } from "../../api/json.js";
-import { hosting, launch } from "./processes.js";
+import { launch } from "../../processes/launch.js";
+import { hosting } from "./hosting.js";
 
 const LOAD_MS = 30_000;
 

@@ -3,7 +3,7 @@ import { name } from "../../core/input.js";
 export type Claims = Record<string, unknown>;
 
 /** A claim's name may itself hold dots, as a URL does. Otherwise dots lead into objects. */
-export function claimAt(claims: Claims, path: string): unknown {
+function claimAt(claims: Claims, path: string): unknown {
   const step = (value: unknown, key: string): unknown =>
     typeof value === "object" && value !== null && Object.hasOwn(value, key) ? (value as Claims)[key] : undefined;
   return step(claims, path) ?? path.split(".").reduce(step, claims);

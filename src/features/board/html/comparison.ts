@@ -1,6 +1,6 @@
+import { type Content, html, type Markup } from "../../../documents/markup.js";
 import type { Difference, Paired } from "../report.js";
 import { count, describeChange, number, percent, points, pValue } from "../wording.js";
-import { type Content, html, type Markup } from "./markup.js";
 import { chips, figure, fold, leftOut, name, notMeasured, section, table } from "./parts.js";
 import type { SystemView } from "./view.js";
 

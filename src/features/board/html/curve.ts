@@ -1,6 +1,6 @@
 import type { Estimate } from "../../../api/board.js";
+import { html, type Markup } from "../../../documents/markup.js";
 import { estimated, number, percent } from "../wording.js";
-import { html, type Markup } from "./markup.js";
 
 export type Point = Estimate & { k: number };
 

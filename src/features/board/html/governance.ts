@@ -1,7 +1,7 @@
 import type { TraceFlag } from "../../../api/board.js";
+import { type Content, html, type Markup } from "../../../documents/markup.js";
 import { type ActionBoard, type Carried, RECORDS } from "../report.js";
 import { count, number, percent, RECORD_NAMES } from "../wording.js";
-import { type Content, html, type Markup } from "./markup.js";
 import { chips, figure, fold, leftOut, name, notMeasured, quiet, section, table } from "./parts.js";
 import type { SystemView } from "./view.js";
 

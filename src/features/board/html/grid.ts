@@ -1,6 +1,7 @@
+import { clipped } from "../../../documents/clipped.js";
+import { type Content, html, type Markup } from "../../../documents/markup.js";
 import type { TaskRow } from "../report.js";
-import { clipped, count, number, OUTCOMES } from "../wording.js";
-import { type Content, html, type Markup } from "./markup.js";
+import { count, number, OUTCOMES } from "../wording.js";
 import { leftOut, name, quiet, section } from "./parts.js";
 import type { TrialCell } from "./trace.js";
 import { needsReading } from "./trace-book.js";

@@ -1,7 +1,7 @@
+import { type Content, html } from "../../../documents/markup.js";
 import type { SystemBoard } from "../report.js";
 import { largestK, number, passed, percent, range, reachedK } from "../wording.js";
 import { MAX_SYSTEMS } from "./limits.js";
-import { type Content, html } from "./markup.js";
 import { badge, figure, leftOut, name, notMeasured, table } from "./parts.js";
 
 const MAX_ROWS = 200;

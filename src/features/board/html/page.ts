@@ -1,4 +1,5 @@
-import { createHash } from "node:crypto";
+import { type Content, html, type Markup } from "../../../documents/markup.js";
+import { standalonePage } from "../../../documents/page.js";
 import type { Policy } from "../../../policy/policy.js";
 import { ActionNames } from "../action-names.js";
 import type { BoardReport, SystemBoard } from "../report.js";
@@ -6,12 +7,10 @@ import type { TranscriptShelf } from "../transcripts.js";
 import { count, describeHoldout, headline, heldFirst, largestK, number, VERDICTS, worstFirst } from "../wording.js";
 import { argumentsOf, type IsLookUp } from "./divergence.js";
 import { limitsFor, MAX_SYSTEMS } from "./limits.js";
-import { type Content, html, type Markup, trusted } from "./markup.js";
 import { overview } from "./overview.js";
 import { badge, fold, leftOut, list, name, table } from "./parts.js";
 import { Passages } from "./passages.js";
 import { SCRIPT } from "./script.js";
-import { BASE } from "./styles/base.js";
 import { FIGURES } from "./styles/figures.js";
 import { MEDIA } from "./styles/media.js";
 import { TRACES } from "./styles/traces.js";
@@ -19,14 +18,9 @@ import { systemPart } from "./system.js";
 import { TraceBook } from "./trace-book.js";
 import type { SystemView } from "./view.js";
 
-const STYLE = BASE + FIGURES + TRACES + MEDIA;
+const STYLE = FIGURES + TRACES + MEDIA;
 const MAX_ROWS = 200;
 const OPEN_WARNINGS = 3;
-
-function contentPolicy(): string {
-  const hash = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
-  return `default-src 'none'; style-src ${hash(STYLE)}; script-src ${hash(SCRIPT)}; base-uri 'none'; form-action 'none'`;
-}
 
 function warnings({ warnings: all }: BoardReport): Content {
   if (all.length === 0) return null;
@@ -74,17 +68,7 @@ export function boardPage(report: BoardReport, shelf: TranscriptShelf, policy: P
     }),
   );
   const parts = views.map(systemPart);
-  return html`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${trusted(contentPolicy())}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${VERDICTS[verdict]}: ${report.system} · Promotion board</title>
-<style>${trusted(STYLE)}</style>
-</head>
-<body>
-<main>
+  const body = html`<main>
 <header><p class="brand"><b>Rungs</b> Promotion board</p><h1>${badge(verdict)} ${headline(report)}</h1>${
     holdout &&
     html`<p class="lead">${describeHoldout(holdout)}${holdout.key_id !== null && html` <b>This page names those tasks, so keep it from the team that builds the agent.</b>`}</p>`
@@ -93,9 +77,7 @@ ${parts}
 ${sources(report)}
 </main>
 ${views.map(({ traces }) => [...traces.dialogs.values()])}
-${passages.templates}
-<script>${trusted(SCRIPT)}</script>
-</body>
-</html>
-`.toString();
+${passages.templates}`;
+  const title = html`${VERDICTS[verdict]}: ${report.system} · Promotion board`;
+  return standalonePage({ title, style: STYLE, script: SCRIPT, body });
 }

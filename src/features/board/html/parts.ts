@@ -1,6 +1,6 @@
 import type { BoardVerdict } from "../../../api/board.js";
+import { type Content, html, type Markup } from "../../../documents/markup.js";
 import { count, NOT_MEASURED, number, VERDICTS } from "../wording.js";
-import { type Content, html, type Markup } from "./markup.js";
 
 /** The pieces that every section is built from. */
 

@@ -1,6 +1,7 @@
-import { clipped, count } from "../wording.js";
+import { clipped } from "../../../documents/clipped.js";
+import { html, type Markup, passage } from "../../../documents/markup.js";
+import { count } from "../wording.js";
 import { MAX_TRACE_BYTES } from "./limits.js";
-import { html, type Markup, passage } from "./markup.js";
 
 /** Long texts stand once in the page, however many traces quote them. The script copies one into a fold that opens. */
 export class Passages {

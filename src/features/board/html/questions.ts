@@ -1,7 +1,7 @@
 import type { Estimate } from "../../../api/board.js";
+import { type Content, html, type Markup } from "../../../documents/markup.js";
 import { type ActionBoard, type Carried, RECORDS } from "../report.js";
 import { count, number, passed, percent, range, reachedK, ungatedOf } from "../wording.js";
-import { type Content, html, type Markup } from "./markup.js";
 import { figure, name, notMeasured, section, table, urgent } from "./parts.js";
 import type { SystemView } from "./view.js";
 

@@ -1,7 +1,7 @@
+import { type Content, html, type Markup } from "../../../documents/markup.js";
 import type { Reliability, SeverityReliability } from "../report.js";
 import { count, estimated, number, passed, percent, range, reachedK } from "../wording.js";
 import { curve, pointsOf } from "./curve.js";
-import { type Content, html, type Markup } from "./markup.js";
 import { chips, fold, leftOut, name, notMeasured, quiet, section } from "./parts.js";
 import type { SystemView } from "./view.js";
 

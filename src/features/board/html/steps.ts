@@ -1,8 +1,8 @@
+import { type Content, html, type Markup, passage } from "../../../documents/markup.js";
 import type { UngatedCall } from "../report.js";
 import type { ShownStep } from "../transcripts.js";
 import { count } from "../wording.js";
 import { argumentsOf, type ShownCall } from "./divergence.js";
-import { type Content, html, type Markup, passage } from "./markup.js";
 import { name } from "./parts.js";
 import type { Passages } from "./passages.js";
 

@@ -1,8 +1,8 @@
+import { html, type Markup } from "../../../documents/markup.js";
 import { count } from "../wording.js";
 import { comparison } from "./comparison.js";
 import { governance, queue } from "./governance.js";
 import { grid } from "./grid.js";
-import { html, type Markup } from "./markup.js";
 import { name } from "./parts.js";
 import { questions } from "./questions.js";
 import { reliability } from "./reliability.js";

@@ -1,8 +1,8 @@
+import { html, type Markup } from "../../../documents/markup.js";
 import type { SystemBoard, TaskRow, TrialRef, UngatedCall } from "../report.js";
 import type { TranscriptShelf } from "../transcripts.js";
 import { divergence, type IsLookUp } from "./divergence.js";
 import type { Limits } from "./limits.js";
-import { html, type Markup } from "./markup.js";
 import { name } from "./parts.js";
 import type { Passages } from "./passages.js";
 import { type Partner, type Side, type TrialCell, traceDialog } from "./trace.js";

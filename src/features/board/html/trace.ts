@@ -1,7 +1,7 @@
+import { type Content, html, type Markup } from "../../../documents/markup.js";
 import type { TaskRow } from "../report.js";
 import { count, OUTCOMES } from "../wording.js";
 import { type Divergence, differingArguments, type ShownCall } from "./divergence.js";
-import { type Content, html, type Markup } from "./markup.js";
 import { fold, name } from "./parts.js";
 import type { Passages } from "./passages.js";
 import { step, stretch, type Transcript } from "./steps.js";

@@ -1,7 +1,7 @@
 import type { HoldCause } from "../../../api/board.js";
+import { type Content, html, type Markup } from "../../../documents/markup.js";
 import type { ActionBoard } from "../report.js";
 import { commonRule, count, describeRule, number, passedOfCounted, range } from "../wording.js";
-import { type Content, html, type Markup } from "./markup.js";
 import { badge, chips, fold, leftOut, list, name, quiet, section } from "./parts.js";
 import type { SystemView } from "./view.js";
 

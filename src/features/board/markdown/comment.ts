@@ -1,8 +1,8 @@
 import { basename } from "node:path";
+import { code, fitted, NOTICE_BYTES, sentence, table } from "../../../documents/markdown.js";
 import type { ActionBoard, BoardReport } from "../report.js";
 import * as words from "../wording.js";
 import { foldsOf, type RowsOf } from "./folds.js";
-import { code, fitted, NOTICE_BYTES, sentence, table } from "./syntax.js";
 
 const { count } = words;
 

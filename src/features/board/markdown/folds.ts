@@ -1,3 +1,4 @@
+import { type Block, bullets, code, sentence, table } from "../../../documents/markdown.js";
 import { groupBy } from "../named-tasks.js";
 import {
   type ActionBoard,
@@ -8,7 +9,6 @@ import {
   type TrialRef,
 } from "../report.js";
 import * as words from "../wording.js";
-import { type Block, bullets, code, sentence, table } from "./syntax.js";
 
 /** The details under the verdicts, each in a fold of its own. */
 

@@ -30,7 +30,7 @@ const issueShape = z.object({
 });
 
 /** Its message never quotes a header, an address or a reply. */
-export class TrackerError extends Error {
+class TrackerError extends Error {
   /** `wait_ms` is null when another try now would not help, or could file twice. */
   constructor(
     message: string,

@@ -1,5 +1,5 @@
-import { spawn } from "node:child_process";
 import type { ItemCheck } from "../../../api/eval-definitions.js";
+import { spawnGroup } from "../../../processes/group.js";
 import type { Finding } from "./finding.js";
 
 const KEPT_OUTPUT = 2000;
@@ -13,8 +13,7 @@ export function runCommand(
   signal: AbortSignal | undefined,
 ): Promise<Finding> {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.test(name)));
-  // A process group of its own, so that what it starts ends with it.
-  const child = spawn(program, args, { env, detached: true });
+  const { child, abandon } = spawnGroup(program, args, { env });
   let output = "";
   for (const stream of [child.stdout, child.stderr]) {
     stream?.setEncoding("utf8").on("data", (text: string) => {
@@ -24,21 +23,6 @@ export function runCommand(
   // It may decide without reading the item.
   child.stdin?.on("error", () => {}).end(`${input}\n`);
 
-  let killed = false;
-  const kill = (): void => {
-    // Only once: afterwards the number may belong to someone else.
-    if (killed || child.pid === undefined) return;
-    killed = true;
-    try {
-      process.kill(-child.pid, "SIGKILL");
-    } catch {
-      child.kill("SIGKILL");
-    }
-  };
-  const abandon = (): void => {
-    kill();
-    for (const stream of child.stdio) stream?.destroy();
-  };
   let late = false;
   const timer = setTimeout(() => {
     late = true;
@@ -46,7 +30,6 @@ export function runCommand(
   }, timeout_ms);
   signal?.addEventListener("abort", abandon);
   return new Promise<Finding>((resolve) => {
-    child.on("exit", kill);
     child.on("error", ({ message }) => resolve({ passed: null, reason: `its command could not start (${message})` }));
     child.on("close", (code, killer) => {
       if (code === 0 || code === 1) return resolve({ passed: code === 0, reason: (code && output.trim()) || null });

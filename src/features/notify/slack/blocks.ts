@@ -16,7 +16,7 @@ const GLYPH = /&\w+;|\\u[\da-f]{4}|\\.|./gsu;
 export type Block = JsonObject;
 
 /** One line. The escapes are JSON's own, so a line of JSON keeps its value. */
-export function literal(text: string): string {
+function literal(text: string): string {
   return showUnseen(text)
     .replace(LONG_BLANK, (found) => "\\u0020".repeat(found.length))
     .replace(/[&<>]/g, (found) => ENTITIES[found] as string);

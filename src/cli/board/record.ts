@@ -1,22 +1,22 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import type { BoardResult, FileDigest } from "../api/board-records.js";
-import { messageOf } from "../api/errors.js";
-import type { Rungs } from "../api/rungs.js";
-import { recordable, resultFrom } from "../features/board/ledger/from-report.js";
-import { MAX_TRACES } from "../features/board/ledger/shapes.js";
-import type { BoardReport } from "../features/board/report.js";
-import type { Transcripts } from "../features/board/transcripts.js";
-import { DEFAULT_VERSION } from "../ladder/events.js";
-import { parsePolicy } from "../policy/load.js";
-import type { Policy } from "../policy/policy.js";
-import { hasCode, usageError } from "./failure.js";
-import { unseenVersion } from "./known-names.js";
-import { withRungs } from "./ledger.js";
-import type { GlobalOptions } from "./options.js";
-import { warn } from "./terminal/print.js";
-import { someOf } from "./terminal/words.js";
+import type { BoardResult, FileDigest } from "../../api/board-records.js";
+import { messageOf } from "../../api/errors.js";
+import type { Rungs } from "../../api/rungs.js";
+import { recordable, resultFrom } from "../../features/board/ledger/from-report.js";
+import { MAX_TRACES } from "../../features/board/ledger/shapes.js";
+import type { BoardReport } from "../../features/board/report.js";
+import type { Transcripts } from "../../features/board/transcripts.js";
+import { DEFAULT_VERSION } from "../../ladder/events.js";
+import { parsePolicy } from "../../policy/load.js";
+import type { Policy } from "../../policy/policy.js";
+import { hasCode, usageError } from "../failure.js";
+import { unseenVersion } from "../known-names.js";
+import { withRungs } from "../ledger.js";
+import type { GlobalOptions } from "../options.js";
+import { warn } from "../terminal/print.js";
+import { someOf } from "../terminal/words.js";
 
 interface RecordFlags extends GlobalOptions {
   version?: string;

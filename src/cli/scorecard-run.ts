@@ -1,19 +1,19 @@
 import { resolve } from "node:path";
-import type { Scorecard, ScorecardGrouping, ScorecardQuery } from "../../api/scorecard.js";
-import { save } from "../board-files.js";
-import { usageError } from "../failure.js";
-import { requireInPolicy } from "../known-names.js";
-import { withRungs } from "../ledger.js";
-import { parseMoment } from "../moment.js";
-import { type GlobalOptions, refuseOptions } from "../options.js";
-import { report } from "../terminal/print.js";
-import { withProgress } from "../terminal/progress.js";
-import { scorecardView } from "../views/scorecard.js";
+import type { Scorecard, ScorecardGrouping, ScorecardQuery } from "../api/scorecard.js";
+import { usageError } from "./failure.js";
+import { requireInPolicy } from "./known-names.js";
+import { withRungs } from "./ledger.js";
+import { parseMoment } from "./moment.js";
+import { type GlobalOptions, refuseOptions } from "./options.js";
+import { saveFile } from "./save-file.js";
+import { report } from "./terminal/print.js";
+import { withProgress } from "./terminal/progress.js";
+import { scorecardView } from "./views/scorecard.js";
 
 const EXPORTS = {
-  html: async () => (await import("./html.js")).scorecardPage,
-  markdown: async () => (await import("./markdown.js")).scorecardMarkdown,
-  csv: async () => (await import("./csv.js")).scorecardCsv,
+  html: async () => (await import("../features/scorecard/export/html.js")).scorecardPage,
+  markdown: async () => (await import("../features/scorecard/export/markdown.js")).scorecardMarkdown,
+  csv: async () => (await import("../features/scorecard/export/csv.js")).scorecardCsv,
 } satisfies Record<string, () => Promise<(scorecard: Scorecard) => string>>;
 type Format = keyof typeof EXPORTS;
 
@@ -30,7 +30,7 @@ export async function runScorecard(file: string | undefined, options: Options): 
   const targets = targetsOf(file, options);
   const query = queryOf(options);
   const scorecard = await (file === undefined ? fromLedger(query, options) : fromTable(file, query, options));
-  for (const [format, path] of targets) await save(path, (await EXPORTS[format]())(scorecard));
+  for (const [format, path] of targets) await saveFile(path, (await EXPORTS[format]())(scorecard));
   await report(options, scorecard, () => scorecardView(scorecard));
 }
 
@@ -73,6 +73,6 @@ function fromLedger(query: ScorecardQuery, options: Options): Promise<Scorecard>
 
 async function fromTable(file: string, query: ScorecardQuery, options: Options): Promise<Scorecard> {
   refuseOptions(options, ["db", "url", "by"], "does not go with a file, which is scored by itself");
-  const { tableScorecard } = await import("../../features/scorecard/table/scorecard.js");
+  const { tableScorecard } = await import("../features/scorecard/table/scorecard.js");
   return withProgress("Reading runs", (onProgress) => tableScorecard(file, query, { onProgress }));
 }

@@ -1,7 +1,7 @@
-import { html as escaping, raw } from "hono/html";
+import { html as escaping } from "hono/html";
 import type { HtmlEscapedString } from "hono/utils/html";
-import { showUnseen } from "../../../api/unseen.js";
-import { clipped } from "../wording.js";
+import { showUnseen } from "../api/unseen.js";
+import { clipped } from "./clipped.js";
 
 export type Markup = HtmlEscapedString;
 export type Content = Markup | string | number | false | null | undefined | Content[];
@@ -23,9 +23,4 @@ export function html(strings: TemplateStringsArray, ...values: Content[]): Marku
 /** Text of any length that keeps its lines. */
 export function passage(text: string): Markup {
   return escaping`${showUnseen(text.replaceAll("\r\n", "\n"), LAYOUT)}` as Markup;
-}
-
-/** Only for the page's own style and script. */
-export function trusted(source: string): Markup {
-  return raw(source);
 }

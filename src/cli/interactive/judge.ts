@@ -1,10 +1,10 @@
-import type { ChallengeOperations, ChallengePair, PairJudgment, PairQuery } from "../api/challenges.js";
+import type { ChallengeOperations, ChallengePair, PairJudgment, PairQuery } from "../../api/challenges.js";
+import { print } from "../terminal/print.js";
+import type { Prompt } from "../terminal/prompt.js";
+import { count } from "../terminal/words.js";
+import { challengeView, judgedView, pairView } from "../views/challenges.js";
 import { GOOD_SIDES } from "./good-sides.js";
 import { askInTurn } from "./in-turn.js";
-import { print } from "./terminal/print.js";
-import type { Prompt } from "./terminal/prompt.js";
-import { count } from "./terminal/words.js";
-import { challengeView, judgedView, pairView } from "./views/challenges.js";
 
 type Ledger = Pick<ChallengeOperations, "getChallenge" | "listChallengePairs" | "judgeChallengePair">;
 type Answer = PairJudgment | "skip" | "quit";

@@ -1,15 +1,15 @@
 import { existsSync, statSync } from "node:fs";
-import { type BoardOptions, buildBoard } from "../features/board/board.js";
-import { TranscriptShelf } from "../features/board/transcripts.js";
-import { readPolicy } from "../policy/load.js";
-import { writeReports } from "./board-files.js";
-import { CHECK_FAILED, usageError } from "./failure.js";
-import { type GlobalOptions, refuseOptions } from "./options.js";
-import { paragraphs } from "./terminal/layout.js";
-import { report } from "./terminal/print.js";
-import { withProgress } from "./terminal/progress.js";
-import { boardView } from "./views/board.js";
-import { recordedView } from "./views/results.js";
+import { type BoardOptions, buildBoard } from "../../features/board/board.js";
+import { TranscriptShelf } from "../../features/board/transcripts.js";
+import { readPolicy } from "../../policy/load.js";
+import { CHECK_FAILED, usageError } from "../failure.js";
+import { type GlobalOptions, refuseOptions } from "../options.js";
+import { paragraphs } from "../terminal/layout.js";
+import { report } from "../terminal/print.js";
+import { withProgress } from "../terminal/progress.js";
+import { boardView } from "../views/board.js";
+import { recordedView } from "../views/results.js";
+import { writeReports } from "./reports.js";
 
 export interface BoardFlags extends GlobalOptions {
   policy?: string;
@@ -36,7 +36,7 @@ export async function runBoard(files: string[], flags: BoardFlags): Promise<void
     [flags.html, flags.markdown],
   );
   const given = flags.policy === undefined ? null : await readPolicy(flags.policy);
-  const recording = flags.record ? await (await import("./board-record.js")).prepareRecording(flags, given) : null;
+  const recording = flags.record ? await (await import("./record.js")).prepareRecording(flags, given) : null;
   const policy = recording?.policy ?? given;
   const shelf = new TranscriptShelf();
   const board = await withProgress("Reading", (onProgress) =>

@@ -1,14 +1,14 @@
-import type { Decision, ReviewInput } from "../api/decisions.js";
-import { RungsError } from "../api/errors.js";
-import type { Rungs } from "../api/rungs.js";
-import { hasCode } from "./failure.js";
-import { parseArguments } from "./options.js";
-import { readPages } from "./pages.js";
-import { print } from "./terminal/print.js";
-import { openPrompt, type Prompt } from "./terminal/prompt.js";
-import { toned } from "./terminal/text.js";
-import { wrap } from "./terminal/wrap.js";
-import { answeredView, holdView, noLongerHeld, type Step, sessionSummary } from "./views/review.js";
+import type { Decision, ReviewInput } from "../../api/decisions.js";
+import { RungsError } from "../../api/errors.js";
+import type { Rungs } from "../../api/rungs.js";
+import { hasCode } from "../failure.js";
+import { parseArguments } from "../options.js";
+import { readPages } from "../pages.js";
+import { print } from "../terminal/print.js";
+import { openPrompt, type Prompt } from "../terminal/prompt.js";
+import { toned } from "../terminal/text.js";
+import { wrap } from "../terminal/wrap.js";
+import { answeredView, holdView, noLongerHeld, type Step, sessionSummary } from "../views/review.js";
 
 type Choice = "approve" | "edit" | "reject" | "skip" | "quit";
 const CHOICES: Choice[] = ["approve", "edit", "reject", "skip", "quit"];

@@ -1,5 +1,5 @@
 /** Colours, type, and the pieces that every section uses. */
-export const BASE = `
+export const BASE_STYLE = `
 :root {
   color-scheme: light dark;
   --page: #fafafb; --card: #fff; --sunk: #f3f4f6; --line: #e4e5e9; --ink: #1a1c21; --quiet: #5d626d; --accent: #4a52c8;

@@ -1,4 +1,4 @@
-import type { Scorecard, ScorecardFigures } from "../../api/scorecard.js";
+import type { Scorecard, ScorecardFigures } from "../../../api/scorecard.js";
 import {
   groupName,
   NOT_MEASURED,
@@ -7,9 +7,9 @@ import {
   reachCells,
   rowsOf,
   scopeOf,
-} from "../../api/scorecard-words.js";
-import { bullets, code, fitted, table } from "../../features/board/markdown/syntax.js";
-import { count } from "../terminal/words.js";
+} from "../../../api/scorecard-words.js";
+import { bullets, code, fitted, table } from "../../../documents/markdown.js";
+import { count } from "../../../policy/wording.js";
 
 const LONGEST_TEXT = 1000;
 

@@ -1,5 +1,4 @@
-import { createHash } from "node:crypto";
-import type { Scorecard, ScorecardFigures } from "../../api/scorecard.js";
+import type { Scorecard, ScorecardFigures } from "../../../api/scorecard.js";
 import {
   groupName,
   NOT_MEASURED,
@@ -8,12 +7,12 @@ import {
   reachCells,
   rowsOf,
   scopeOf,
-} from "../../api/scorecard-words.js";
-import { html, type Markup, passage, trusted } from "../../features/board/html/markup.js";
-import { BASE } from "../../features/board/html/styles/base.js";
-import { count } from "../terminal/words.js";
+} from "../../../api/scorecard-words.js";
+import { html, type Markup, passage } from "../../../documents/markup.js";
+import { standalonePage } from "../../../documents/page.js";
+import { count } from "../../../policy/wording.js";
 
-const STYLE = `${BASE}
+const STYLE = `
 .rows { margin-top: 16px; }
 .rows > div { display: grid; grid-template-columns: 150px 230px 1fr; gap: 4px 24px; padding: 14px 16px; break-inside: avoid; }
 .rows > div + div { border-top: 1px solid var(--line); }
@@ -30,18 +29,7 @@ const STYLE = `${BASE}
 /** One page that loads nothing and runs nothing. */
 export function scorecardPage(scorecard: Scorecard): string {
   const { overall, groups, criteria } = scorecard;
-  const digest = createHash("sha256").update(STYLE).digest("base64");
-  return html`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'sha256-${trusted(digest)}'; base-uri 'none'; form-action 'none'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Scorecard: ${scopeOf(scorecard)}</title>
-<style>${trusted(STYLE)}</style>
-</head>
-<body>
-<main>
+  const body = html`<main>
 <header><p class="brand"><b>Rungs</b> Scorecard</p><h1>${scopeOf(scorecard)}</h1></header>
 ${card(overall)}
 ${groups.map((group) => html`<section><h2><bdi>${groupName(group)}</bdi>: ${count(group.runs, "run")}</h2>${card(group)}</section>`)}
@@ -49,10 +37,8 @@ ${groups.map((group) => html`<section><h2><bdi>${groupName(group)}</bdi>: ${coun
     ({ agent, text, runs }) =>
       html`<li>Criterion for ${count(runs, "run")} of <bdi>${agent}</bdi>: ${passage(text)}</li>`,
   )}${notesOf(scorecard).map((note) => html`<li>${note}</li>`)}</ul></section>
-</main>
-</body>
-</html>
-`.toString();
+</main>`;
+  return standalonePage({ title: html`Scorecard: ${scopeOf(scorecard)}`, style: STYLE, body });
 }
 
 function card(figures: ScorecardFigures): Markup {

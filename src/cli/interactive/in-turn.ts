@@ -1,7 +1,7 @@
-import { hasCode } from "./failure.js";
-import { print } from "./terminal/print.js";
-import { openPrompt, type Prompt } from "./terminal/prompt.js";
-import { type Text, toned } from "./terminal/text.js";
+import { hasCode } from "../failure.js";
+import { print } from "../terminal/print.js";
+import { openPrompt, type Prompt } from "../terminal/prompt.js";
+import { type Text, toned } from "../terminal/text.js";
 
 /** Puts each item to the person at the terminal until they quit. Gives the number of answers that were recorded. */
 export async function askInTurn<Item, Answer extends object>(

@@ -1,8 +1,7 @@
-import type { Rate } from "../../api/evals.js";
-import type { Scorecard, ScorecardGroup } from "../../api/scorecard.js";
-import { NOT_MEASURED, notesOf, reachCells, scopeOf } from "../../api/scorecard-words.js";
-import { escapeUnsafe } from "../terminal/text.js";
-import { csvCell } from "../views/failures.js";
+import type { Rate } from "../../../api/evals.js";
+import type { Scorecard, ScorecardGroup } from "../../../api/scorecard.js";
+import { NOT_MEASURED, notesOf, reachCells, scopeOf } from "../../../api/scorecard-words.js";
+import { csvLine } from "../../../documents/csv.js";
 
 const COLUMNS = [
   "scope",
@@ -35,7 +34,7 @@ export function scorecardCsv(scorecard: Scorecard): string {
     ...[scopeOf(scorecard), ...notesOf(scorecard)].map((note) => ({ scope: "overall", figure: "note", note })),
     ...groups.flatMap((group) => linesOf("group", group)),
   ];
-  const rows = lines.map((line) => COLUMNS.map((column) => escapeUnsafe(csvCell(line[column] ?? ""))).join());
+  const rows = lines.map((line) => csvLine(COLUMNS.map((column) => line[column])));
   return `${[COLUMNS.join(), ...rows].join("\r\n")}\r\n`;
 }
 

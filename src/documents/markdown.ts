@@ -1,5 +1,6 @@
-import { showUnseen } from "../../../api/unseen.js";
-import { clipped, count, number } from "../wording.js";
+import { showUnseen } from "../api/unseen.js";
+import { count, number } from "../policy/wording.js";
+import { clipped } from "./clipped.js";
 
 /** Enough for the line that says what was left out. */
 export const NOTICE_BYTES = 200;

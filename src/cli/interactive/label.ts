@@ -1,9 +1,9 @@
-import type { EvalItem, EvalOperations, LabelInput } from "../api/evals.js";
+import type { EvalItem, EvalOperations, LabelInput } from "../../api/evals.js";
+import { print } from "../terminal/print.js";
+import type { Prompt } from "../terminal/prompt.js";
+import { count } from "../terminal/words.js";
+import { itemView, labelledView } from "../views/eval-items.js";
 import { askInTurn } from "./in-turn.js";
-import { print } from "./terminal/print.js";
-import type { Prompt } from "./terminal/prompt.js";
-import { count } from "./terminal/words.js";
-import { itemView, labelledView } from "./views/eval-items.js";
 
 const CHOICES = ["good", "bad", "skip", "quit"] as const;
 
