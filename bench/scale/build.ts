@@ -1,7 +1,8 @@
+import { copyFileSync, rmSync } from "node:fs";
 import { openLedger } from "../../src/app/ledger.js";
 import { DAY_MS } from "../../src/ladder/cycles.js";
 import { POLICY_APPLIED } from "../../src/ladder/events.js";
-import { chainHash, contentDigest, type SealedEvent, sha256 } from "../../src/ledger/chain.js";
+import { chainHash, contentDigest, sha256 } from "../../src/ledger/chain.js";
 import { canonical } from "../../src/ledger/json.js";
 import { parsePolicy } from "../../src/policy/load.js";
 import { DatabaseSync } from "../../src/store/sqlite-binding.js";
@@ -34,7 +35,8 @@ export async function buildModel(path: string, events: number, onProgress: Progr
 export async function buildFleet(modelPath: string, path: string, agents: number, onProgress: Progress): Promise<void> {
   const model = new DatabaseSync(modelPath, { readOnly: true });
   await recordPolicy(path, fleetOf(agents).policy, model.prepare("SELECT time FROM events LIMIT 1").get().time);
-  const fleet = new DatabaseSync(path);
+  // A defensive connection keeps its journal whatever it is told.
+  const fleet = new DatabaseSync(path, { defensive: false });
   fleet.exec("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -500000; BEGIN");
   const tables: string[] = model
     .prepare("SELECT name FROM sqlite_schema WHERE type = 'table'")
@@ -54,16 +56,27 @@ export async function buildFleet(modelPath: string, path: string, agents: number
 }
 
 /** Only the event: the receipts that applying it would add are copied from the model. */
-async function recordPolicy(db: string, text: string, time: number): Promise<void> {
+async function recordPolicy(path: string, text: string, time: number): Promise<void> {
+  // The driver keeps a closed file open for a while, which would keep it in WAL mode. So the ledger gets a copy.
+  const db = `${path}.start`;
   const { services, identity, close } = await openLedger({ db, clock: () => time });
   const policy = parsePolicy(text);
   const facts = { policy_version: 1, digest: sha256(canonical(policy)), policy, by: identity.name };
   await services.store.write((tx) => tx.record(POLICY_APPLIED, facts, { text })).finally(close);
+  copyFileSync(db, path);
+  for (const suffix of ["", "-wal", "-shm"]) rmSync(db + suffix, { force: true });
+}
+
+/** Adds all the copies of a row with one statement. */
+function inserter(fleet: Database, table: string, copies: number): (values: unknown[]) => void {
+  const columns = fleet.prepare(`SELECT * FROM ${table}`).columns();
+  const row = `(${columns.map(() => "?")})`;
+  const statement = fleet.prepare(`INSERT OR FAIL INTO ${table} VALUES ${Array(copies).fill(row)}`);
+  return (values) => statement.run(...values);
 }
 
 function copyEvents(model: Database, fleet: Database, copies: number, onRow: () => void): void {
-  const addEvent = fleet.prepare("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
-  const addContent = fleet.prepare("INSERT INTO contents VALUES (?, ?, ?)");
+  const [addEvents, addContents] = [inserter(fleet, "events", copies), inserter(fleet, "contents", copies)];
   let { seq, hash } = fleet.prepare("SELECT seq, hash FROM head").get();
   const rows = model.prepare("SELECT * FROM events LEFT JOIN contents USING (seq) WHERE seq > ? ORDER BY seq");
   for (const { time, type, version, salt, ...row } of rows.iterate(MODEL_BASE + 1)) {
@@ -72,14 +85,16 @@ function copyEvents(model: Database, fleet: Database, copies: number, onRow: () 
       copierOf(row.facts, copies),
       copierOf(row.body, copies),
     ];
+    const [events, contents]: [unknown[], unknown[]] = [[], []];
     for (let copy = 0; copy < copies; copy++) {
       const [stream, facts, body] = [streamOf(copy), factsOf(copy), bodyOf(copy)];
       const digest = body === null ? null : contentDigest({ salt, body });
-      const event: Omit<SealedEvent, "hash"> = { seq: ++seq, time, type, version, stream, facts, digest };
-      hash = chainHash(hash, event);
-      addEvent.run(seq, time, type, version, stream, facts, digest, hash);
-      if (body !== null) addContent.run(seq, salt, body);
+      hash = chainHash(hash, { seq: ++seq, time, type, version, stream, facts, digest });
+      events.push(seq, time, type, version, stream, facts, digest, hash);
+      contents.push(seq, salt, body);
     }
+    addEvents(events);
+    if (row.body !== null) addContents(contents);
     onRow();
   }
   const { time, tick, secret } = model.prepare("SELECT * FROM head").get();
@@ -89,11 +104,12 @@ function copyEvents(model: Database, fleet: Database, copies: number, onRow: () 
 }
 
 function copyTable(model: Database, fleet: Database, table: string, copies: number, onRow: () => void): void {
-  const rows = model.prepare(`SELECT * FROM ${table}`);
-  const add = fleet.prepare(`INSERT INTO ${table} VALUES (${rows.columns().map(() => "?")})`);
-  for (const row of rows.iterate()) {
+  const add = inserter(fleet, table, copies);
+  for (const row of model.prepare(`SELECT * FROM ${table}`).iterate()) {
     const copiers = Object.values(row).map((value) => copierOf(value, copies));
-    for (let copy = 0; copy < copies; copy++) add.run(...copiers.map((copier) => copier(copy)));
+    const values: unknown[] = [];
+    for (let copy = 0; copy < copies; copy++) for (const copier of copiers) values.push(copier(copy));
+    add(values);
     onRow();
   }
 }

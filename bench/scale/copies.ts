@@ -25,18 +25,32 @@ export type Copier<Value> = (copy: number) => Value;
 export function copierOf<Value>(value: Value, copies: number): Copier<Value | number | string> {
   if (typeof value === "number") return numberCopier(value, copies);
   if (typeof value !== "string") return () => value;
-  const parts: { before: string; copier: Copier<string | number> }[] = [];
+  const parts: { before: string; texts: string[] }[] = [];
   let end = 0;
   for (const mark of value.matchAll(MARKS)) {
-    parts.push({ before: value.slice(end, mark.index), copier: markCopier(mark.groups ?? {}, copies) });
+    parts.push({ before: value.slice(end, mark.index), texts: textsOf(mark, copies) });
     end = mark.index + mark[0].length;
   }
   const rest = value.slice(end);
   return (copy) => {
     let text = "";
-    for (const { before, copier } of parts) text += before + copier(copy);
+    for (const { before, texts } of parts) text += before + texts[copy];
     return text + rest;
   };
+}
+
+const MOST_KEPT = 2000;
+const kept = new Map<string, string[]>();
+
+/** Rows that are near each other have the same marks, and writing numbers out is slow. */
+function textsOf(mark: RegExpMatchArray, copies: number): string[] {
+  const known = kept.get(mark[0]);
+  if (known?.length === copies) return known;
+  const copier = markCopier(mark.groups ?? {}, copies);
+  const texts = Array.from({ length: copies }, (_, copy) => String(copier(copy)));
+  if (kept.size >= MOST_KEPT) kept.clear();
+  kept.set(mark[0], texts);
+  return texts;
 }
 
 function numberCopier(value: number, copies: number): Copier<number> {
