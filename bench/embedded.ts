@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { number } from "../src/cli/terminal/words.js";
-import type { Call } from "../src/index.js";
+import type { Call, Rungs } from "../src/index.js";
 import { BareWriter } from "./bare-writer.js";
 import { builtLibrary } from "./built.js";
 import type { Finding } from "./finding.js";
@@ -9,13 +9,15 @@ import { withScratch } from "./scratch.js";
 import { inTurns, meanCost } from "./turns.js";
 
 /** V8 takes some thousands of commits to compile the path of a decision. */
-const TURNS = { warmUps: 12, rounds: 24 };
+const TURNS = { warmUps: 8, rounds: 20 };
 
 /** `decisions` is for one round. */
 const LOADS = [
   { name: "64 at once", callers: 64, decisions: 1280, least: 0.3 },
   { name: "one at a time", callers: 1, decisions: 320, least: 0.5 },
 ];
+
+type Load = (typeof LOADS)[number];
 
 /** Durable decisions in this process, against a bare loop that writes the same rows in the same commits. */
 export async function benchEmbedded(): Promise<Finding[]> {
@@ -26,27 +28,20 @@ export async function benchEmbedded(): Promise<Finding[]> {
   return findings;
 }
 
-async function compare(folder: string, load: (typeof LOADS)[number], inRuns: boolean): Promise<Finding> {
+async function compare(folder: string, load: Load, inRuns: boolean): Promise<Finding> {
   const { open } = await builtLibrary();
   const db = join(folder, "rungs.db");
   const bare = new BareWriter(join(folder, "bare.db"));
-  const rungs = await bare.listenTo(() => open({ db }));
+  // Being listened to costs time, so the ledger that is timed has a twin for that, which gets the same calls.
+  const twin = await bare.listenTo(() => open({ db }));
+  const rungs = await open({ db: join(folder, "timed.db") });
   try {
-    await rungs.applyPolicy({ text: RUNGS_POLICY });
-    const agent = rungs.agent("support");
-    let serial = 0;
-    const callUntil = async (end: number): Promise<void> => {
-      while (serial < end) {
-        const { call, verdict } = callNumber(serial++, inRuns);
-        const decision = await agent.decide(call as Call);
-        if (decision.verdict !== verdict) throw new Error(`Expected ${verdict}, and got: ${decision.reason}`);
-      }
-    };
     let commits = 0;
     const costs = await inTurns(
       {
-        rungs: () => Promise.all(Array.from({ length: load.callers }, () => serial + load.decisions).map(callUntil)),
+        twin: await roundsOn(twin, load, inRuns),
         bare: () => (commits = bare.catchUp()),
+        rungs: await roundsOn(rungs, load, inRuns),
       },
       TURNS,
     );
@@ -64,7 +59,22 @@ async function compare(folder: string, load: (typeof LOADS)[number], inRuns: boo
       met: ratio >= load.least,
     };
   } finally {
-    await rungs.close();
+    await Promise.all([rungs.close(), twin.close()]);
     bare.close();
   }
+}
+
+/** Each round goes on with the next calls, and checks every verdict. */
+async function roundsOn(rungs: Rungs, load: Load, inRuns: boolean): Promise<() => Promise<unknown>> {
+  await rungs.applyPolicy({ text: RUNGS_POLICY });
+  const agent = rungs.agent("support");
+  let serial = 0;
+  const callUntil = async (end: number): Promise<void> => {
+    while (serial < end) {
+      const { call, verdict } = callNumber(serial++, inRuns);
+      const decision = await agent.decide(call as Call);
+      if (decision.verdict !== verdict) throw new Error(`Expected ${verdict}, and got: ${decision.reason}`);
+    }
+  };
+  return () => Promise.all(Array.from({ length: load.callers }, () => serial + load.decisions).map(callUntil));
 }

@@ -102,12 +102,19 @@ function explain(error: unknown, path: string): RungsError {
   });
 }
 
+function recordOf(names: readonly string[], row: readonly SqlValue[]): SqlRecord {
+  const record: SqlRecord = {};
+  for (let column = 0; column < names.length; column++) record[names[column] as string] = row[column] ?? null;
+  return record;
+}
+
 class SqliteDriver implements Driver, Connection {
   readonly dialect = "sqlite";
   readonly #database: Database;
   readonly #path: string;
   readonly #clock: () => number;
   readonly #statements = new Map<string, Statement>();
+  readonly #queries = new Map<string, { statement: Statement; names: string[] }>();
   readonly #shapes = new Map<Shape, Record<"select" | "insert" | "upsert", string>>();
   /** There is one connection, so transactions take turns. */
   #turn: Promise<unknown> = Promise.resolve();
@@ -150,19 +157,20 @@ class SqliteDriver implements Driver, Connection {
         // On a full disk the commits stay in the WAL, where they are safe.
       }
       this.#statements.clear();
+      this.#queries.clear();
       this.#guarded(() => this.#database.close());
     });
   }
 
   async query<Result>(sql: string, parameters: readonly SqlValue[] = []): Promise<Result[]> {
-    return this.#guarded(() => this.#prepare(sql).all(...parameters));
+    return this.#guarded(() => this.#select(sql, parameters)) as Result[];
   }
 
   async selectByKey(shape: Shape, keys: readonly SqlValue[]): Promise<SqlRecord[]> {
-    return this.#guarded(() => {
-      const statement = this.#prepare(this.#sqlFor(shape).select);
-      return keys.flatMap((key) => statement.all(key));
-    });
+    const { select } = this.#sqlFor(shape);
+    const records: SqlRecord[] = [];
+    for (const key of keys) records.push(...this.#guarded(() => this.#select(select, [key])));
+    return records;
   }
 
   async deleteByKey({ name, columns }: Shape, keys: readonly SqlValue[]): Promise<void> {
@@ -202,6 +210,22 @@ class SqliteDriver implements Driver, Connection {
     const result = this.#turn.then(task);
     this.#turn = result.catch(() => undefined);
     return result;
+  }
+
+  /** The driver hands over arrays in half the time that it takes to make objects. */
+  #select(sql: string, parameters: readonly SqlValue[]): SqlRecord[] {
+    let query = this.#queries.get(sql);
+    if (!query) {
+      query = { statement: this.#database.prepare(sql), names: [] };
+      query.statement.setReturnArrays(true);
+      this.#queries.set(sql, query);
+    }
+    const rows: SqlValue[][] = query.statement.all(...parameters);
+    // Also when a migration has added a column since.
+    if (rows[0] && rows[0].length !== query.names.length)
+      query.names = query.statement.columns().map(({ name }) => name);
+    const { names } = query;
+    return rows.map((row) => recordOf(names, row));
   }
 
   #runEach(sql: string, rows: readonly SqlValue[][]): void {
