@@ -75,7 +75,7 @@ export interface DecisionReviewed extends DecisionRef {
   answer: "approve" | "reject";
   by: string;
   review_ms: number;
-  /** Whether it was an unedited approval, too quick to be evidence. Early ledgers do not say. */
+  /** Whether it was an unedited approval, too quick to be evidence. An `inferred` answer does not say. */
   quick?: boolean;
   /** Of the edited arguments, if there was an edit. */
   fingerprint: string | null;
@@ -132,8 +132,7 @@ export interface RunJudged extends RunRef {
   good: boolean;
   action: string | null;
   by: string;
-  /** Events of early ledgers lack it. */
-  source?: "run_person" | "run_judge";
+  source: "run_person" | "run_judge";
   cost: number | null;
   human_minutes: number | null;
 }

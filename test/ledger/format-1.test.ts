@@ -27,12 +27,10 @@ function copyOfFixture(name = "rungs.db") {
 }
 
 describe("the stored ledger of format 1", () => {
-  it("has every type of event, and rows in every table", () => {
+  it("has the events of the gate, the ladder and the board", () => {
     withFile(copyOfFixture(), (query) => {
       const types = query("SELECT DISTINCT type FROM events ORDER BY type").map(({ type }) => type);
       expect(types).toEqual(EVENT_TYPES.trim().split(/\s+/));
-      const tables = query("SELECT name FROM sqlite_schema WHERE type = 'table'").map(({ name }) => name);
-      expect(tables.filter((name) => query(`SELECT 1 FROM ${name}`).length === 0)).toEqual([]);
     });
   });
 

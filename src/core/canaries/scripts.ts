@@ -1,6 +1,6 @@
 import type { DecisionMade } from "../../gate/events.js";
 import type { ActionPolicy, CanaryFault } from "../../policy/policy.js";
-import { createDocumentTables, type Migration, sqlTypes } from "../../store/schema.js";
+import { createDocumentTables } from "../../store/schema.js";
 import { documentTable } from "../../store/table.js";
 import type { Transaction } from "../../store/transaction.js";
 
@@ -28,17 +28,10 @@ export const SCRIPTS = documentTable<ScriptRow>("canary_scripts", (row) => row.i
   source: (row) => row.cast?.source ?? null,
 });
 
-export const CANARIES_MIGRATIONS: Migration[] = [
+export const CANARIES_MIGRATIONS = [
   createDocumentTables("canaries-1", {
     canary_scripts: { columns: { due: "integer", source: "text" }, indexes: [["due", "key"], ["source"]] },
   }),
-  {
-    id: "canaries-2",
-    statements: (dialect) => [
-      `ALTER TABLE decisions ADD COLUMN canary ${sqlTypes(dialect).integer}`,
-      "CREATE INDEX decisions_by_canary ON decisions (canary) WHERE canary IS NOT NULL",
-    ],
-  },
 ];
 
 /** All that a real hold pays for a canary. The rest happens a little later, as a deadline. */

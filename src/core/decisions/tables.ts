@@ -51,8 +51,7 @@ export interface DecisionRow extends DecisionRef, Authority {
     time: number;
     seq: number;
     fingerprint: string | null;
-    /** Rows of early ledgers lack it. */
-    ms?: number;
+    ms: number;
     inferred?: true;
   } | null;
   result: (Pick<DecisionFinished, "status" | "source" | "by"> & { time: number; seq: number }) | null;
@@ -175,6 +174,7 @@ export const DECISIONS_MIGRATIONS = [
         queue: "text",
         awaiting: "integer",
         due: "integer",
+        canary: "integer",
       },
       indexes: [
         ["action", "key"],
@@ -183,6 +183,7 @@ export const DECISIONS_MIGRATIONS = [
         ["queue", "key"],
         ["awaiting", "key"],
         ["due", "key"],
+        ["canary"],
       ],
     },
     call_keys: {},

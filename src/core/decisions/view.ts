@@ -6,11 +6,9 @@ import {
   DECISION_MADE,
   DECISION_RESUMED,
   DECISION_REVIEWED,
-  type DecisionReviewed,
 } from "../../gate/events.js";
 import { CALL_JUDGED } from "../../ladder/events.js";
 import { assess, type Source } from "../../ladder/judgments.js";
-import { unseal } from "../../store/log.js";
 import type { View } from "../../store/transaction.js";
 import { isoTime } from "../input.js";
 import { governing } from "../policies/current.js";
@@ -74,7 +72,7 @@ export async function decisionView(view: View, row: DecisionRow): Promise<Decisi
       edited,
       ...(review.inferred && { inferred: true }),
       reason: reviewed?.reason ?? null,
-      seconds: (review.ms ?? unseal<DecisionReviewed>(await view.event(review.seq)).facts.review_ms) / 1000,
+      seconds: review.ms / 1000,
     },
     result: result && {
       status: result.status,

@@ -34,7 +34,7 @@ export async function keepAnswer(rows: Rows, { time, facts }: Answered, kind: An
 }
 
 async function keepReview(rows: Rows, event: Answered, kind: AnswerRow["kind"]): Promise<void> {
-  // Two kinds of answer lack it: an inferred one, which is no named person's, and one recorded before these tables were.
+  // An inferred answer lacks it, and is no named person's.
   if (event.facts.quick === undefined) return;
   await keepAnswer(rows, event, kind);
   const { receipt } = await rows.require(DECISIONS, event.facts.id);

@@ -91,7 +91,7 @@ export const EVIDENCE_FOLDS: Fold[] = [
     const standing = await rows.require(STANDINGS, standingKey(ref));
     if (unit.position !== null) rows.put(STANDINGS, withPick(standing));
     await updateCycles(rows, ref, unit, (cycle) =>
-      cycleWithUnit(cycle.since === undefined && cycle.units === 0 ? { ...cycle, since: time } : cycle, unit.position),
+      cycleWithUnit(cycle.since === undefined ? { ...cycle, since: time } : cycle, unit.position),
     );
     if (unit.pool) await updatePool(rows, ref, unit, (pool) => poolWithUnit(pool, unit));
     rows.put(UNITS, {

@@ -84,7 +84,7 @@ export const MARK_PAGES = documentTable<{ key: string; marks: string }>("mark_pa
 
 export interface CycleRow extends CycleCount, StandingRef {
   stint: number;
-  /** When its first unit came, and when it ended. Rows of early ledgers lack them. */
+  /** When a call first opened a unit in it, and when it ended. Each is absent until then. */
   since?: number;
   until?: number;
 }

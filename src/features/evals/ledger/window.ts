@@ -23,7 +23,7 @@ export async function windowOf(
   const stints = (await view.rows.find(CYCLES, "key LIKE ? ESCAPE '!'", [like])).filter(
     (row) => row.label === given && standingKey(row) === standingKey(ref),
   );
-  const from = Math.min(view.now + 1, ...stints.map(({ since = 0 }) => since));
+  const from = Math.min(view.now + 1, ...stints.map(({ since = Infinity }) => since));
   const to = Math.max(0, ...stints.map(({ until = view.now }) => until));
   return { cycle: given, window: { from, to, label: given } };
 }

@@ -18,10 +18,9 @@ export function isOutcome(source: Source): boolean {
 
 /** Most calls need none, which is what keeps a scorecard quick. `summed` is whether a limit may have charged it. */
 export function eventsNeeded(call: DecisionRow, summed: boolean): number[] {
-  const { approvals, review, state, result, judgments, released_at, resumed_seq, seq, contents } = call;
+  const { approvals, state, result, judgments, released_at, resumed_seq, seq, contents } = call;
   const eventful =
     approvals !== undefined ||
-    (review !== null && review.ms === undefined) ||
     state === "expired" ||
     result?.source === "settlement" ||
     Object.values(judgments).some(({ good }) => !good);

@@ -1,6 +1,6 @@
 import { PLAN_ANSWERED, PLAN_PROPOSED } from "../../../core/plans/tables.js";
 import { RUN_TOUCHED } from "../../../core/runs/touch-table.js";
-import { DECISION_ENDORSED, DECISION_EXPIRED, DECISION_REVIEWED, RUN_JUDGED } from "../../../gate/events.js";
+import { DECISION_ENDORSED, DECISION_EXPIRED, RUN_JUDGED } from "../../../gate/events.js";
 import { isEvent, type LedgerEvent } from "../../../ledger/events.js";
 import { MINUTE_MS, plus, type RunRecord, type Touches } from "../record.js";
 import type { CallHistory } from "./history.js";
@@ -62,20 +62,18 @@ export class People {
     const spent: number[] = [];
     let endorsed: string | null = null;
     let ended = review?.time ?? (state === "held" ? now : call.rule === "veto_passed" ? call.released_at : null);
-    let ms = review?.ms;
     for (const event of events) {
       if (isEvent(DECISION_ENDORSED, event)) {
         const { fingerprint, review_ms } = event.facts;
         this.#touch(fingerprint === null || fingerprint === endorsed ? "approval" : "edit", "policy");
         endorsed = fingerprint;
         spent.push(review_ms);
-      } else if (isEvent(DECISION_REVIEWED, event)) ms = event.facts.review_ms;
-      else if (isEvent(DECISION_EXPIRED, event)) ended ??= event.time;
+      } else if (isEvent(DECISION_EXPIRED, event)) ended ??= event.time;
     }
     if (review) {
       const edited = review.fingerprint !== null && review.fingerprint !== endorsed;
       this.#touch(review.answer === "reject" ? "rejection" : edited ? "edit" : "approval", "policy");
-      spent.push(ms ?? 0);
+      spent.push(review.ms);
     }
     if (ended !== null || spent.length > 0) this.#answered((ended ?? time) - time, spent);
   }
