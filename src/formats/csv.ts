@@ -56,18 +56,23 @@ export function csvRows<Name extends string>(
     sink.row(cells, line);
   }
 
-  async function feed(send: (done: (error?: Error | null) => void) => void): Promise<void> {
+  // Rows are taken a batch late, so that the numbers just below a row can show how to read its own.
+  let waiting: NumberingParser["records"] = [];
+
+  async function feed(send: (done: (error?: Error | null) => void) => void, isLast = false): Promise<void> {
     const error = await new Promise<Error | null | undefined>(send);
     const records = parser.records.splice(0);
     for (const { name, index } of numeric) for (const { record } of records) marks.learn(name, record[index] ?? "");
-    for (const { record, line } of records) take(record, line);
+    for (const { record, line } of waiting) take(record, line);
+    waiting = records;
+    if (error || isLast) for (const { record, line } of records) take(record, line);
     if (error instanceof CsvError) throw refusal([{ file, line: parser.nextLine(), ...explain(error) }], error);
     if (error) throw error;
   }
 
   return {
     write: (lines) => feed((done) => parser.write(`${lines.join("\n")}\n`, done)),
-    end: () => feed((done) => parser.end(done)).then(() => marks.finish()),
+    end: () => feed((done) => parser.end(done), true).then(() => marks.finish()),
   };
 }
 

@@ -6,20 +6,27 @@ type Mark = "." | ",";
 /** A number with a mark in it, and perhaps a unit after it. */
 const MARKED = /^([+-]?[\d\s'’]*[.,][\d.,]*\d)(?: ?[a-z]+)?$/i;
 const EITHER_WAY = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
+const OTHER = { ".": ",", ",": "." } as const;
 
-interface Seen {
-  /** The marks that the column has been shown to use for fractions. */
-  proved: Set<Mark>;
-  /** The first number of each mark that was taken for a fraction, though it could be thousands. */
-  taken: Map<Mark, { digits: string; line: number }>;
+interface Guess {
+  column: string;
+  mark: Mark;
+  isFraction: boolean;
+  digits: string;
+  line: number;
 }
 
 /**
- * 1.234 is a fraction in London and thousands in Berlin, and 1,234 the reverse. Each is taken for a fraction only while
- * the rest of the file agrees, and never for thousands.
+ * 1.234 is a fraction in London and thousands in Berlin, and 1,234 the reverse. Each is read as the numbers seen so far
+ * suggest, and is refused in the end unless the whole file bears that out.
  */
 export class DecimalMarks {
-  private readonly columns = new Map<string, Seen>();
+  /** The columns in which each mark has plainly begun a fraction. */
+  private readonly fractions = { ".": new Set<string>(), ",": new Set<string>() };
+  /** The marks that have plainly set off thousands, as in 1,234.5 or 1,234,567. */
+  private readonly grouping = new Set<Mark>();
+  /** The first of each kind. */
+  private readonly guesses = new Map<string, Guess>();
 
   constructor(
     private readonly file: string,
@@ -29,39 +36,40 @@ export class DecimalMarks {
   learn(column: string, cell: string): void {
     const digits = MARKED.exec(cell)?.[1];
     if (digits === undefined || EITHER_WAY.test(digits)) return;
-    const mark = lastMark(digits);
-    // A mark that stands twice sets off thousands.
-    const once = digits.indexOf(mark) === digits.lastIndexOf(mark);
-    this.seen(column).proved.add(once ? mark : mark === "." ? "," : ".");
+    const last = lastMark(digits);
+    const decimal = digits.indexOf(last) === digits.lastIndexOf(last) ? last : OTHER[last];
+    this.fractions[decimal].add(column);
+    if (digits.includes(OTHER[decimal])) this.grouping.add(OTHER[decimal]);
   }
 
-  /** The cell, with a point for a comma that the column has settled. `parseDecimal` refuses one that is left. */
+  /** The cell, spelt so that it has one reading. `parseDecimal` refuses a 1,234 that is left as it was. */
   settle(column: string, cell: string, line: number): string {
     const digits = MARKED.exec(cell)?.[1];
     if (digits === undefined || !EITHER_WAY.test(digits)) return cell;
     const mark = lastMark(digits);
-    const { proved, taken } = this.seen(column);
-    if (mark === "," && !proved.has(",")) return cell;
-    if (!taken.has(mark)) taken.set(mark, { digits, line });
-    return cell.replace(",", ".");
+    const isFraction = !this.meansThousands(mark);
+    if (isFraction && mark === "," && !this.meansFraction(mark, column)) return cell;
+    const kind = `${column} ${mark} ${isFraction}`;
+    if (!this.guesses.has(kind)) this.guesses.set(kind, { column, mark, isFraction, digits, line });
+    return cell.replace(mark, isFraction ? "." : "");
   }
 
-  /** Refuses a number that was taken for a fraction, if the whole file does not bear that out. */
   finish(): void {
-    // Spreadsheets separate with semicolons where the comma is the decimal mark.
-    const commasLikely = this.delimiter === ";" || [...this.columns.values()].some(({ proved }) => proved.has(","));
-    for (const [column, { proved, taken }] of this.columns) {
-      for (const [mark, { digits, line }] of taken) {
-        if (proved.size === 0 ? !commasLikely : proved.size === 1 && proved.has(mark)) continue;
-        throw refusal(thousandsOrFraction(column, digits).problems.map((each) => ({ ...each, file: this.file, line })));
-      }
+    for (const { column, mark, isFraction, digits, line } of this.guesses.values()) {
+      if (isFraction ? this.meansFraction(mark, column) : this.meansThousands(mark)) continue;
+      throw refusal(thousandsOrFraction(column, digits).problems.map((each) => ({ ...each, file: this.file, line })));
     }
   }
 
-  private seen(column: string): Seen {
-    const seen: Seen = this.columns.get(column) ?? { proved: new Set(), taken: new Map() };
-    this.columns.set(column, seen);
-    return seen;
+  private meansThousands(mark: Mark): boolean {
+    return this.grouping.has(mark) && this.fractions[mark].size === 0;
+  }
+
+  private meansFraction(mark: Mark, column: string): boolean {
+    if (this.fractions[OTHER[mark]].has(column)) return false;
+    if (this.fractions[mark].has(column)) return true;
+    // Spreadsheets separate with semicolons where the comma is the decimal mark.
+    return mark === "." && this.delimiter !== ";" && this.fractions[","].size === 0;
   }
 }
 

@@ -210,6 +210,23 @@ test.each([
     await expect(read(save(content))).rejects.toThrow("UTF-8");
 });
 
+test.each([
+  [",", ['"2,944"', '"1,511.5"'], [2944, 1511.5]],
+  [";", ["2.944", "1.511,5"], [2944, 1511.5]],
+  [";", ["2.944", "1.000.000"], [2944, 1_000_000]],
+  [";", ["2,944", "0,5"], [2.944, 0.5]],
+  [";", ["2.944", "0.5"], [2.944, 0.5]],
+])("other numbers show whether a mark sets off thousands: %s %j", async (separator, cells, minutes) => {
+  const rows = [["agent", "task", "outcome", "human_minutes"], ...cells.map((cell) => ["a", "t", 1, cell])];
+  const lines = rows.map((row) => `${row.join(separator)}\n`);
+  const [{ runs }] = await readRuns([save(lines.join(""))]);
+  expect(runs.map((run) => run.minutes)).toEqual(minutes);
+
+  const later = ["0.5", '"0,5"'].map((cell) => `${["a", "t", 1, cell].join(separator)}\n`);
+  const contradicted = [...lines, "\n".repeat(200_000), ...later].join("");
+  expect((await refusalOf(readRuns([save(contradicted)]))).message).toMatch(/:2: .*thousands or a fraction/);
+});
+
 test("JUnit times may be written in a locale", async () => {
   const cases = ["1,250", "1,250.5", "1.250,5"].map((time, n) => `<testcase name="t${n}" time="${time}"/>`);
   const trials = await trialsIn(save(samples.junit(cases.join(""))));

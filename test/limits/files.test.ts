@@ -5,6 +5,7 @@ import { calibrate } from "../../src/features/evals/calibrate/calibrate.js";
 import { readPairFile } from "../../src/features/evals/challenges/pair-file.js";
 import { readCase } from "../../src/features/evals/doctor/casebook.js";
 import { readSettings } from "../../src/features/evals/doctor/settings.js";
+import { phraseFinder } from "../../src/features/evals/run/phrases.js";
 import { compileSchema } from "../../src/features/evals/run/schema.js";
 import { readHelped } from "../../src/features/horizon/help-levels.js";
 import { readRuns } from "../../src/features/horizon/read-files.js";
@@ -14,6 +15,7 @@ import { readHistory } from "../../src/features/replay/history.js";
 import { tableScorecard } from "../../src/features/scorecard/table/scorecard.js";
 import { loadSuite } from "../../src/features/trials/load.js";
 import { listItems } from "../../src/formats/items.js";
+import { foldName } from "../../src/formats/names.js";
 import { readResults } from "../../src/formats/results/read.js";
 import { readTools } from "../../src/formats/tools.js";
 import { parsePolicy } from "../../src/policy/load.js";
@@ -121,6 +123,12 @@ test.each([
   ["more than 3,000,000 YAML tokens", () => "\n".repeat(3_000_001)],
 ])("a policy is refused: %s", (cause, text) => {
   expect(() => parsePolicy(text())).toThrow(cause);
+});
+
+// Sorted as one run, these marks would take longer than a test may.
+test("millions of combining marks do not stall a name or a search for phrases", () => {
+  const text = `A${"\u0301\u0323".repeat(1_000_000)} Refund`;
+  expect([foldName(text).slice(-6), phraseFinder(["refund"])([text])]).toEqual(["refund", "refund"]);
 });
 
 test("a schema's pattern that backtracks without end fails that item alone", async () => {

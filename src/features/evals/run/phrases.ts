@@ -1,3 +1,5 @@
+import { normalised } from "../../../formats/names.js";
+
 /** A letter or digit of a script that puts spaces between its words. */
 const WORD = String.raw`(?![\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}])[\p{L}\p{N}\p{M}]`;
 const BEGINS_IN_WORD = new RegExp(`^${WORD}`, "u");
@@ -6,11 +8,12 @@ const ENDS_IN_WORD = new RegExp(`${WORD}$`, "u");
 /** What two spellings of a phrase share. */
 function fold(text: string): string {
   const plain = /[^\0-\x7f]/.test(text)
-    ? text
-        .replace(/\p{Default_Ignorable_Code_Point}/gu, "")
-        .replace(/[‘’‚‛ʼ′´]/g, "'")
-        .replace(/[“”„‟″]/g, '"')
-        .normalize("NFKC")
+    ? normalised(
+        text
+          .replace(/\p{Default_Ignorable_Code_Point}/gu, "")
+          .replace(/[‘’‚‛ʼ′´]/g, "'")
+          .replace(/[“”„‟″]/g, '"'),
+      )
         .replaceAll("\u2010", "-")
         .replaceAll("\x85", " ")
     : text;
