@@ -1,36 +1,42 @@
-import { readFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build, type Plugin } from "esbuild";
 
-/** One module of the test files and the mutated source. Importing it anew evaluates all of them anew. */
-export async function bundle(testFiles: string[], sources: Map<string, string>, outfile: string): Promise<void> {
+const COLLECTOR = resolve("scripts/mutate/collector.ts");
+const IMPORTS = /^import (?:[^;"]+ from )?"[^"]+";$/gm;
+
+/** For each test file, the function that loads it and gives its tests. */
+export type Suite = (() => Promise<(() => unknown)[]>)[];
+
+/** Each call of the result evaluates the tests and the source anew, so that no mutant leaves anything to the next. */
+export async function bundle(testFiles: string[], sources: Map<string, string>, outfile: string): Promise<() => Suite> {
   const mutated: Plugin = {
     name: "mutated",
     setup(builder) {
-      builder.onResolve({ filter: /^vitest$/ }, ({ pluginData }) =>
-        pluginData === "real" ? { external: true } : { path: resolve("scripts/mutate/collector.ts") },
+      builder.onResolve({ filter: /^vitest$/ }, ({ importer }) =>
+        importer === COLLECTOR ? { external: true } : { path: COLLECTOR },
       );
       builder.onLoad({ filter: /\.ts$/ }, ({ path }) => {
-        const text = sources.get(relative(".", path)) ?? readFileSync(path, "utf8");
-        return {
-          contents: text.replaceAll("import.meta.url", JSON.stringify(pathToFileURL(path))),
-          loader: "ts",
-          pluginData: path.endsWith("mutate/collector.ts") ? "real" : undefined,
-        };
+        const contents = sources.get(relative(".", path));
+        return contents ? { contents, loader: "ts" } : undefined;
       });
     },
   };
-  const loaders = testFiles.map((file) => `"${file}": () => import("./${file}")`);
-  await build({
-    stdin: { contents: `export { collect } from "vitest"; export const files = { ${loaders} };`, resolveDir: "." },
-    outfile,
+  const loaders = testFiles.map((file) => `() => collect(() => import(${JSON.stringify(`./${file}`)}))`);
+  const { outputFiles } = await build({
+    stdin: { contents: `import { collect } from "vitest"; suite.push(${loaders});`, resolveDir: "." },
+    write: false,
     bundle: true,
     packages: "external",
     platform: "node",
     format: "esm",
-    target: "node22",
     logLevel: "error",
     plugins: [mutated],
   });
+  // Node never frees a module, so all but the imports becomes the body of a function.
+  const code = outputFiles[0]?.text ?? "";
+  const body = `${code.replace(IMPORTS, "")}return suite;`;
+  writeFileSync(outfile, `${code.match(IMPORTS)?.join("\n")}\nexport default (suite = []) => {${body}};`);
+  return (await import(pathToFileURL(outfile).href)).default;
 }

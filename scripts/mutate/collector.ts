@@ -1,72 +1,23 @@
-// Stands in for Vitest's runner, so that one test can run again and again in a warm process. The assertions are Vitest's.
-import { inspect } from "node:util";
+// Stands in for Vitest's runner, so that a test can run thousands of times in one process. The assertions are Vitest's.
+export { expect } from "vitest";
 
-export { expect, vi } from "vitest";
-
-type Hook = () => unknown;
 type Body = (...args: unknown[]) => unknown;
-type Declare = (name: string, body: Body) => void;
-export interface Test {
-  name: string;
-  source: string;
-  run(): Promise<void>;
-}
 
-let suite = { names: [] as string[], tests: [] as Test[], afterEach: [] as Hook[] };
-let cleanUps: Hook[] = [];
+let tests: Body[] = [];
 
-const context = {
-  skip(): never {
-    throw new Error("Skipped");
-  },
-};
-
-export async function collect(file: string, load: Hook): Promise<Test[]> {
-  suite = { names: [file], tests: [], afterEach: [] };
+export async function collect(load: () => Promise<unknown>): Promise<Body[]> {
+  tests = [];
   await load();
-  return suite.tests;
+  return tests;
 }
 
-function withVariants(declare: Declare) {
-  const forRows =
-    (argumentsOf: (row: unknown, rows: unknown[]) => unknown[]) => (rows: unknown[]) => (name: string, body: Body) => {
-      for (const [index, row] of rows.entries()) {
-        const bound = () => body(...argumentsOf(row, rows));
-        declare(`${name} #${index}`, Object.assign(bound, { toString: () => `${body} ${inspect(row, { depth: 6 })}` }));
-      }
-    };
-  const runIf = (wanted: unknown): Declare => (wanted ? declare : () => undefined);
-  return Object.assign(declare, {
-    each: forRows((row, rows) => (rows.every(Array.isArray) ? (row as unknown[]) : [row])),
-    for: forRows((row) => [row, context]),
-    runIf,
-    skipIf: (unwanted: unknown) => runIf(!unwanted),
-  });
+function withEach(declare: (name: string, body: Body) => unknown) {
+  const each = (rows: unknown[]) => (name: string, body: Body) => {
+    const spread = rows.every(Array.isArray);
+    for (const row of rows) declare(name, () => (spread ? body(...(row as unknown[])) : body(row)));
+  };
+  return Object.assign(declare, { each });
 }
 
-export const describe = withVariants((name, body) => {
-  const outer = suite;
-  suite = { ...outer, names: [...outer.names, name], afterEach: [...outer.afterEach] };
-  body();
-  suite = outer;
-});
-
-export const it = withVariants((name, body) => {
-  const { names, tests, afterEach } = suite;
-  async function run(): Promise<void> {
-    const hooks: Hook[] = [];
-    const failures: unknown[] = [];
-    const attempt = async (step: Hook) => step();
-    cleanUps = hooks;
-    await attempt(() => body(context)).catch((error) => failures.push(error));
-    for (const hook of [...afterEach, ...hooks.toReversed()])
-      await attempt(hook).catch((error) => failures.push(error));
-    if (failures.length > 0) throw failures[0];
-  }
-  tests.push({ name: [...names, name].join(" > "), source: `${body}`, run });
-});
-
-export const test = it;
-export const afterEach = (hook: Hook) => void suite.afterEach.push(hook);
-export const onTestFinished = (hook: Hook) => void cleanUps.push(hook);
-export const TestRunner = { getCurrentTest: () => ({ context }) };
+export const describe = withEach((_, body) => body());
+export const it = withEach((_, body) => tests.push(body));

@@ -5,6 +5,7 @@ import { fitLine, LOGISTIC, WEIBULL } from "../../src/stats/failure-curve.js";
 import { cohenKappa } from "../../src/stats/kappa.js";
 import { attemptAlpha, logEValue, passesAt } from "../../src/stats/mixture.js";
 import { logPairedEValue } from "../../src/stats/paired.js";
+import { allPass, anyPasses } from "../../src/stats/pass-k.js";
 import { leastInteger, rootOf } from "../../src/stats/search.js";
 import { seededPick } from "../../src/stats/seeded.js";
 import { taskInterval } from "../../src/stats/task-interval.js";
@@ -63,6 +64,18 @@ it.each([
 ])("bounds the mean of the tasks %j", (tasks, interval) => {
   const scores = new Map(Object.entries(tasks).map(([score, count]) => [Number(score), count]));
   expect(taskInterval(scores)).toEqual(between(interval, 2.4));
+});
+
+it("bounds tasks that score only 0 or 1 exactly as SciPy's binomtest does", () => {
+  const of = (good, bad) =>
+    taskInterval(
+      new Map([
+        [0.5, 0],
+        [0, bad],
+        [1, good],
+      ]),
+    );
+  expect([of(3, 7), of(0, 10)]).toEqual([between([0.0667395112, 0.6524528501]), between([0, 0.3084971078])]);
 });
 
 // The lines are where SciPy's Nelder-Mead finds the greatest likelihood.
@@ -144,6 +157,11 @@ describe("the demotion chart", () => {
     },
   );
 
+  it("lets a good unit undo half of a bad one", () => {
+    // From 0, 1 and 2 at even odds: a = 1 + (a + c) / 2, b = 1 + a / 2, c = 1 + b / 2, so a = 14 / 3.
+    expect(meanUnitsToAlarm({ good: -0.5, bad: 1, threshold: 1.5 }, 0.5)).toBeCloseTo(14 / 3, 6);
+  });
+
   it("counts the bad units that are left to an alarm", () => {
     expect([0, 1, 4.5, 6].map((value) => badUnitsToAlarm({ bad: 2, threshold: 5 }, value))).toEqual([3, 2, 1, 1]);
   });
@@ -170,4 +188,10 @@ describe("searching", () => {
 it("draws SplitMix32's numbers", () => {
   const pick = seededPick(7);
   expect(Array.from({ length: 5 }, () => pick(1000))).toEqual([893, 980, 186, 383, 380]);
+});
+
+it("draws k of four trials, of which two passed, without replacement", () => {
+  const near = (chances) => chances.map((chance) => expect.closeTo(chance, 12));
+  expect(allPass(2, 4)).toEqual(near([1 / 2, 1 / 6, 0, 0]));
+  expect(anyPasses(2, 4)).toEqual(near([1 / 2, 5 / 6, 1, 1]));
 });
