@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { Auditor } from "../../src/ladder/auditor.js";
-import { actionWith, agentWith, BAR, changeTo, DAY, event, termsAt } from "./helpers.js";
+import { setupOf } from "../../src/ladder/evals/setup.js";
+import { actionWith, agentWith, BAR, changeTo, DAY, event, FLAWLESS, termsAt } from "./helpers.js";
 
 const REF = { agent: "support", action: "refund", version: "default" };
 const NO_RULE = "the recorded calls and outcomes do not meet the rule";
@@ -48,6 +49,16 @@ function audit(start = "shadow", { bar = {}, ...keys } = {}) {
   const opening = change(null, start, "start");
   const wait = (ms) => (time += ms);
   return { auditor, opening, tell, apply, change, call, judge, settle, units, wait };
+}
+
+const EVALS = { k: 8, lower_bound: null, ungated: null, max_age_ms: DAY };
+const VOUCHED = "ana signed it, and had signed the evaluator e1";
+
+function recordResult({ tell }, version = "default") {
+  const setup = setupOf({ policy: {}, agent: agentWith(), action: actionWith() });
+  const actions = [{ action: "refund", figures: FLAWLESS, setup }];
+  tell("board.recorded", { version, result: "r1", model: null, tested_at: 0, files: [], evaluator: "e1", actions });
+  tell("evaluator.signed", { evaluator: "e1", by: "ana" });
 }
 
 function earned(keys) {
@@ -171,6 +182,15 @@ describe("a promotion", () => {
     );
   });
 
+  it("names the board result and the cycle that it rests on, and is not signed by who vouched for them", () => {
+    const a = earned({ bar: { scores: [], evals: EVALS } });
+    recordResult(a);
+    a.tell("eval.opened", { id: "c1", thresholds: [], scorers: [], calls: null });
+    a.tell("eval.scored", { id: "c1", items: 1, scores: [] });
+    const evidence = { ...EARNED, board_result: "r1", eval_cycle: "c1" };
+    expect(a.promote({ evidence })).toEqual({ evidence, problems: [VOUCHED] });
+  });
+
   it("waits for the bar's scores and board result, which a grant does not", () => {
     const keys = { bar: { scores: [], evals: { k: 8 } } };
     expect(earned(keys).promote(ONLY_EVIDENCE).problems).toEqual([
@@ -270,6 +290,19 @@ describe("a demotion", () => {
     expect(demoted(happen, evidence)).toEqual({ evidence, problems: [] });
   });
 
+  it("counts a unit once however many calls it has, and none from before the rung was taken", () => {
+    const twice = (a) => a.units(3, false, UNPICKED).map((unit) => a.call({ ...unit, opens: false }));
+    expect(demoted(twice, INCIDENTS).problems).toEqual([]);
+    const earlier = (a) => [a.units(3, false, UNPICKED), a.judge(a.call({ ...UNPICKED, stint: 1 }), false)];
+    expect(demoted(earlier, INCIDENTS).problems).toEqual([]);
+    const ended = (a) => {
+      const old = [a.call(), a.call(), a.call(), a.call()];
+      newBar(a, { unit: "decision" });
+      for (const unit of old) a.judge(unit, false);
+    };
+    expect(demoted(ended, { kind: "cusum" }).evidence).toBeNull();
+  });
+
   it("keeps its chart under a new bar unless the marks change their meaning", () => {
     const under = (bar) => demoted((a) => [a.units(4, false), newBar(a, bar)], { kind: "cusum" }).evidence;
     expect([under({ confidence: 0.99 })?.kind, under({ unit: "decision" })]).toEqual(["cusum", null]);
@@ -285,4 +318,59 @@ describe("a demotion", () => {
     };
     expect(demoted(happen, INCIDENTS)).toEqual({ evidence: INCIDENTS, problems: [] });
   });
+});
+
+describe("a take-over", () => {
+  const V2 = { version: "v2", challenge: "c1" };
+  const TERMS = {
+    challenger: "v2",
+    incumbent: "default",
+    rung: "assisted",
+    success: 0.9,
+    margin: 0.3,
+    confidence: 0.95,
+  };
+
+  function takeOver({ wins = 10, keys = {}, claims = {}, happen = () => undefined }) {
+    const a = audit("assisted", keys);
+    a.change(null, "assisted", "new_version", V2);
+    a.tell("challenge.opened", { ...V2, ...TERMS, attempt: 1 });
+    expect(a.change("assisted", "shadow", "challenge", V2).problems).toEqual([]);
+    for (let position = 0; position < wins; position++) {
+      a.tell("pair.added", { ...V2, input: position, missing: null });
+      a.tell("pair.judged", { ...V2, position, challenger: true, incumbent: false });
+    }
+    happen(a);
+    const { problems } = a.change("shadow", "assisted", "challenge", { ...V2, evidence: {}, ...claims });
+    return problems.filter((problem) => problem !== FIGURES);
+  }
+  const signed = (a) => a.tell("challenge.signed", { ...V2, to: "assisted", by: "bo" });
+  const scored = (a) => {
+    a.tell("pair.added", { ...V2, input: "last", missing: null });
+    a.tell("challenge.scored", { ...V2, errors: { false_pass: 0, false_fail: 0 }, verdicts: [{ position: 10 }] });
+  };
+
+  it.each([
+    [{}, []],
+    [{ wins: 2 }, [NO_RULE]],
+    [{ claims: { by: null } }, ["nobody signed it"]],
+    [{ keys: { signers: { count: 2 } }, claims: { cosigners: ["bo"] } }, [SIGNATURES]],
+    [{ keys: { signers: { count: 2 } }, claims: { cosigners: ["bo"] }, happen: signed }, []],
+    [{ happen: (a) => a.change("assisted", "advisory", "order") }, ["the rules give advisory, not assisted"]],
+    [{ keys: { bar: { evals: EVALS } } }, ["no board result is recorded for version v2"]],
+    [{ keys: { bar: { evals: EVALS } }, happen: (a) => recordResult(a, "v2") }, [VOUCHED]],
+    [{ happen: scored }, [expect.stringContaining("more trust"), expect.stringContaining("may no longer vouch")]],
+  ])("is held to its challenge in case %#", (given, problems) => expect(takeOver(given)).toEqual(problems));
+});
+
+it("holds a grant to the signatures for a grant", () => {
+  const granted = (grant) => {
+    const a = audit("shadow", { promotion: "auto", signers: { count: 2 } });
+    a.tell("promotion.signed", { by: "bo", to: "assisted", grant });
+    return a.change("shadow", "assisted", "grant", { cosigners: ["bo"] }).problems;
+  };
+  expect([granted(true), granted(false)]).toEqual([[], [SIGNATURES]]);
+  expect(audit("shadow", { promotion: "auto" }).change("shadow", "assisted", "grant", { by: null }).problems).toEqual([
+    "nobody signed it",
+  ]);
 });

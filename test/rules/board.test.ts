@@ -3,12 +3,8 @@ import { holdCauses } from "../../src/ladder/board-verdict.js";
 import { EvalsAudit } from "../../src/ladder/evals/audit.js";
 import { barredFor } from "../../src/ladder/evals/rule.js";
 import { equipmentOf, setupOf } from "../../src/ladder/evals/setup.js";
-import { actionWith, agentWith, BAR, DAY, event } from "./helpers.js";
+import { actionWith, agentWith, BAR, DAY, event, FLAWLESS } from "./helpers.js";
 
-const FLAWLESS = {
-  ...{ k: 8, lower_bound: null, tasks: 10, trials: 80, failed: 0, errored: 0, failed_tasks: 0 },
-  ...{ short_tasks: 0, missing_trials: 0, pass_hat_k: { low: 0.69 }, ungated: 0 },
-};
 const FAILED = { failed: 3, failed_tasks: 2 };
 const READ = "77 of 80 trials passed, and 8 of 10 tasks passed every one.";
 
@@ -127,6 +123,7 @@ it.each([
   [[reviewed(), reviewed({ by: "Bo", overturns: [] })], {}, null],
   [[reviewed(), reviewed({ by: "cy", overturns: [] }), reviewed({ trace: "t2", overturns: [] })], {}, OVERTURNED],
   [[], SIGNED_ONLY, "does not count: its evaluator e1 is unsigned"],
+  [[acted("signed")], SIGNED_ONLY, null],
   [[acted("revoked"), acted("signed")], SIGNED_ONLY, null],
   [[acted("signed"), acted("revoked")], {}, "does not count: its evaluator e1 is revoked"],
   [[acted("signed", "e0")], {}, null],

@@ -23,6 +23,7 @@ it("counts only the time for which a worker had the run, and crashes until it mo
   expect(PLANNED).toMatchObject({ started_at: 100, plan_seq: 7, called: false, pause: { cause: "interrupted" } });
   expect([workedMs(PLANNED, 900), workedMs(RUNNING, 900), workedMs(RUNNING, 1200)]).toEqual([0, 0, 200]);
   expect(workedMs({ ...RUNNING, ended_at: 1000 }, 1200)).toBe(0);
+  expect(RUNNING.crashes).toBe(0);
   const again = claimed(workedUntil(RUNNING, 1200), { lease: 2, lost_at: 1500 }, 9000);
   expect(again).toMatchObject({ lease: 2, crashes: 1, failing_since: 1500, used: { steps: 0, ms: 500 } });
   expect(claimed(again, { lease: 3, lost_at: 9000 }, 9500)).toMatchObject({ crashes: 2, failing_since: 1500 });

@@ -49,3 +49,9 @@ export function eValue(success, good, bad) {
   const ratio = (share) => share ** bad * ((1 - share * (1 - success)) / success) ** good;
   return (ratio(0) + ratio(1 / 8) + ratio(1 / 4) + ratio(1 / 2) + ratio(3 / 4)) / 5;
 }
+
+/** A board result that promotes. */
+export const FLAWLESS = {
+  ...{ k: 8, lower_bound: null, tasks: 10, trials: 80, failed: 0, errored: 0, failed_tasks: 0 },
+  ...{ short_tasks: 0, missing_trials: 0, pass_hat_k: { low: 0.69 }, ungated: 0 },
+};

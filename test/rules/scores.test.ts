@@ -76,6 +76,11 @@ describe("trust in a scorer", () => {
     [[...TRUSTED, recall("a")], "counting", /^kappa 1.00 \(0.\d\d to 1.00\) over 40 labels$/],
     [[...labels("0", "pf".repeat(20)), level("report_only"), ...TRUSTED], "counting", /over 40 labels/],
     [[...TRUSTED, level("counting"), ...both(agreed(10))], "blocking", /over 60 labels/],
+    [
+      [...TRUSTED, level("counting"), { scorer, recall: { ...recall("a", "b").recall, of: 3 } }],
+      "report_only",
+      /missed 2 of 3/,
+    ],
     [[...TRUSTED, level("counting"), recall("a", "b")], "report_only", /missed 2 of 2/],
     [
       [level("counting"), ...labels("1", `${"g".repeat(50)}ppf`)],
@@ -120,6 +125,12 @@ describe("trust in a scorer", () => {
     ],
   ])("lets it vouch only on few false passes, in case %#", (steps, false_pass, note) => {
     expect(vouching(bookOf(steps), EVAL)).toMatchObject({ false_pass, note: expect.stringContaining(note) });
+  });
+
+  it("counts an item as passed only if every scorer that counts passed it", () => {
+    const verdicts = [scorer, other].map((each) => ({ scorer: each, judge: each === scorer }));
+    const book = bookOf([level("counting"), level("counting", other), ...Array(20).fill({ good: false, verdicts })]);
+    expect(vouching(book, EVAL).agreement.false_pass).toMatchObject({ count: 0, of: 20 });
   });
 
   it("lets it judge pairs only if it also fails few good items", () => {

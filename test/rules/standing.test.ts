@@ -92,6 +92,10 @@ describe("a standing", () => {
     ]);
   });
 
+  it("takes back the mark that a unit had before", () => {
+    expect(withMark(standingAt("shadow", "gg"), 0, "g", "b").attempt).toMatchObject({ good: 1, bad: 1 });
+  });
+
   it("raises its bar by the worst judge's false passes", () => {
     const state = withMark(withDiscount(withDiscount(standingAt("shadow", "."), 0.25), 0.1), 0, ".", "g");
     expect(successToShow(state, "advisory")).toBeCloseTo(0.85, 12);
