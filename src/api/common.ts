@@ -38,3 +38,6 @@ export interface PageQuery {
   /** Default 100, at most 1,000. */
   limit?: number;
 }
+
+/** The longest that a caller may wait for a person's answer. */
+export const MAX_WAIT_SECONDS = 300;

@@ -1,9 +1,9 @@
-import { pause } from "./client/transport.js";
+import { MAX_WAIT_SECONDS } from "./common.js";
 import { RungsError } from "./errors.js";
 import type { Gate } from "./guard.js";
+import { pause } from "./pause.js";
 import type { Plan, PlanInput } from "./plans.js";
 
-const MAX_WAIT_SECONDS = 300;
 const LOOK_EVERY_MS = 500;
 
 /** A plan is proposed once a run and read by a person, so looking twice a second is soon enough. */

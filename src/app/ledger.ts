@@ -19,9 +19,10 @@ export function defaultDb(): string {
   return process.env.RUNGS_DB || ".rungs/rungs.db";
 }
 
-function systemUser(): string {
+/** Who is acting, where nobody says. */
+export function defaultUser(): string {
   try {
-    return userInfo().username;
+    return process.env.USER || userInfo().username;
   } catch {
     // A container may run under a number that has no passwd entry.
     return `uid-${process.getuid?.() ?? "unknown"}`;
@@ -34,7 +35,7 @@ const openInput = z.strictObject({
   policy: z.string().min(1).optional(),
   db: z.string().min(1).default(defaultDb),
   create: z.boolean().default(true),
-  identity: identityInput.prefault((): Identity => ({ name: process.env.USER || systemUser(), role: "admin" })),
+  identity: identityInput.prefault((): Identity => ({ name: defaultUser(), role: "admin" })),
   clock: z.custom<() => number>((value) => typeof value === "function", "must be a function").optional(),
 });
 

@@ -31,9 +31,9 @@ function serverOf({ url, db }: GlobalOptions): string | undefined {
   return RUNGS_URL || undefined;
 }
 
-/** Whether a command that only the ledger itself can serve was pointed at a server. */
-export function namesServer({ url, db }: GlobalOptions): boolean {
-  return url !== undefined || (db === undefined && Boolean(process.env.RUNGS_URL) && !process.env.RUNGS_DB);
+/** The server that a flag names, or that the environment names and no ledger besides. It refuses nothing. */
+export function namedServer({ url, db }: GlobalOptions): string | undefined {
+  return url ?? ((db === undefined && !process.env.RUNGS_DB && process.env.RUNGS_URL) || undefined);
 }
 
 async function connectTo(url: string, options: LedgerOptions): Promise<Rungs> {

@@ -19,6 +19,7 @@ export const name = z
 export const runName = name.refine((value) => value !== "." && value !== "..", 'must not be "." or ".."');
 
 export const prose = z.string().max(10_000).refine(storable, "must have no NUL or lone surrogate");
+export const reasonInput = z.strictObject({ reason: prose.optional() });
 export const rung = z.enum(RUNGS);
 export const amount = z.number().nonnegative();
 export const moment = z.union(

@@ -1,11 +1,11 @@
 import { setMaxListeners } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { Socket } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import { type DestinationStream, pino } from "pino";
 import type { OpenOptions } from "../api/embedded.js";
 import { RungsError } from "../api/errors.js";
+import { pause } from "../api/pause.js";
 import type { NewToken } from "../api/tokens.js";
 import { openLedger } from "../app/ledger.js";
 import { CHORES } from "../app/routes.js";
@@ -112,7 +112,7 @@ export async function startServer(given: ServerOptions): Promise<RunningServer> 
       later(async () => {
         while (!stopping.signal.aborted) {
           await run(backstage).catch((error: unknown) => logFailure(error, name));
-          await sleep(every_ms, undefined, { signal: stopping.signal }).catch(() => undefined);
+          await pause(every_ms, stopping.signal);
         }
       });
     }

@@ -1,8 +1,8 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
-import { pause } from "../../api/client/transport.js";
 import { messageOf } from "../../api/errors.js";
 import { storableText } from "../../api/guard.js";
+import { pause } from "../../api/pause.js";
 import {
   answers,
   type Frame,

@@ -1,8 +1,8 @@
 import type { CheckpointedTool } from "../checkpoints.js";
-import { pause } from "../client/transport.js";
 import type { JsonObject } from "../common.js";
 import type { Decision } from "../decisions.js";
 import { messageFor, runReleased } from "../guard.js";
+import { pause } from "../pause.js";
 import { DEFAULT_TRIES, type EffectToUndo, type SegmentCall } from "./protocol.js";
 import { Halt, type Turn } from "./turn.js";
 import type { Job, Worker } from "./worker.js";

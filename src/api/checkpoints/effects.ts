@@ -90,7 +90,7 @@ function checked(job: Job, { tool, args, context }: ToolCall): ToolCall {
 /** Those of the segment in hand, newest first. */
 async function undoable(worker: Worker, turn: Turn): Promise<EffectToUndo[]> {
   const effects: EffectToUndo[] = [];
-  for await (const effect of worker.standing(turn, worker.progress.segment))
+  for await (const effect of worker.effectsToUndo(turn, worker.progress.segment))
     if (canUndo(worker.job, effect.tool)) effects.push(effect);
   return effects;
 }

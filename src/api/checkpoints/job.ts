@@ -1,3 +1,4 @@
+import { MAX_WAIT_SECONDS } from "../common.js";
 import { RungsError } from "../errors.js";
 import type { Job } from "./worker.js";
 
@@ -32,7 +33,8 @@ export function checkJob(job: Job): void {
     if (tool.undo !== undefined) requireFunction(tool.undo, `tools.${name}.undo`);
   }
   const { wait = 0 } = job;
-  if (!(typeof wait === "number" && wait >= 0 && wait <= 300)) refuse("wait must be from 0 to 300 seconds");
+  if (!(typeof wait === "number" && wait >= 0 && wait <= MAX_WAIT_SECONDS))
+    refuse(`wait must be from 0 to ${MAX_WAIT_SECONDS} seconds`);
 }
 
 /** So that nothing which runs later can swap a check. A spread alone would lose the methods of a class. */

@@ -1,7 +1,7 @@
 import type { CheckpointedRun } from "../checkpoints.js";
-import { pause } from "../client/transport.js";
 import { RungsError } from "../errors.js";
 import { describeThrown } from "../guard.js";
+import { pause } from "../pause.js";
 import { attemptSegment, failure } from "./attempt.js";
 import { makeCall, undo } from "./calls.js";
 import { checkJob, copyOfJob } from "./job.js";
@@ -133,7 +133,7 @@ async function makeDeferredCalls(worker: Worker, turn: Turn): Promise<Report> {
 
 /** What cannot be undone is left for the person, and does not keep the rest from being undone. */
 async function undoAll(worker: Worker, turn: Turn): Promise<Report> {
-  for await (const effect of worker.standing(turn)) await undo(worker, turn, effect);
+  for await (const effect of worker.effectsToUndo(turn)) await undo(worker, turn, effect);
   return { kind: "finished" };
 }
 

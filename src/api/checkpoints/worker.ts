@@ -2,6 +2,7 @@ import type { CheckpointedJob } from "../checkpoints.js";
 import type { Json } from "../common.js";
 import type { Decision } from "../decisions.js";
 import { RungsError } from "../errors.js";
+import { itemsOf } from "../pages.js";
 import type { Claimed, EffectToUndo, Progress, Report, RunLedger, SegmentCall } from "./protocol.js";
 import { Halt, oneAtATime, Turn } from "./turn.js";
 
@@ -74,13 +75,10 @@ export class Worker {
   }
 
   /** Newest first. */
-  async *standing(turn: Turn, segment?: number): AsyncGenerator<EffectToUndo, void> {
-    for (let after: string | null | undefined; after !== null; ) {
-      const query = { segment, after };
-      const page = await this.endOnFault(turn, () => this.ledger.listEffectsToUndo(this.job.run, query));
-      yield* page.items;
-      after = page.next;
-    }
+  effectsToUndo(turn: Turn, segment?: number): AsyncGenerator<EffectToUndo, void> {
+    return itemsOf((after) =>
+      this.endOnFault(turn, () => this.ledger.listEffectsToUndo(this.job.run, { segment, after })),
+    );
   }
 
   /** Work may catch what it is thrown, but must not go on as if the ledger had answered. */

@@ -1,12 +1,13 @@
+import { MAX_WAIT_SECONDS } from "../common.js";
 import type { Call, Decision } from "../decisions.js";
 import { RungsError } from "../errors.js";
 import type { Gate } from "../guard.js";
-import { pause, type Transport } from "./transport.js";
+import { pause } from "../pause.js";
+import type { Transport } from "./transport.js";
 import { fieldsOf, step } from "./wire.js";
 
 /** A long wait is made of short ones, which proxies leave open and which a restart of the server does not end. */
 const WAIT_STEP_SECONDS = 25;
-const MAX_WAIT_SECONDS = 300;
 
 /** `closing` ends every wait with the hold that it has. */
 export function remoteGate(transport: Transport, agent: string, closing: AbortSignal): Gate {

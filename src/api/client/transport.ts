@@ -1,4 +1,5 @@
 import { messageOf, RungsError } from "../errors.js";
+import { pause } from "../pause.js";
 import { errorOf } from "../problem.js";
 import type { ConnectOptions } from "./options.js";
 
@@ -121,18 +122,6 @@ export function queryText(query: object = {}): string {
   return given.length === 0
     ? ""
     : `?${new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)]))}`;
-}
-
-export function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
-  return new Promise((resolve) => {
-    const done = (): void => {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", done);
-      resolve();
-    };
-    const timer = setTimeout(done, signal?.aborted ? 0 : ms);
-    signal?.addEventListener("abort", done);
-  });
 }
 
 export async function* linesOf(

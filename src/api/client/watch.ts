@@ -1,7 +1,8 @@
 import { RungsError } from "../errors.js";
 import type { RungsEvent, WatchOptions } from "../events.js";
+import { pause } from "../pause.js";
 import { errorOf } from "../problem.js";
-import { pause, type Sender } from "./transport.js";
+import type { Sender } from "./transport.js";
 import { fieldsOf } from "./wire.js";
 
 type Messages = AsyncGenerator<Record<string, string | undefined>, void>;

@@ -3,7 +3,7 @@ import { messageOf } from "../../api/errors.js";
 import type { Rungs } from "../../api/rungs.js";
 import type { Settings } from "../../features/evals/doctor/settings.js";
 import { CHECK_FAILED } from "../failure.js";
-import { withRungs } from "../ledger.js";
+import { namedServer, withRungs } from "../ledger.js";
 import { upTo } from "../number-options.js";
 import { type GlobalOptions, refuseOptions, validName } from "../options.js";
 import { print, report, warn } from "../terminal/print.js";
@@ -77,8 +77,7 @@ async function asDoctor<Result>(
   agent: string,
   use: (rungs: Rungs) => Promise<Result>,
 ): Promise<Result> {
-  const { RUNGS_URL, RUNGS_DB, RUNGS_DOCTOR_TOKEN: token } = process.env;
-  const url = options.url ?? (options.db === undefined && !RUNGS_DB ? RUNGS_URL : undefined);
+  const [url, token] = [namedServer(options), process.env.RUNGS_DOCTOR_TOKEN];
   if (!url) return withRungs({ ...options, by: options.by ?? agent }, use);
   if (!token || options.db !== undefined || options.by !== undefined) return withRungs(options, use);
   const rungs = await (await import("../../api/client/connect.js")).connect({ url, token });

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { CHECK_FAILED, usageError } from "../failure.js";
-import { identityOf, namesServer } from "../ledger.js";
+import { identityOf, namedServer } from "../ledger.js";
 import type { GlobalOptions } from "../options.js";
 import { report } from "../terminal/print.js";
 import { count, number } from "../terminal/words.js";
@@ -12,7 +12,7 @@ export function importSpans(program: Command): void {
     .argument("<file>", "OTLP as JSON, JSON Lines or protobuf")
     .option("--agent <name>", "for the spans that have no rungs.agent")
     .action(async (file: string, options: GlobalOptions & { agent?: string }) => {
-      if (namesServer(options))
+      if (namedServer(options) !== undefined)
         throw usageError(
           "import-spans needs the ledger itself, named with --db. Send a server the file at POST /v1/traces.",
         );

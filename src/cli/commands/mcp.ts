@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { ProxySettings } from "../../adapters/mcp/gated-call.js";
 import type { Target } from "../../adapters/mcp/upstream.js";
+import { MAX_WAIT_SECONDS } from "../../api/common.js";
 import { usageError } from "../failure.js";
 import { withRungs } from "../ledger.js";
 import { portNumber, positiveInteger } from "../number-options.js";
@@ -108,6 +109,7 @@ async function targetOf(command: string[], options: Options): Promise<Target> {
 
 function seconds(text: string): number {
   const value = Number(/^(\d+(?:\.\d+)?)s?$/.exec(text)?.[1]);
-  if (!(value <= 300)) throw new InvalidArgumentError("Give a number of seconds from 0 to 300.");
+  if (!(value <= MAX_WAIT_SECONDS))
+    throw new InvalidArgumentError(`Give a number of seconds from 0 to ${MAX_WAIT_SECONDS}.`);
   return value;
 }

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { TransferOptions } from "../../features/audit/transfer.js";
 import { CHECK_FAILED, usageError } from "../failure.js";
-import { namesServer } from "../ledger.js";
+import { namedServer } from "../ledger.js";
 import type { GlobalOptions } from "../options.js";
 import { report } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
@@ -33,15 +33,14 @@ export function copy(program: Command): void {
 }
 
 async function run(purpose: TransferOptions["purpose"], other: string, options: GlobalOptions): Promise<void> {
-  const { USER, USERNAME } = process.env;
-  if (namesServer(options))
+  if (namedServer(options) !== undefined)
     throw usageError(`${purpose} needs the ledger itself, whose secret no server gives out. Name it with --db.`);
-  const { defaultDb } = await import("../../app/ledger.js");
+  const { defaultDb, defaultUser } = await import("../../app/ledger.js");
   const { MODULES: modules } = await import("../../app/modules.js");
   const { transfer } = await import("../../features/audit/transfer.js");
   const db = options.db ?? defaultDb();
   const [from, to] = purpose === "restore" ? [other, db] : [db, other];
-  const by = options.by ?? (USER || USERNAME || "admin");
+  const by = options.by ?? defaultUser();
   const result = await withProgress("Copying", (onProgress) =>
     transfer({ purpose, from, to, by, modules, onProgress }),
   );

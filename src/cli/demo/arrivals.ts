@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { MAX_WAIT_SECONDS } from "../../api/common.js";
 import { RungsError } from "../../api/errors.js";
 import type { Rungs } from "../../api/rungs.js";
 import type { Attempt, Patience, SupportAgent } from "./agent.js";
@@ -45,7 +46,8 @@ export async function keepWorking(
   const report = (error: unknown): void => {
     if (!signal.aborted) onError(error);
   };
-  const carry = (each: OpenTicket): Promise<void> => seeThrough(agent, each, { wait: 300, signal }).catch(report);
+  const carry = (each: OpenTicket): Promise<void> =>
+    seeThrough(agent, each, { wait: MAX_WAIT_SECONDS, signal }).catch(report);
   const tasks = open.map(carry);
   const admitOne = async (): Promise<void> => {
     await sleep(every_ms, undefined, { signal });

@@ -1,4 +1,5 @@
 import type { ChallengeOperations, ChallengePair, PairJudgment, PairQuery } from "../../api/challenges.js";
+import { itemsOf } from "../../api/pages.js";
 import { print } from "../terminal/print.js";
 import type { Prompt } from "../terminal/prompt.js";
 import { count } from "../terminal/words.js";
@@ -26,12 +27,8 @@ export async function judgeInTurn(rungs: Ledger, id: string, awaiting: PairQuery
 }
 
 /** One at a time, so that none is shown after someone else has judged it or the challenge has ended. */
-async function* waiting(rungs: Ledger, id: string, awaiting: PairQuery["awaiting"]): AsyncGenerator<ChallengePair> {
-  for (let after: string | null | undefined; after !== null; ) {
-    const page = await rungs.listChallengePairs(id, { awaiting, after, limit: 1 });
-    yield* page.items;
-    after = page.next;
-  }
+function waiting(rungs: Ledger, id: string, awaiting: PairQuery["awaiting"]): AsyncGenerator<ChallengePair> {
+  return itemsOf((after) => rungs.listChallengePairs(id, { awaiting, after, limit: 1 }));
 }
 
 async function ask(prompt: Prompt, pair: ChallengePair): Promise<Answer> {

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { ROLES } from "../../api/common.js";
+import { reasonInput } from "../input.js";
 import { pageOf, type Route, route, timestamp } from "../route.js";
 import { identityInput } from "./roles.js";
-import { createToken, getIdentity, listTokens, revokeInput, revokeToken, tokenInput, tokenQuery } from "./tokens.js";
+import { createToken, getIdentity, listTokens, revokeToken, tokenInput, tokenQuery } from "./tokens.js";
 
 const tokenFields = {
   id: z.string(),
@@ -53,7 +54,7 @@ export const ACCESS_ROUTES: Route[] = [
     path: "/v1/tokens/{id}/revoke",
     summary: "Revoke a token, from the next request on",
     permission: "administer",
-    input: revokeInput,
+    input: reasonInput,
     reply: token,
     handle: (session, { params, input }) => revokeToken(session, params.id, input),
   }),

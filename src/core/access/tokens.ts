@@ -6,7 +6,7 @@ import type { NewToken, Token, TokenInput } from "../../api/tokens.js";
 import { sha256 } from "../../ledger/chain.js";
 import { findPage } from "../../store/paging.js";
 import type { Transaction } from "../../store/transaction.js";
-import { isoTime, name, paging, parseInput, prose, withReason } from "../input.js";
+import { isoTime, name, paging, parseInput, reasonInput, withReason } from "../input.js";
 import type { Services, Session } from "../session.js";
 import { authorize, identityInput } from "./roles.js";
 import { stateOfToken, TOKEN_CREATED, TOKEN_REVOKED, TOKENS, type TokenRow } from "./token-table.js";
@@ -22,7 +22,6 @@ export const tokenInput = identityInput.safeExtend({
     .default(90 * DAY_SECONDS),
 });
 export const tokenQuery = z.strictObject(paging);
-export const revokeInput = z.strictObject({ reason: prose.optional() });
 
 /** Only an admin of every agent makes tokens, so that nobody can make one wider than their own. */
 export async function createToken({ store, identity }: Session, input: TokenInput): Promise<NewToken> {
@@ -63,7 +62,7 @@ export async function revokeToken(
   input: { reason?: string } = {},
 ): Promise<Token> {
   authorize(identity, "administer", null);
-  const { reason } = parseInput(revokeInput, input);
+  const { reason } = parseInput(reasonInput, input);
   const key = parseInput(name, id, "id");
   return store.write(async (tx) => {
     const row = await tx.rows.get(TOKENS, key);

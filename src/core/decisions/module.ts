@@ -1,10 +1,10 @@
-import { DECISION_EXPIRED, DECISION_FINISHED } from "../../gate/events.js";
+import { DECISION_EXPIRED } from "../../gate/events.js";
 import type { StoreModule } from "../../store/module.js";
 import type { Transaction } from "../../store/transaction.js";
-import { lowerRunIfDue } from "../runs/lowering.js";
 import { DECISION_FOLDS } from "./folds.js";
 import { METER_FOLDS } from "./meters.js";
 import { REPEAT_FOLDS } from "./repeat-folds.js";
+import { recordLostResult } from "./result.js";
 import { forgetSecrets } from "./secrets.js";
 import {
   BLOCKED,
@@ -20,12 +20,8 @@ import {
 } from "./tables.js";
 
 async function timeOut(tx: Transaction, row: DecisionRow): Promise<void> {
-  const ref = refOfDecision(row);
-  if (row.state === "released") {
-    await tx.record(DECISION_FINISHED, { ...ref, status: "unknown", source: "timeout", by: null });
-    return lowerRunIfDue(tx, row);
-  }
-  await tx.record(DECISION_EXPIRED, { ...ref, state: row.state === "approved" ? "lapsed" : "expired" });
+  if (row.state === "released") return recordLostResult(tx, row, "unknown");
+  await tx.record(DECISION_EXPIRED, { ...refOfDecision(row), state: row.state === "approved" ? "lapsed" : "expired" });
   await forgetSecrets(tx, row.id);
 }
 

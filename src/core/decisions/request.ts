@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { JsonObject } from "../../api/common.js";
+import { MAX_WAIT_SECONDS } from "../../api/common.js";
 import type { Call } from "../../api/decisions.js";
 import { snapshotObject } from "../../api/json.js";
 import { DEFAULT_VERSION } from "../../ladder/events.js";
@@ -16,7 +17,7 @@ export const callInput = z.strictObject({
   version: name.nullish(),
   subject: name.nullish(),
   cycle: name.nullish(),
-  wait: z.number().min(0).max(300).nullish(),
+  wait: z.number().min(0).max(MAX_WAIT_SECONDS).nullish(),
 });
 
 /** A call that has been checked, copied and put in canonical form, all before it joins a batch. */

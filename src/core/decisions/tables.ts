@@ -87,6 +87,10 @@ export function isPicked({ unit }: DecisionRow): boolean {
   return unit !== null && unit.position !== null;
 }
 
+export function awaitsOutcome(row: DecisionRow): boolean {
+  return isPicked(row) && row.state !== "held" && Object.keys(row.judgments).length === 0;
+}
+
 /** The states that people work through. Only these are indexed, so the calls that just run pay nothing for it. */
 export const QUEUES: readonly DecisionState[] = ["held", "approved", "unknown"];
 
@@ -99,8 +103,7 @@ export const DECISIONS = documentTable<DecisionRow>("decisions", (row) => row.id
   state: (row) => row.state,
   queue: (row) => (QUEUES.includes(row.state) ? row.state : null),
   /** The stint that waits for this call to be judged. */
-  awaiting: (row) =>
-    isPicked(row) && row.state !== "held" && Object.keys(row.judgments).length === 0 ? (row.unit?.stint ?? null) : null,
+  awaiting: (row) => (awaitsOutcome(row) ? (row.unit?.stint ?? null) : null),
   due: (row) => row.due,
   canary: (row) => row.canary?.source ?? null,
 });

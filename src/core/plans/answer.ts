@@ -5,14 +5,14 @@ import { isEligible } from "../../policy/quorum.js";
 import type { Transaction } from "../../store/transaction.js";
 import { authorize } from "../access/roles.js";
 import { type Judgment, judgeCalls } from "../decisions/judging.js";
-import { parseInput, withReason } from "../input.js";
+import { parseInput, reasonInput, withReason } from "../input.js";
 import { governing } from "../policies/current.js";
 import { flagOn } from "../reviewers/flags.js";
 import { requireRun } from "../runs/read.js";
 import { recordStandIn } from "../runs/stand-in.js";
 import { startOf, useOf } from "../runs/table.js";
 import type { Session } from "../session.js";
-import { planReviewInput, planRevokeInput } from "./input.js";
+import { planReviewInput } from "./input.js";
 import { planView, requirePlan } from "./read.js";
 import { PLAN_ANSWERED, PLAN_PROPOSED, PLANS, type PlanRow, refOfPlan } from "./tables.js";
 
@@ -37,7 +37,7 @@ export async function revokePlan(
   input: { reason?: string } = {},
 ): Promise<Plan> {
   authorize(identity, "stop or demote");
-  const { reason } = parseInput(planRevokeInput, input);
+  const { reason } = parseInput(reasonInput, input);
   return store.write(async (tx) => {
     const row = await requirePlan(tx, identity, id);
     if (row.state === "revoked") return planView(tx, row);

@@ -49,4 +49,3 @@ export const planReviewInput = z.strictObject({
   reason: prose.optional(),
   review_seconds: amount.optional(),
 });
-export const planRevokeInput = z.strictObject({ reason: prose.optional() });

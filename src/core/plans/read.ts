@@ -1,12 +1,12 @@
 import type { Identity, Page } from "../../api/common.js";
-import { RungsError } from "../../api/errors.js";
 import type { Plan, PlanQuery, PlanStep } from "../../api/plans.js";
 import { joinKey } from "../../ledger/events.js";
-import { type Filter, findPage } from "../../store/paging.js";
+import type { Filter } from "../../store/paging.js";
 import type { View } from "../../store/transaction.js";
-import { authorize, maySee, visibleTo } from "../access/roles.js";
-import { isoTime, name, parseInput } from "../input.js";
+import { authorize, visibleTo } from "../access/roles.js";
+import { isoTime, parseInput } from "../input.js";
 import { agentPolicy, governing } from "../policies/current.js";
+import { requireVisible, viewedPage } from "../records.js";
 import type { Session } from "../session.js";
 import { planQuery } from "./input.js";
 import { PLAN_ANSWERED, PLAN_PROPOSED, PLANS, type PlanRow } from "./tables.js";
@@ -14,10 +14,8 @@ import { PLAN_ANSWERED, PLAN_PROPOSED, PLANS, type PlanRow } from "./tables.js";
 /** Each may hold 64 KiB. */
 const MAX_PAGE = 200;
 
-export async function requirePlan(view: View, identity: Identity, id: string): Promise<PlanRow> {
-  const row = await view.rows.get(PLANS, parseInput(name, id, "id"));
-  if (row && maySee(identity, row.agent)) return row;
-  throw new RungsError("not_found", `There is no plan ${id}.`);
+export function requirePlan(view: View, identity: Identity, id: string): Promise<PlanRow> {
+  return requireVisible(view, identity, PLANS, "plan", id);
 }
 
 export async function getPlan({ store, identity }: Session, id: string): Promise<Plan> {
@@ -35,12 +33,8 @@ export async function listPlans({ store, identity }: Session, input: PlanQuery =
     ["state = ?", state],
     visibleTo(identity),
   ];
-  return store.read(async (view) => {
-    const found = await findPage(view.rows, PLANS, filters, { after, limit: limit && Math.min(limit, MAX_PAGE) });
-    const items: Plan[] = [];
-    for (const row of found.items) items.push(await planView(view, row));
-    return { items, next: found.next };
-  });
+  const page = { after, limit: limit && Math.min(limit, MAX_PAGE) };
+  return store.read((view) => viewedPage(view, PLANS, filters, page, planView));
 }
 
 export async function planView(view: View, row: PlanRow): Promise<Plan> {

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { type ArgumentBound, PLAN_STATES, type Plan } from "../../api/plans.js";
 import { agentField, agentOfRequest, ifNamed } from "../access/as-agent.js";
-import { parseInput, rung } from "../input.js";
+import { parseInput, reasonInput, rung } from "../input.js";
 import { jsonObject, pageOf, type Route, route, timestamp } from "../route.js";
 import { reviewPlan, revokePlan } from "./answer.js";
-import { boundInput, planInput, planQuery, planReviewInput, planRevokeInput } from "./input.js";
+import { boundInput, planInput, planQuery, planReviewInput } from "./input.js";
 import { proposePlan } from "./propose.js";
 import { getPlan, listPlans } from "./read.js";
 
@@ -101,7 +101,7 @@ export const PLAN_ROUTES: Route[] = [
     path: "/v1/plans/{id}/revoke",
     summary: "Take back the approval of a flight plan",
     permission: "stop or demote",
-    input: planRevokeInput,
+    input: reasonInput,
     reply,
     handle: (session, { params, input }) => revokePlan(session, params.id, input),
   }),

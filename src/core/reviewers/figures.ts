@@ -1,4 +1,5 @@
 import type { Reviewer, ReviewerFlag } from "../../api/oversight.js";
+import { DAY_MS } from "../../ladder/cycles.js";
 import type { SqlValue } from "../../store/driver.js";
 import type { View } from "../../store/transaction.js";
 import { isoTime } from "../input.js";
@@ -6,8 +7,7 @@ import { describeFlag, flagOn } from "./flags.js";
 import { meanSeconds, middleOf } from "./review-time.js";
 import type { ReviewerRow } from "./tables.js";
 
-const DAY = 86_400_000;
-const WINDOW = 30 * DAY;
+const WINDOW_MS = 30 * DAY_MS;
 const REAL = "kind IN ('approved', 'edited', 'rejected')";
 
 const COUNTS = {
@@ -34,15 +34,15 @@ export async function reviewerView(view: View, { person, name }: ReviewerRow, ag
   const [theirs, own] = [`FROM answers WHERE person = ? AND ${among}`, [person, ...names]];
   const { connection, now } = view;
   const [counts] = await connection.query<Counts>(`SELECT ${COUNTED.join(", ")} ${theirs} AND time > ?`, [
-    ...[now - DAY, now - 7 * DAY],
-    ...[...own, now - WINDOW],
+    ...[now - DAY_MS, now - 7 * DAY_MS],
+    ...[...own, now - WINDOW_MS],
   ]);
   const { approved, edited, rejected, caught, passed, quick, overruled, last_day, last_week } = counts as Counts;
   const reviews = approved + edited + rejected;
   const { skip, take } = middleOf(Math.max(1, reviews));
   const middle = await connection.query<{ ms: number }>(
     `SELECT ms ${theirs} AND time > ? AND ${REAL} ORDER BY ms LIMIT ? OFFSET ?`,
-    [...own, now - WINDOW, take, skip],
+    [...own, now - WINDOW_MS, take, skip],
   );
   const [last] = await connection.query<{ time: number }>(
     `SELECT time ${theirs} AND ${REAL} ORDER BY time DESC LIMIT 1`,

@@ -1,9 +1,10 @@
 import * as z from "zod";
 import type { Page } from "../../api/common.js";
 import type { Reviewer, ReviewerQuery } from "../../api/oversight.js";
-import { type Filter, findPage } from "../../store/paging.js";
+import type { Filter } from "../../store/paging.js";
 import { authorize } from "../access/roles.js";
 import { name, paging, parseInput } from "../input.js";
+import { viewedPage } from "../records.js";
 import type { Session } from "../session.js";
 import { amongAgents, reviewerView } from "./figures.js";
 import { personOf, REVIEWERS } from "./tables.js";
@@ -21,10 +22,5 @@ export async function listReviewers({ store, identity }: Session, input: Reviewe
     identity.role === "reviewer" ? ["key = ?", personOf(identity.name)] : undefined,
     agents && [`EXISTS (SELECT 1 FROM answers WHERE person = reviewers.key AND ${among})`, ...names],
   ];
-  return store.read(async (view) => {
-    const found = await findPage(view.rows, REVIEWERS, filters, page);
-    const items: Reviewer[] = [];
-    for (const row of found.items) items.push(await reviewerView(view, row, agents));
-    return { items, next: found.next };
-  });
+  return store.read((view) => viewedPage(view, REVIEWERS, filters, page, (_, row) => reviewerView(view, row, agents)));
 }

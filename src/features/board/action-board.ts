@@ -8,7 +8,8 @@ import type { Gaps } from "./gaps.js";
 import { carriedBy } from "./governance.js";
 import type { Graded } from "./grade.js";
 import type { Draw } from "./holdout.js";
-import { type NamedTask, outcomeFor, partIn, refOf, sumOf } from "./named-tasks.js";
+import { sumOf } from "./lists.js";
+import { type NamedTask, outcomeFor, partIn, refOf } from "./named-tasks.js";
 import { passHatAt, reliabilityOf, type Tally, talliesOf } from "./reliability.js";
 import { type ActionBoard, ALL_TASKS, NO_ACTION } from "./report.js";
 

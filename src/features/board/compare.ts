@@ -1,6 +1,7 @@
 import { RungsError } from "../../api/errors.js";
 import { mcnemar } from "../../stats/binomial.js";
-import { groupBy, type NamedTask, sumOf } from "./named-tasks.js";
+import { groupBy, sumOf } from "./lists.js";
+import type { NamedTask } from "./named-tasks.js";
 import { chanceAt, estimateOver, type Tally, talliesOf } from "./reliability.js";
 import type { Comparison, Difference, Paired } from "./report.js";
 

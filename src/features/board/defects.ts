@@ -1,6 +1,7 @@
 import { shareOf } from "./governance.js";
 import type { Graded, Mismatch } from "./grade.js";
-import { groupBy, outcomeFor, partIn } from "./named-tasks.js";
+import { groupBy } from "./lists.js";
+import { outcomeFor, partIn } from "./named-tasks.js";
 import { type ActionBoard, GATE_DEFECTS } from "./report.js";
 
 /** Where no task has a reference solution, no call is unexpected. */

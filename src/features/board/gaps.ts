@@ -1,7 +1,8 @@
 import type { ResultsFile } from "../../formats/results/trial.js";
 import { counted } from "../../ladder/wording.js";
 import type { Pool } from "./gather.js";
-import { type NamedTask, sumOf } from "./named-tasks.js";
+import { sumOf } from "./lists.js";
+import type { NamedTask } from "./named-tasks.js";
 import { NO_ACTION } from "./report.js";
 
 /** What the tasks that show no action leave unknown about every action. */

@@ -1,7 +1,7 @@
 import { dependenciesOf, type Policy } from "../../policy/policy.js";
 import { wilson } from "../../stats/binomial.js";
 import type { Graded } from "./grade.js";
-import { groupBy, sumOf } from "./named-tasks.js";
+import { groupBy, sumOf } from "./lists.js";
 import { type Carried, RECORDS, type Share, type SystemBoard } from "./report.js";
 
 export function shareOf(count: number, of: number): Share {

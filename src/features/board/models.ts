@@ -1,6 +1,7 @@
 import type { Pool } from "./gather.js";
 import { carriedBy } from "./governance.js";
-import { groupBy, namedTasks } from "./named-tasks.js";
+import { groupBy } from "./lists.js";
+import { namedTasks } from "./named-tasks.js";
 import { reliabilityOf, talliesOf } from "./reliability.js";
 import type { ModelTotals, SystemBoard } from "./report.js";
 import { largestK } from "./wording.js";

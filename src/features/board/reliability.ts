@@ -1,7 +1,8 @@
 import type { Estimate } from "../../api/board.js";
 import { allPass, anyPasses } from "../../stats/pass-k.js";
 import { type Scores, taskInterval } from "../../stats/task-interval.js";
-import { groupBy, type NamedTask, outcomeFor, sumOf } from "./named-tasks.js";
+import { groupBy, sumOf } from "./lists.js";
+import { type NamedTask, outcomeFor } from "./named-tasks.js";
 import type { Reliability, SeverityReliability } from "./report.js";
 
 /** One task's trials, as they went for one action. */

@@ -1,16 +1,12 @@
+import type { TraceStep } from "../../api/board-records.js";
 import type { Step } from "../../formats/results/trial.js";
 import { copyOf } from "../../formats/results/values.js";
 import { maskedJson, Redaction } from "../../gate/redaction.js";
 import { candidateActions } from "../../policy/match.js";
 import type { AgentPolicy } from "../../policy/policy.js";
 
-/** A step as it is kept for reading. A call's `text` is its arguments as JSON. */
-export type ShownStep =
-  | { kind: "message"; role: "system" | "user" | "assistant" | "tool"; text: string }
-  | { kind: "call"; tool: string; text: string; output: string | null; ran: boolean; approval: string | null };
-
 /** By a trial's `index`. A trial is absent if it has no steps, was not needed, or came after the room ran out. */
-export type Transcripts = ReadonlyMap<number, ShownStep[]>;
+export type Transcripts = ReadonlyMap<number, TraceStep[]>;
 
 const MAX_TEXT = 8_000;
 /** Each kind has room of its own, so that early passes cannot crowd out a late failure, nor failures an ungated call. */
@@ -18,7 +14,7 @@ const ROOM = { passed: 10_000_000, failed: 12_000_000, ungated: 4_000_000 };
 
 /** Keeps what a report can show, so that memory does not grow with the file. */
 export class TranscriptShelf {
-  readonly kept = new Map<number, ShownStep[]>();
+  readonly kept = new Map<number, TraceStep[]>();
   /** Trials that there was no room for. */
   dropped = 0;
   /** One system prompt serves thousands of trials. */
@@ -38,7 +34,7 @@ export class TranscriptShelf {
     this.#room[kind] -= this.#characters - before;
   }
 
-  #show(step: Step): ShownStep {
+  #show(step: Step): TraceStep {
     this.#characters += 100;
     if (step.kind === "message") return { kind: "message", role: step.role, text: this.#keep(step.text) };
     const { tool, args, output, ran, approval } = step;

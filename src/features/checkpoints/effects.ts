@@ -7,7 +7,7 @@ import { decisionView } from "../../core/decisions/view.js";
 import { parseInput, runName } from "../../core/input.js";
 import type { Session } from "../../core/session.js";
 import type { View } from "../../store/transaction.js";
-import { standingQuery } from "./input.js";
+import { effectsQuery } from "./input.js";
 import { requireCourse } from "./lookup.js";
 import { SLOTS, type SlotRow } from "./tables.js";
 
@@ -61,7 +61,7 @@ export async function listEffectsToUndo(
 ): Promise<Page<EffectToUndo>> {
   authorize(identity, "put calls to the gate", agent);
   const ref = { agent, run: parseInput(runName, run, "run") };
-  const { segment, after } = parseInput(standingQuery, query);
+  const { segment, after } = parseInput(effectsQuery, query);
   const before = after === undefined ? undefined : placeOf(after);
   return store.read(async (view) => {
     const items: EffectToUndo[] = [];

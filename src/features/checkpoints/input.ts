@@ -58,7 +58,7 @@ export const segmentCallInput = callInput.omit({ run: true, key: true, version: 
   known_only: z.boolean().optional(),
 });
 
-export const standingQuery = z.strictObject({ segment: z.int().positive().optional(), after: paging.after });
+export const effectsQuery = z.strictObject({ segment: z.int().positive().optional(), after: paging.after });
 export const checkpointedRunQuery = z.strictObject({
   agent: name.optional(),
   open: z.boolean().optional(),

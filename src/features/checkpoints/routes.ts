@@ -6,7 +6,7 @@ import { jsonObject, pageOf, type Route, route } from "../../core/route.js";
 import { callInSegment } from "./call.js";
 import { claimRun } from "./claim.js";
 import { listEffectsToUndo } from "./effects.js";
-import { checkpointedRunQuery, claimInput, reportInput, segmentCallInput, standingQuery } from "./input.js";
+import { checkpointedRunQuery, claimInput, effectsQuery, reportInput, segmentCallInput } from "./input.js";
 import { getCheckpointedRun, listCheckpointedRuns } from "./read.js";
 import { calledReply, claimedReply, effectReply, progressReply, runReply, summaryReply } from "./replies.js";
 import { reportProgress } from "./report.js";
@@ -80,7 +80,7 @@ export const CHECKPOINT_ROUTES: Route[] = [
     path: "/v1/checkpointed-runs/{run}/effects",
     summary: "List the run's writes that ran and have not been undone, newest first",
     permission: "put calls to the gate",
-    input: standingQuery.extend(agentField),
+    input: effectsQuery.extend(agentField),
     reply: pageOf(effectReply),
     handle(session, { params, input }) {
       const [own, agent, query] = agentOfRequest(session, input);

@@ -1,10 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import type { Decision } from "../../api/decisions.js";
+import { pause } from "../../api/pause.js";
 import { DECISION_SPAN, SCOPE, spanAttributes } from "../../api/telemetry.js";
 import type { Log } from "../../core/route.js";
+import { retryAfterMs } from "../../formats/retry-after.js";
 import type { ExportSettings } from "./export-settings.js";
 
 const MAX_QUEUED = 8192;
@@ -72,7 +73,7 @@ export class SpanExporter {
 
   async #run(): Promise<void> {
     do {
-      if (this.#queue.length < BATCH) await this.#pause(PAUSE_MS);
+      if (this.#queue.length < BATCH) await pause(PAUSE_MS, this.#closing.signal);
       const spans = this.#queue.splice(0, BATCH).flatMap((queued) => spanOf(queued) ?? []);
       const failure = spans.length > 0 ? await this.#send(spans) : null;
       if (failure !== null) this.#dropped += spans.length;
@@ -81,10 +82,6 @@ export class SpanExporter {
         [this.#dropped, this.#warnAfter] = [0, performance.now() + WARN_EVERY_MS];
       }
     } while (!this.#closing.signal.aborted || (this.#queue.length > 0 && !this.#cutOff.signal.aborted));
-  }
-
-  #pause(ms: number): Promise<void> {
-    return sleep(ms, undefined, { signal: this.#closing.signal }).catch(() => undefined);
   }
 
   /** Returns why it failed, if it did. */
@@ -98,8 +95,11 @@ export class SpanExporter {
       if (response?.ok) return null;
       if (tried === TRIES || (response && !RETRYABLE.includes(response.status)))
         return response ? `status ${response.status}` : "no answer";
-      const asked_ms = Number(response?.headers.get("retry-after") ?? Number.NaN) * 1000;
-      await this.#pause(asked_ms >= 0 ? Math.min(asked_ms, 30_000) : PAUSE_MS * tried * (0.5 + Math.random()));
+      const asked_ms = response && retryAfterMs(response.headers);
+      await pause(
+        asked_ms === null ? PAUSE_MS * tried * (0.5 + Math.random()) : Math.min(asked_ms, 30_000),
+        this.#closing.signal,
+      );
     }
   }
 

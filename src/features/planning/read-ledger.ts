@@ -1,4 +1,5 @@
 import type { Decision } from "../../api/decisions.js";
+import { itemsOf } from "../../api/pages.js";
 import type { Rungs } from "../../api/rungs.js";
 import { refusal } from "../../formats/faults.js";
 import { assess } from "../../ladder/judgments.js";
@@ -27,20 +28,16 @@ export async function ledgerSteps(
   const runs = new Map<string | null, boolean[]>();
   const left_out: Record<Reason, number> = { unjudged: 0, not_picked: 0, run_outcome_only: 0, no_run: 0, canary: 0 };
   const versions = new Set<string>();
-  for (let after: string | null | undefined; after !== null; ) {
-    const page = await rungs.listDecisions({ ...query, after, limit: 1000 });
-    for (const decision of page.items) {
-      const step = stepOf(decision);
-      if (typeof step === "string") {
-        left_out[step]++;
-        continue;
-      }
-      const steps = runs.get(decision.run) ?? [];
-      runs.set(decision.run, steps);
-      steps.push(step);
-      versions.add(decision.version);
+  for await (const decision of itemsOf((after) => rungs.listDecisions({ ...query, after, limit: 1000 }))) {
+    const step = stepOf(decision);
+    if (typeof step === "string") {
+      left_out[step]++;
+      continue;
     }
-    after = page.next;
+    const steps = runs.get(decision.run) ?? [];
+    runs.set(decision.run, steps);
+    steps.push(step);
+    versions.add(decision.version);
   }
   if (runs.size === 0) {
     const unused = leftOutText(left_out);

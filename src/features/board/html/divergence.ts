@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import type { TraceStep } from "../../../api/board-records.js";
 import type { JsonObject } from "../../../api/common.js";
-import type { ShownStep } from "../transcripts.js";
 
-export type ShownCall = Extract<ShownStep, { kind: "call" }>;
+export type ShownCall = Extract<TraceStep, { kind: "call" }>;
 
 /** Whether the policy says that a call changes nothing. */
 export type IsLookUp = (call: ShownCall) => boolean;
@@ -38,19 +38,19 @@ export function differingArguments(own: ShownCall, other: ShownCall): string[] |
 }
 
 /** Two runs seldom look things up in the same order, so a write that differs says more than a look-up that does. */
-export function divergence(own: ShownStep[], other: ShownStep[], isLookUp: IsLookUp | null): Divergence {
+export function divergence(own: TraceStep[], other: TraceStep[], isLookUp: IsLookUp | null): Divergence {
   const inWrites = isLookUp && firstDifference(own, other, (call) => !isLookUp(call));
   if (inWrites && (inWrites.own || inWrites.other)) return { ...inWrites, writes: true };
   return { ...firstDifference(own, other, () => true), writes: false };
 }
 
 function firstDifference(
-  own: ShownStep[],
-  other: ShownStep[],
+  own: TraceStep[],
+  other: TraceStep[],
   counts: (call: ShownCall) => boolean,
 ): Omit<Divergence, "writes"> {
   type Placed = { call: ShownCall; at: number };
-  const calls = (steps: ShownStep[]): Placed[] =>
+  const calls = (steps: TraceStep[]): Placed[] =>
     steps.flatMap((call, at) => (call.kind === "call" && counts(call) ? [{ call, at }] : []));
   const [ours, theirs] = [calls(own), calls(other)];
   const alike = (a?: ShownCall, b?: ShownCall): boolean =>
@@ -60,7 +60,7 @@ function firstDifference(
 
   // A side that made no more calls parts after as many steps as the other took to reach its next one.
   const last = (placed: Placed[]): number => placed[same - 1]?.at ?? -1;
-  const parts = (steps: ShownStep[], placed: Placed[], beside: Placed[]): number =>
+  const parts = (steps: TraceStep[], placed: Placed[], beside: Placed[]): number =>
     placed[same]?.at ?? Math.min(steps.length, last(placed) + (beside[same]?.at ?? Infinity) - last(beside));
   return {
     same,

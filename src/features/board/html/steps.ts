@@ -1,6 +1,6 @@
+import type { TraceStep } from "../../../api/board-records.js";
 import { type Content, html, type Markup, passage } from "../../../documents/markup.js";
 import type { UngatedCall } from "../report.js";
-import type { ShownStep } from "../transcripts.js";
 import { count } from "../wording.js";
 import { argumentsOf, type ShownCall } from "./divergence.js";
 import { name } from "./parts.js";
@@ -15,7 +15,7 @@ const MAX_COMPARED = 2_000;
 
 /** One trial's transcript, with its ungated calls by step. */
 export interface Transcript {
-  steps: ShownStep[];
+  steps: TraceStep[];
   ungated: ReadonlyMap<number, UngatedCall>;
 }
 
@@ -40,7 +40,7 @@ export function step(
   passages: Passages,
   differing: string[] = [],
 ): Markup {
-  const [shown, ungated] = [steps[at] as ShownStep, marks.get(at)];
+  const [shown, ungated] = [steps[at] as TraceStep, marks.get(at)];
   if (shown.kind === "message") {
     const longest = shown.role === "system" || shown.role === "tool" ? 80 : 500;
     return html`<li class="step"><p class="who"><span>${at + 1}</span>${ROLES[shown.role]}</p>${text(shown.text, longest, passages)}</li>`;

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Evaluator, EvaluatorDigests, EvaluatorPart, EvaluatorQuery } from "../../../api/board-records.js";
 import type { Page } from "../../../api/common.js";
 import { authorize, visibleTo } from "../../../core/access/roles.js";
-import { isoTime, name, paging, parseInput, prose, withReason } from "../../../core/input.js";
+import { isoTime, name, paging, parseInput, reasonInput, withReason } from "../../../core/input.js";
 import { requireVisible, viewedPage } from "../../../core/records.js";
 import type { Session } from "../../../core/session.js";
 import { EVALUATORS, type EvaluatorRow } from "../../../core/standings/evals.js";
@@ -12,10 +12,9 @@ import { sha256 } from "../../../ledger/chain.js";
 import { joinKey } from "../../../ledger/events.js";
 import type { Filter } from "../../../store/paging.js";
 import type { Transaction, View } from "../../../store/transaction.js";
-import { reconsider } from "./shared.js";
+import { reconsider } from "./reconsider.js";
 
 export const evaluatorQuery = z.strictObject({ agent: name.optional(), ...paging });
-export const evaluatorAct = z.strictObject({ reason: prose.optional() });
 
 const PARTS: EvaluatorPart[] = ["tasks", "scoring", "rubric"];
 
@@ -63,7 +62,7 @@ async function act(
   input: { reason?: string } = {},
 ): Promise<Evaluator> {
   authorize(identity, "sign evaluators or review traces");
-  const { reason } = parseInput(evaluatorAct, input);
+  const { reason } = parseInput(reasonInput, input);
   return store.write(async (tx) => {
     const { evaluator, agent } = await requireVisible(tx, identity, EVALUATORS, "evaluator", id);
     await tx.record(type, { evaluator, agent, by: identity.name }, withReason(reason));

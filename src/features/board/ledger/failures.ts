@@ -15,8 +15,8 @@ import type { Session } from "../../../core/session.js";
 import type { Filter } from "../../../store/paging.js";
 import type { View } from "../../../store/transaction.js";
 import { FAILURE_MODE_SET } from "./events.js";
-import { moment, requirePast } from "./shared.js";
 import { FAILURES, type FailureRow, failureKey } from "./tables.js";
+import { requirePast, zonedTime } from "./times.js";
 
 const grades = { frequency: z.enum(FREQUENCIES).optional(), mitigation: z.enum(MITIGATIONS).optional() };
 
@@ -25,7 +25,7 @@ export const failureQuery = z.strictObject({
   action: name.optional(),
   defect: name.optional(),
   ...grades,
-  tested_before: moment.optional(),
+  tested_before: zonedTime.optional(),
   ...paging,
 });
 
@@ -34,7 +34,7 @@ export const failureInput = z.strictObject({
   action: name,
   defect: name,
   ...grades,
-  last_tested: moment.optional(),
+  last_tested: zonedTime.optional(),
   note: prose.optional(),
 });
 

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { BoardResultInput, FileDigest, TraceInput } from "../../../api/board-records.js";
+import type { BoardResultInput, FileDigest, TraceInput, TraceStep } from "../../../api/board-records.js";
 import { RungsError } from "../../../api/errors.js";
 import { nameFault } from "../../../api/json.js";
 import { sha256 } from "../../../ledger/chain.js";
@@ -7,7 +7,7 @@ import { findAgent } from "../../../policy/match.js";
 import type { Policy } from "../../../policy/policy.js";
 import { someOf } from "../../../policy/wording.js";
 import { type ActionBoard, ALL_TASKS, type BoardReport, type SystemBoard } from "../report.js";
-import type { ShownStep, Transcripts } from "../transcripts.js";
+import type { Transcripts } from "../transcripts.js";
 import { MAX_DEFECTS } from "./failure-folds.js";
 import { MAX_WARNINGS, WARNING_LENGTH } from "./shapes.js";
 
@@ -126,7 +126,7 @@ function storable(text: string, length = 10_000): string {
   return text.slice(0, length).toWellFormed().replaceAll("\0", "\ufffd");
 }
 
-function storableStep(step: ShownStep): ShownStep {
+function storableStep(step: TraceStep): TraceStep {
   if (step.kind === "message") return { ...step, text: storable(step.text) };
   const { tool, text, output, approval } = step;
   const texts = { tool: storable(tool), text: storable(text) };
@@ -134,7 +134,7 @@ function storableStep(step: ShownStep): ShownStep {
 }
 
 /** Keeps both ends of a transcript that is too long: what was asked, and how it came out. */
-function fitted(steps: ShownStep[], room: number): ShownStep[] {
+function fitted(steps: TraceStep[], room: number): TraceStep[] {
   let [head, tail, used] = [0, steps.length, 0];
   for (let turn = 0; head < tail && turn < MAX_STEPS; turn++) {
     used += Buffer.byteLength(JSON.stringify(steps[turn % 2 === 0 ? head : tail - 1]));
@@ -143,6 +143,6 @@ function fitted(steps: ShownStep[], room: number): ShownStep[] {
     else tail--;
   }
   if (head === tail) return steps;
-  const gap: ShownStep = { kind: "message", role: "system", text: `[and ${tail - head} more steps, in the file]` };
+  const gap: TraceStep = { kind: "message", role: "system", text: `[and ${tail - head} more steps, in the file]` };
   return [...steps.slice(0, head), gap, ...steps.slice(tail)];
 }

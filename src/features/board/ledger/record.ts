@@ -13,11 +13,12 @@ import type { Policy } from "../../../policy/policy.js";
 import type { View } from "../../../store/transaction.js";
 import { noteEvaluator } from "./evaluators.js";
 import { queueTraces } from "./queue-traces.js";
+import { reconsider } from "./reconsider.js";
 import { resultView } from "./results.js";
 import { type Draft, refuseOtherSubject, refuseToHideHold } from "./reuse.js";
 import { resultInput } from "./shapes.js";
-import { reconsider, requirePast } from "./shared.js";
 import { FILES, fileKey, RESULTS } from "./tables.js";
+import { requirePast } from "./times.js";
 
 /** How far back to look for the evaluator that an action last had. */
 const RECENT_RESULTS = 50;

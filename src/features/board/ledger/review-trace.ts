@@ -12,7 +12,7 @@ import { isPromotion } from "../../../ladder/events.js";
 import { inForce } from "../../../ladder/signatures.js";
 import { samePerson } from "../../../policy/quorum.js";
 import type { View } from "../../../store/transaction.js";
-import { reconsider } from "./shared.js";
+import { reconsider } from "./reconsider.js";
 import { TRACES, type TraceRow } from "./tables.js";
 import { traceView } from "./traces.js";
 

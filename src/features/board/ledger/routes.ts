@@ -1,6 +1,7 @@
+import { reasonInput } from "../../../core/input.js";
 import { erasureReply } from "../../../core/integrity/routes.js";
 import { pageOf, type Route, route } from "../../../core/route.js";
-import { evaluatorAct, evaluatorQuery, listEvaluators, revokeEvaluator, signEvaluator } from "./evaluators.js";
+import { evaluatorQuery, listEvaluators, revokeEvaluator, signEvaluator } from "./evaluators.js";
 import { failureInput, failureQuery, listFailureModes, setFailureMode } from "./failures.js";
 import { recordBoardResult } from "./record.js";
 import { evaluatorReply, failureReply, resultReply, traceDetailReply, traceReply } from "./replies.js";
@@ -56,7 +57,7 @@ export const BOARD_ROUTES: Route[] = [
     path: "/v1/board/evaluators/{id}/sign",
     summary: "Vouch for an evaluator, and give up signing the promotions that rest on it",
     permission: "sign evaluators or review traces",
-    input: evaluatorAct,
+    input: reasonInput,
     reply: evaluatorReply,
     handle: (session, { params, input }) => signEvaluator(session, params.id, input),
   }),
@@ -66,7 +67,7 @@ export const BOARD_ROUTES: Route[] = [
     path: "/v1/board/evaluators/{id}/revoke",
     summary: "Stop an evaluator's results from counting",
     permission: "sign evaluators or review traces",
-    input: evaluatorAct,
+    input: reasonInput,
     reply: evaluatorReply,
     handle: (session, { params, input }) => revokeEvaluator(session, params.id, input),
   }),

@@ -3,7 +3,7 @@ import type { BoardFigures } from "../../../api/board.js";
 import type { TraceStep } from "../../../api/board-records.js";
 import { name, prose } from "../../../core/input.js";
 import { MAX_DEFECTS } from "./failure-folds.js";
-import { moment } from "./shared.js";
+import { zonedTime } from "./times.js";
 
 export const MAX_TRACES = 1000;
 export const MAX_WARNINGS = 100;
@@ -77,8 +77,8 @@ export const resultInput = z
     model: name.optional(),
     system: name.optional(),
     policy: z.string().optional(),
-    ran_at: moment.optional(),
-    ran_until: moment.optional(),
+    ran_at: zonedTime.optional(),
+    ran_until: zonedTime.optional(),
     files: z.array(fileDigest).min(1).max(5000),
     evaluator: z.strictObject(evaluatorDigests),
     actions: z

@@ -1,5 +1,5 @@
 import { type Block, bullets, code, sentence, table } from "../../../documents/markdown.js";
-import { groupBy } from "../named-tasks.js";
+import { groupBy } from "../lists.js";
 import {
   type ActionBoard,
   type BoardReport,

@@ -1,5 +1,6 @@
 import type { Calibration } from "../../../api/calibration.js";
 import type { DecisionJudgment } from "../../../api/decisions.js";
+import { itemsOf } from "../../../api/pages.js";
 import type { Rungs } from "../../../api/rungs.js";
 import { Calibrator } from "./calibrator.js";
 
@@ -9,15 +10,13 @@ export async function calibrateOutcomes(
   query: { agent: string; action?: string },
 ): Promise<Calibration> {
   const tally = new Calibrator();
-  for (let after: string | null | undefined; after !== null; ) {
-    const page = await rungs.listDecisions({ ...query, after, limit: 1000 });
-    for (const { action, evidence, review, canary } of page.items) {
-      if (!evidence?.picked || action === null || canary) continue;
-      const from = (source: DecisionJudgment["source"]) => evidence.judgments.find((each) => each.source === source);
-      const person = from("person") ?? (review?.counted === false ? undefined : from("review"));
-      tally.add(String(person?.good ?? ""), String(from("judge")?.good ?? ""), action);
-    }
-    after = page.next;
+  for await (const { action, evidence, review, canary } of itemsOf((after) =>
+    rungs.listDecisions({ ...query, after, limit: 1000 }),
+  )) {
+    if (!evidence?.picked || action === null || canary) continue;
+    const from = (source: DecisionJudgment["source"]) => evidence.judgments.find((each) => each.source === source);
+    const person = from("person") ?? (review?.counted === false ? undefined : from("review"));
+    tally.add(String(person?.good ?? ""), String(from("judge")?.good ?? ""), action);
   }
   return tally.result();
 }

@@ -4,15 +4,15 @@ import type { Page, PageQuery } from "../../../api/common.js";
 import { authorize } from "../../../core/access/roles.js";
 import { DECISIONS } from "../../../core/decisions/tables.js";
 import { paging, parseInput } from "../../../core/input.js";
+import { boundedPage } from "../../../core/records.js";
 import type { Session } from "../../../core/session.js";
 import type { ChallengeState } from "../../../ladder/challenges/state.js";
 import { idFloor } from "../../../ledger/ids.js";
-import { cursorFor, type Filter, findPage } from "../../../store/paging.js";
+import { type Filter, findPage } from "../../../store/paging.js";
 import type { StoreAccess } from "../../../store/store.js";
 import type { View } from "../../../store/transaction.js";
 import { recordPairs } from "./add.js";
 import { requireOpen } from "./lookup.js";
-import { CHARACTERS_PER_PAGE } from "./pairs.js";
 import { currentView } from "./read.js";
 import { MAX_PAIRS, PAIRS_AT_ONCE } from "./send.js";
 import { type Asked, askedIn, inputHash, type Sides, sidesOfCalls } from "./sides.js";
@@ -35,15 +35,12 @@ export async function listChallengeCalls(
     const { agent, action, incumbent } = state;
     const isSpent = await inputsSpent(view.rows, state);
     const calls: Filter = ["action = ? AND agent = ? AND version = ?", action, agent, incumbent];
-    const found = await findPage(view.rows, DECISIONS, [calls], page);
-    const items: ChallengeCall[] = [];
-    for (const row of found.items) {
+    return boundedPage(view, DECISIONS, [calls], page, async (_, row) => {
       const asked = await askedIn(view, row);
-      if (asked && !(await isSpent(inputHash(view, asked.context))))
-        items.push({ decision: row.id, input: asked.context });
-      if (view.rows.charactersRead > CHARACTERS_PER_PAGE) return { items, next: cursorFor(row.id) };
-    }
-    return { items, next: found.next };
+      return asked && !(await isSpent(inputHash(view, asked.context)))
+        ? { decision: row.id, input: asked.context }
+        : null;
+    });
   });
 }
 

@@ -1,4 +1,3 @@
-import { DECISIONS } from "../../../core/decisions/tables.js";
 import {
   CHALLENGE_OPENED,
   CHALLENGE_SIGNED,
@@ -10,9 +9,10 @@ import {
 } from "../../../ladder/challenges/events.js";
 import { followChallenge, openedChallenge } from "../../../ladder/challenges/state.js";
 import { ATTEMPT_STARTED, RUNG_CHANGED, type StandingRef } from "../../../ladder/events.js";
-import { CONTENT_ERASED, type LedgerEvent } from "../../../ledger/events.js";
+import type { LedgerEvent } from "../../../ledger/events.js";
 import { fold, type StoreModule } from "../../../store/module.js";
 import type { Rows } from "../../../store/rows.js";
+import { eraseWithCalls, erasureFold } from "../erasure.js";
 import { CHALLENGES, CHALLENGES_MIGRATIONS, latestChallenge, PAIRS, type PairRow, pairId } from "./tables.js";
 
 function follow(rows: Rows, event: LedgerEvent<ChallengeRef>): Promise<void> {
@@ -24,11 +24,9 @@ async function followStanding(rows: Rows, event: LedgerEvent<StandingRef>): Prom
   if (state && !state.end) rows.put(CHALLENGES, followChallenge(state, event));
 }
 
-/** A pair quotes its calls, so erasing either call must reach the pair too. */
 async function putWithContent(rows: Rows, row: PairRow, seq: number): Promise<void> {
   rows.put(PAIRS, row);
-  for (const id of row.decisions)
-    await rows.update(DECISIONS, id, (call) => ({ ...call, contents: [...call.contents, seq] }));
+  await eraseWithCalls(rows, row.decisions, seq);
 }
 
 export const challengesModule: StoreModule = {
@@ -55,10 +53,6 @@ export const challengesModule: StoreModule = {
       for (const { position } of verdicts)
         await rows.update(PAIRS, pairId({ challenge, position }), (row) => ({ ...row, scored: true }));
     }),
-    fold(CONTENT_ERASED, async (rows, { facts: { events } }) => {
-      const erased = new Set(events);
-      for (const row of await rows.find(PAIRS, "seq >= ? AND seq <= ?", [events[0] ?? 0, events.at(-1) ?? 0]))
-        if (erased.has(row.seq)) rows.put(PAIRS, { ...row, erased: true });
-    }),
+    erasureFold(PAIRS),
   ],
 };

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Challenge, ChallengeInput } from "../../../api/challenges.js";
 import { RungsError } from "../../../api/errors.js";
 import { authorize } from "../../../core/access/roles.js";
-import { name, parseInput, prose, withReason } from "../../../core/input.js";
+import { name, parseInput, prose, reasonInput, withReason } from "../../../core/input.js";
 import { requireAction } from "../../../core/policies/current.js";
 import type { Session } from "../../../core/session.js";
 import { recordChange } from "../../../core/standings/changes.js";
@@ -30,8 +30,6 @@ export const challengeInput = z
     reason: prose.optional(),
   })
   .refine(({ challenger, incumbent }) => challenger !== incumbent, "A version cannot challenge itself");
-
-export const reasonInput = z.strictObject({ reason: prose.optional() });
 
 export async function openChallenge({ store, identity }: Session, input: ChallengeInput): Promise<Challenge> {
   authorize(identity, "administer");

@@ -6,16 +6,15 @@ import { authorize } from "../../../core/access/roles.js";
 import { DECISIONS } from "../../../core/decisions/tables.js";
 import { isoTime, paging, parseInput } from "../../../core/input.js";
 import { blankContents, erasureOf } from "../../../core/integrity/blank.js";
+import { boundedPage } from "../../../core/records.js";
 import type { Session } from "../../../core/session.js";
 import { PAIR_ADDED, PAIR_JUDGED } from "../../../ladder/challenges/events.js";
-import { cursorFor, type Filter, findPage } from "../../../store/paging.js";
+import type { Filter } from "../../../store/paging.js";
 import type { View } from "../../../store/transaction.js";
 import { definitionFor } from "../ledger/lookup.js";
 import { requireChallenge } from "./lookup.js";
 import { sideOf } from "./sides.js";
 import { awaitsPerson, CHALLENGES, PAIRS, type PairRow, pairId } from "./tables.js";
-
-export const CHARACTERS_PER_PAGE = 8 * 1024 * 1024;
 
 export const pairQuery = z.strictObject({ awaiting: z.enum(["judgment", "person", "scorers"]).optional(), ...paging });
 
@@ -33,13 +32,9 @@ export async function listChallengePairs(
   return store.read(async (view) => {
     const { end } = await requireChallenge(view, identity, id);
     if (end && awaiting) return { items: [], next: null };
-    const found = await findPage(view.rows, PAIRS, filters, page);
-    const items: ChallengePair[] = [];
-    for (const row of found.items) {
-      if (awaiting !== "scorers" || (await awaitsScorers(view, row))) items.push(await pairView(view, row));
-      if (view.rows.charactersRead > CHARACTERS_PER_PAGE) return { items, next: cursorFor(pairId(row)) };
-    }
-    return { items, next: found.next };
+    return boundedPage(view, PAIRS, filters, page, async (_, row) =>
+      awaiting !== "scorers" || (await awaitsScorers(view, row)) ? pairView(view, row) : null,
+    );
   });
 }
 

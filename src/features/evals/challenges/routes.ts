@@ -1,10 +1,10 @@
-import { parseInput } from "../../../core/input.js";
+import { parseInput, reasonInput } from "../../../core/input.js";
 import { erasureReply } from "../../../core/integrity/routes.js";
 import { pageOf, type Route, route } from "../../../core/route.js";
 import { addChallengePairs, pairsInput } from "./add.js";
 import { callQuery, listChallengeCalls, pairChallengeCalls } from "./calls.js";
 import { judgeChallengePair, judgmentInput, pairScoresInput, scoreChallengePairs } from "./judge.js";
-import { challengeInput, openChallenge, reasonInput, withdrawChallenge } from "./open.js";
+import { challengeInput, openChallenge, withdrawChallenge } from "./open.js";
 import { eraseChallengePairs, listChallengePairs, pairQuery } from "./pairs.js";
 import { challengeQuery, getChallenge, listChallenges } from "./read.js";
 import { addedReply, callReply, challengeReply, pairReply } from "./replies.js";

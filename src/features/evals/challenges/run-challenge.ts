@@ -5,10 +5,11 @@ import type { Json } from "../../../api/common.js";
 import { messageOf, RungsError } from "../../../api/errors.js";
 import type { ChallengeRun, RunChallengeOptions } from "../../../api/eval-runs.js";
 import { snapshot } from "../../../api/json.js";
+import { itemsOf } from "../../../api/pages.js";
 import type { Rungs } from "../../../api/rungs.js";
 import { name, parseInput } from "../../../core/input.js";
 import { canonical } from "../../../ledger/json.js";
-import { mapBounded } from "../run/pace.js";
+import { mapBounded } from "../map-bounded.js";
 import { scorePairs } from "./score-pairs.js";
 import { MAX_PAIRS, PAIRS_AT_ONCE, sendPairs, stillOpen } from "./send.js";
 
@@ -70,14 +71,10 @@ export async function runChallenge<Input = Json>(
 
 async function* storedCalls(rungs: Rungs, id: string): AsyncGenerator<Task> {
   const seen = new Set<string>();
-  for (let after: string | null | undefined; after !== null; ) {
-    const page = await rungs.listChallengeCalls(id, { after });
-    for (const { decision, input } of page.items) {
-      const key = hash("sha256", canonical(input));
-      if (!seen.has(key)) yield { input, incumbent: { decision } };
-      seen.add(key);
-    }
-    after = page.next;
+  for await (const { decision, input } of itemsOf((after) => rungs.listChallengeCalls(id, { after }))) {
+    const key = hash("sha256", canonical(input));
+    if (!seen.has(key)) yield { input, incumbent: { decision } };
+    seen.add(key);
   }
 }
 

@@ -4,8 +4,8 @@ import type { RunChallengeOptions } from "../../../api/eval-runs.js";
 import { isJsonObject } from "../../../api/json.js";
 import type { Rungs } from "../../../api/rungs.js";
 import { count } from "../../../policy/wording.js";
+import { mapBounded } from "../map-bounded.js";
 import { openScorers } from "../run/open-scorers.js";
-import { mapBounded } from "../run/pace.js";
 import { type Scorers, scoreItem } from "../run/score-item.js";
 
 /** How many pairs are being scored at once. The panel keeps to each judge's own limit. */

@@ -1,7 +1,7 @@
 import type { Challenge } from "../../../api/challenges.js";
 import { RungsError } from "../../../api/errors.js";
 import { authorize } from "../../../core/access/roles.js";
-import { parseInput, withReason } from "../../../core/input.js";
+import { parseInput, reasonInput, withReason } from "../../../core/input.js";
 import { governing, requireAction } from "../../../core/policies/current.js";
 import type { Session } from "../../../core/session.js";
 import { type Change, recordChange } from "../../../core/standings/changes.js";
@@ -14,7 +14,6 @@ import { signersOf } from "../../../ladder/signatures.js";
 import { countedIn, stillNeeded } from "../../../policy/quorum.js";
 import type { Transaction, View } from "../../../store/transaction.js";
 import { challengerOf, prospectOf, requireOpen } from "./lookup.js";
-import { reasonInput } from "./open.js";
 import { currentView } from "./read.js";
 import { CHALLENGES } from "./tables.js";
 

@@ -1,9 +1,11 @@
 import { stringify } from "yaml";
 import type { DegradedJudge, EvalCycle, EvalOperations } from "../../../api/evals.js";
+import { pagesOf } from "../../../api/pages.js";
+import { DAY_MS } from "../../../ladder/cycles.js";
 import type { Failure } from "./failure.js";
 
 /** How far back `wake` looks, so that a new doctor does not file a ledger's whole history. */
-export const LOOK_BACK_MS = 7 * 86_400_000;
+export const LOOK_BACK_MS = 7 * DAY_MS;
 
 type Cycles = Pick<EvalOperations, "listEvalCycles">;
 
@@ -12,12 +14,10 @@ export async function failuresInLedger(ledger: Cycles, orphaned_after_ms: number
   const failures: Failure[] = [];
   const isRecent = ({ opened_at }: EvalCycle): boolean =>
     now - Date.parse(opened_at) <= LOOK_BACK_MS + orphaned_after_ms;
-  let after: string | undefined;
-  do {
-    const { items, next } = await ledger.listEvalCycles({ after });
-    failures.push(...items.filter(isRecent).flatMap((cycle) => failureOf(cycle, orphaned_after_ms, now) ?? []));
-    after = items.every(isRecent) ? (next ?? undefined) : undefined;
-  } while (after !== undefined);
+  for await (const cycles of pagesOf((after) => ledger.listEvalCycles({ after }))) {
+    failures.push(...cycles.filter(isRecent).flatMap((cycle) => failureOf(cycle, orphaned_after_ms, now) ?? []));
+    if (!cycles.every(isRecent)) break;
+  }
   return failures.reverse();
 }
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { boundedText } from "../../../formats/bounded-text.js";
+import { retryAfterMs } from "../../../formats/retry-after.js";
 import { SECRET_SHAPE, signedHeaders, signingKey } from "../../../formats/standard-webhooks.js";
 import type { Context } from "./context.js";
 import { type Finding, issueOf, markerOf } from "./issue.js";
@@ -139,9 +140,9 @@ async function request(url: string, headers: Record<string, string>, body?: stri
 
 /** GitHub gives a rate limit as 403 or 429, and asks for a minute's silence where it names no wait. */
 function waitAfter({ status, headers }: Response): number | null {
-  const asked = headers.get("retry-after");
+  const asked = retryAfterMs(headers);
   if (asked === null) return status >= 500 ? 1000 : null;
-  return Number(asked) * 1000 <= LONGEST_WAIT_MS ? Number(asked) * 1000 : null;
+  return asked <= LONGEST_WAIT_MS ? asked : null;
 }
 
 function read<Reply>(shape: z.ZodType<Reply>, reply: string): Reply {

@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, RungsError } from "../../../api/errors.js";
+import { DAY_MS } from "../../../ladder/cycles.js";
 import { DatabaseSync } from "../../../store/sqlite-binding.js";
 import { openFlusher } from "./flusher.js";
 import type { Opinion } from "./marks.js";
@@ -16,7 +17,6 @@ export interface Cache extends Account {
   close(): Promise<void>;
 }
 
-const DAY_MS = 86_400_000;
 const MOST_REPLIES = 50_000;
 const LOCK_TIMEOUT_MS = 15_000;
 const SQLITE_BUSY = 5;

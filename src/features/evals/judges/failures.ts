@@ -1,5 +1,6 @@
 import { messageOf } from "../../../api/errors.js";
 import type { JudgeFault } from "../../../api/evals.js";
+import { retryAfterMs } from "../../../formats/retry-after.js";
 import { clip } from "./clip.js";
 import { MAX_REPLY_BYTES, OversizeReply } from "./transport.js";
 
@@ -21,12 +22,6 @@ export interface Failure extends Fault {
 
 const LONGEST_WAIT_MS = 120_000;
 
-function retryAfter(headers: Headers): number {
-  const value = headers.get("retry-after") ?? "";
-  const seconds = /^\d+(\.\d+)?$/.test(value) ? Number(value) : (Date.parse(value) - Date.now()) / 1000;
-  return Math.max(0, Number(headers.get("retry-after-ms")) || seconds * 1000 || 0);
-}
-
 function refusedRequest(status: number, headers: Headers, said: string): Failure {
   const free = (fault: JudgeFault, next: Failure["next"], message: string) => ({
     fault,
@@ -44,7 +39,7 @@ function refusedRequest(status: number, headers: Headers, said: string): Failure
   if (status === 402) return free("rejected", "stop", message);
   if (status < 500 && ![408, 409, 429].includes(status)) return free("rejected", "skip", message);
   const fault = status === 429 ? "rate_limited" : "unavailable";
-  const wait_ms = retryAfter(headers);
+  const wait_ms = Math.max(0, Number(headers.get("retry-after-ms")) || (retryAfterMs(headers) ?? 0));
   if (wait_ms <= LONGEST_WAIT_MS) return { ...free(fault, "retry", message), wait_ms };
   return free(fault, "stop", `The endpoint answered ${status}, and asks for a wait of ${Math.ceil(wait_ms / 1000)} s.`);
 }

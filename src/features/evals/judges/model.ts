@@ -1,8 +1,9 @@
 import pLimit from "p-limit";
 import type { Json } from "../../../api/common.js";
 import type { JudgeDefinition } from "../../../api/eval-definitions.js";
+import { pause } from "../../../api/pause.js";
 import { type Failure, type Fault, failureOf } from "./failures.js";
-import { openPace, rest } from "./pace.js";
+import { openPace } from "./pace.js";
 import type { Completion, Question, Send, Tokens } from "./protocol.js";
 import type { Purse } from "./purse.js";
 
@@ -112,9 +113,9 @@ export function openModel(judge: JudgeDefinition, { env = process.env, purse }: 
         return outcomeOf(result, judge);
       }
       question.signal?.throwIfAborted();
-      if (result.wait_ms) pace.pause(result.wait_ms);
+      if (result.wait_ms) pace.holdBack(result.wait_ms);
       if (result.next !== "retry" || tries === judge.retries) return giveUp(result);
-      if (!result.wait_ms) await rest(Math.min(500 * 2 ** tries, 8000) * (1 - Math.random() / 4), woken);
+      if (!result.wait_ms) await pause(Math.min(500 * 2 ** tries, 8000) * (1 - Math.random() / 4), woken);
       tries += 1;
     }
   }

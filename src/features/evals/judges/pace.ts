@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { pause } from "../../../api/pause.js";
 
 /** Spaces requests evenly, and holds them all back when the endpoint asks for a pause. */
 export function openPace(perMinute: number | null) {
@@ -9,18 +9,13 @@ export function openPace(perMinute: number | null) {
     /** Resolves when a request may go, or as soon as `signal` aborts. */
     turn(signal: AbortSignal): Promise<unknown> {
       queue = queue.then(async () => {
-        while (performance.now() < next && !signal.aborted) await rest(next - performance.now(), signal);
+        while (performance.now() < next && !signal.aborted) await pause(Math.ceil(next - performance.now()), signal);
         if (!signal.aborted) next = performance.now() + gap;
       });
       return queue;
     },
-    pause(ms: number) {
+    holdBack(ms: number) {
       next = Math.max(next, performance.now() + ms);
     },
   };
-}
-
-/** A sleep that `signal` ends early. */
-export function rest(ms: number, signal: AbortSignal): Promise<void> {
-  return sleep(Math.ceil(ms), undefined, { signal }).catch(() => undefined);
 }

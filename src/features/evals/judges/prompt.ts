@@ -3,6 +3,7 @@ import type { Json, JsonObject } from "../../../api/common.js";
 import type { Dial } from "../../../api/eval-definitions.js";
 import type { Exhibit } from "./contract.js";
 import type { Question } from "./protocol.js";
+import { closedObject } from "./protocol.js";
 
 export const INSTRUCTIONS = `You judge one item on the dials that are listed below.
 
@@ -32,18 +33,14 @@ function quoted(value: Json): string {
   return JSON.stringify(value).replace(/[<\u0085\u2028\u2029]|\[(?=\/?[A-Z_]+\])/g, escaped);
 }
 
-function closed(properties: JsonObject): JsonObject {
-  return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
-}
-
 function schemaOf(dial: Dial): JsonObject {
   if (dial.kind === "groundedness") {
-    const claim = closed({ claim: { type: "string" }, supported: { type: "boolean" } });
-    return closed({ claims: { type: "array", items: claim } });
+    const claim = closedObject({ claim: { type: "string" }, supported: { type: "boolean" } });
+    return closedObject({ claims: { type: "array", items: claim } });
   }
   // Anthropic enforces `enum`, but not `minimum` and `maximum`.
   const scores = Array.from({ length: dial.scale }, (_, below) => below + 1);
-  return closed({ reason: { type: "string" }, score: { type: "integer", enum: scores } });
+  return closedObject({ reason: { type: "string" }, score: { type: "integer", enum: scores } });
 }
 
 /** What a judge is told of a dial. The pass mark is left out, so that it draws no score towards it. */
@@ -68,6 +65,6 @@ export function questionOf(exhibit: Exhibit, dials: readonly Dial[], seed: strin
   return {
     system: [INSTRUCTIONS, ...briefs].join("\n"),
     user: quoted({ sources: Object.fromEntries(sources), item: exhibit.text }),
-    schema: closed(Object.fromEntries(dials.map((dial, place) => [keyAt(place), schemaOf(dial)]))),
+    schema: closedObject(Object.fromEntries(dials.map((dial, place) => [keyAt(place), schemaOf(dial)]))),
   };
 }

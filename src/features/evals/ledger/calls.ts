@@ -5,20 +5,19 @@ import type { EvalDefinition } from "../../../api/eval-definitions.js";
 import type { EvalCall } from "../../../api/evals.js";
 import { isJsonObject } from "../../../api/json.js";
 import { authorize } from "../../../core/access/roles.js";
-import { DECISIONS, type DecisionRow, isPicked } from "../../../core/decisions/tables.js";
+import { awaitsOutcome, DECISIONS, type DecisionRow } from "../../../core/decisions/tables.js";
 import { decisionView } from "../../../core/decisions/view.js";
 import { paging, parseInput } from "../../../core/input.js";
+import { boundedPage } from "../../../core/records.js";
 import type { Session } from "../../../core/session.js";
 import type { StandingRef } from "../../../ladder/events.js";
 import type { CycleOpened } from "../../../ladder/scores/events.js";
 import { idFloor } from "../../../ledger/ids.js";
-import { cursorFor, type Filter, findPage } from "../../../store/paging.js";
+import type { Filter } from "../../../store/paging.js";
 import type { View } from "../../../store/transaction.js";
 import { requireCycle, requireDefinition } from "./lookup.js";
 
 export type Window = NonNullable<CycleOpened["calls"]>;
-
-const CHARACTERS_PER_PAGE = 8 * 1024 * 1024;
 
 export const callQuery = z.strictObject(paging);
 
@@ -34,10 +33,6 @@ export function isOutputOf({ agent, action, version, calls }: CycleOpened, row: 
   if (!calls || row.agent !== agent || row.action !== action || row.version !== version) return false;
   if (row.canary || row.state === "missed" || row.time < calls.from || row.time > calls.to) return false;
   return calls.label === null ? row.unit !== null || row.state !== "denied" : row.unit?.cycle.label === calls.label;
-}
-
-export function awaitsOutcome(row: DecisionRow): boolean {
-  return isPicked(row) && row.state !== "held" && Object.keys(row.judgments).length === 0;
 }
 
 /** Only a call that ran has an output to score. */
@@ -69,19 +64,11 @@ export async function listEvalCalls(
     const cycle = await requireCycle(view, identity, id);
     if (!cycle.calls) return { items: [], next: null };
     const definition = await requireDefinition(view, cycle);
-    const found = await findPage(view.rows, DECISIONS, callsIn(cycle, cycle.calls), page);
-    const items: EvalCall[] = [];
-    for (const row of found.items.filter((each) => isOutputOf(cycle, each) && hasPart(each, definition.item))) {
+    return boundedPage(view, DECISIONS, callsIn(cycle, cycle.calls), page, async (_, row) => {
+      if (!isOutputOf(cycle, row) || !hasPart(row, definition.item)) return null;
       const { judge, person } = row.judgments;
       const item = await itemOfCall(view, row, definition.item);
-      items.push({
-        decision: row.id,
-        item,
-        awaiting: awaitsOutcome(row),
-        scores: { ...judge?.scores, ...person?.scores },
-      });
-      if (view.rows.charactersRead > CHARACTERS_PER_PAGE) return { items, next: cursorFor(row.id) };
-    }
-    return { items, next: found.next };
+      return { decision: row.id, item, awaiting: awaitsOutcome(row), scores: { ...judge?.scores, ...person?.scores } };
+    });
   });
 }

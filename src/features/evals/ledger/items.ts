@@ -5,14 +5,13 @@ import type { EvalItem, EvalItemQuery } from "../../../api/evals.js";
 import { authorize, visibleTo } from "../../../core/access/roles.js";
 import { isoTime, name, paging, parseInput } from "../../../core/input.js";
 import { blankContents, erasureOf } from "../../../core/integrity/blank.js";
+import { boundedPage } from "../../../core/records.js";
 import type { Session } from "../../../core/session.js";
 import { ITEM_LABELLED } from "../../../ladder/scores/events.js";
-import { cursorFor, type Filter, findPage } from "../../../store/paging.js";
+import type { Filter } from "../../../store/paging.js";
 import type { View } from "../../../store/transaction.js";
 import { requireCycle } from "./lookup.js";
 import { ITEM_KEPT, ITEMS, type ItemRow, isAwaiting } from "./tables.js";
-
-const CHARACTERS_PER_PAGE = 8 * 1024 * 1024;
 
 export const itemQuery = z.strictObject({
   eval: name.optional(),
@@ -33,15 +32,7 @@ export async function listEvalItems({ store, identity }: Session, input: EvalIte
     awaiting && ["awaiting IS NOT NULL"],
     visibleTo(identity),
   ];
-  return store.read(async (view) => {
-    const found = await findPage(view.rows, ITEMS, filters, page);
-    const items: EvalItem[] = [];
-    for (const row of found.items) {
-      items.push(await itemView(view, row));
-      if (view.rows.charactersRead > CHARACTERS_PER_PAGE) return { items, next: cursorFor(row.item) };
-    }
-    return { items, next: found.next };
-  });
+  return store.read((view) => boundedPage(view, ITEMS, filters, page, itemView));
 }
 
 export async function itemView(view: View, row: ItemRow): Promise<EvalItem> {

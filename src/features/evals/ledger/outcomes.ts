@@ -1,12 +1,12 @@
 import { RungsError } from "../../../api/errors.js";
 import type { EvalScoresInput } from "../../../api/evals.js";
 import { type Judgment, judgeCalls } from "../../../core/decisions/judging.js";
-import { DECISIONS } from "../../../core/decisions/tables.js";
+import { awaitsOutcome, DECISIONS } from "../../../core/decisions/tables.js";
 import type { EvalCycleRow } from "../../../core/scores/tables.js";
 import { refOf, STANDINGS, standingKey } from "../../../core/standings/tables.js";
 import { ATTEMPT_DISCOUNTED } from "../../../ladder/scores/events.js";
 import type { Transaction } from "../../../store/transaction.js";
-import { awaitsOutcome, isOutputOf } from "./calls.js";
+import { isOutputOf } from "./calls.js";
 
 export function evalAsJudge(of: { eval: string }): string {
   return `eval ${of.eval}`;

@@ -10,6 +10,7 @@ import { versionsOf } from "../../../core/standings/lookup.js";
 import { type ActionRef, CHECKS_TESTED } from "../../../ladder/scores/events.js";
 import { catchOf, checkRecall } from "../../../ladder/scores/holds.js";
 import type { ActionPolicy, KnownFailure } from "../../../policy/policy.js";
+import { mapBounded } from "../map-bounded.js";
 
 const AT_ONCE = 20;
 
@@ -21,13 +22,10 @@ export async function testChecks({ store, identity }: Session, input: ActionRef)
   authorize(identity, "run evals", ref.agent);
   const { action } = await store.read((view) => requireAction(view, ref));
   const { known_failures = [] } = action;
-  const caught: string[] = [];
-  for (let start = 0; start < known_failures.length; start += AT_ONCE) {
-    const batch = known_failures
-      .slice(start, start + AT_ONCE)
-      .map((failure) => caughtByUrls(ref.agent, action, failure));
-    caught.push(...(await Promise.all(batch)).flat());
-  }
+  const caught = (
+    await mapBounded(known_failures, AT_ONCE, (failure) => caughtByUrls(ref.agent, action, failure))
+  ).flat();
+
   return store.write(async (tx) => {
     await tx.record(CHECKS_TESTED, { ...ref, by: identity.name, caught });
     for (const standing of await versionsOf(tx, ref)) await promoteOrAnnounce(tx, standing);

@@ -1,7 +1,8 @@
 import type { RunEvalOptions } from "../../../api/eval-runs.js";
 import type { EvalScoresInput, ItemScore, OpenedEvalCycle } from "../../../api/evals.js";
+import { mapBounded } from "../map-bounded.js";
 import { chooseKept, isDisputed, type Scored } from "./kept.js";
-import { mapBounded, pacer } from "./pace.js";
+import { pacer } from "./pace.js";
 import { checkAll, survey } from "./passes.js";
 import { samplerFor } from "./sample.js";
 import { type Scorers, scoreItem } from "./score-item.js";

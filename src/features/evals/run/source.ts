@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { stat } from "node:fs/promises";
 import type { JsonObject } from "../../../api/common.js";
 import type { EvalOperations } from "../../../api/evals.js";
+import { pagesOf } from "../../../api/pages.js";
 import { refusal } from "../../../formats/faults.js";
 import { listItems, type PlacedItem, readItems } from "../../../formats/items.js";
 import { readLines } from "../../../formats/lines.js";
@@ -41,11 +42,8 @@ export function listSource(items: readonly unknown[]): Source {
 
 export function ledgerSource(rungs: Pick<EvalOperations, "listEvalCalls">, cycle: string): Source {
   return async function* () {
-    for (let after: string | null | undefined; after !== null; ) {
-      const page = await rungs.listEvalCalls(cycle, { after, limit: CALLS_A_PAGE });
-      yield page.items.map(({ decision, item, ...call }) => ({ name: decision, key: decision, item, call }));
-      after = page.next;
-    }
+    for await (const calls of pagesOf((after) => rungs.listEvalCalls(cycle, { after, limit: CALLS_A_PAGE })))
+      yield calls.map(({ decision, item, ...call }) => ({ name: decision, key: decision, item, call }));
   };
 }
 
