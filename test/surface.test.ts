@@ -1,5 +1,19 @@
 import { expect, test } from "vitest";
 import { breaksOf } from "../scripts/surface/breaks.js";
+import { staleFiles } from "../scripts/surface/files.js";
+
+test("the snapshots of what is public, and the generated references, match the code", () => {
+  const stale = staleFiles();
+  const advice = "See docs/compatibility.md. If the change is meant, run `npm run surface` and commit what it writes";
+  expect(
+    stale.flatMap((file) => file.breaks),
+    `These may break users' programs. ${advice}`,
+  ).toEqual([]);
+  expect(
+    stale.map((file) => file.name),
+    `These are out of date. ${advice}`,
+  ).toEqual([]);
+});
 
 const ROUTE = `POST /v1/stops
   roles: ["reviewer","admin"]
