@@ -30,6 +30,8 @@ const FIXES: Partial<Record<YAMLError["code"], string>> = {
 /** The file's one YAML document, as far as it can be read, and the lines on which its syntax is broken. */
 export function parseYaml(text: string, problems: Problems): { document: Document.Parsed; broken: Set<number> } {
   if (Buffer.byteLength(text) > MAX_BYTES) problems.stop(0, TOO_LARGE);
+  if (hasTooManyTokens(text))
+    problems.stop(0, { ...TOO_LARGE, message: "The file has more than 3,000,000 YAML tokens" });
   // The library's own check for repeated keys takes quadratic time.
   const composer = new Composer({ schema: "core", merge: false, stringKeys: true, uniqueKeys: false });
   rationErrors(composer);
@@ -54,6 +56,14 @@ export function parseYaml(text: string, problems: Problems): { document: Documen
   return { document, broken };
 }
 
+/** Counting them takes a fraction of the time that parsing does. The lexer gives at most two for a character. */
+function hasTooManyTokens(text: string): boolean {
+  if (2 * text.length < MAX_TOKENS) return false;
+  let count = 0;
+  for (const _ of new Lexer().lex(text)) if (++count > MAX_TOKENS) return true;
+  return false;
+}
+
 /** Marks of text that was pasted from a page or a chat. */
 function pastingFix(line: string): string | undefined {
   if (line.includes("\u00a0")) return "Replace the no-break spaces on this line with plain ones.";
@@ -73,7 +83,6 @@ function rationErrors(composer: Composer): void {
 /** Drives the parser by hand, to refuse deep nesting before anything recurses into it. */
 function* tokensOf(text: string, problems: Problems): Generator<CST.Token> {
   const parser = new Parser(problems.lines.addNewLine);
-  let count = 0;
   let documents = 0;
   for (const lexeme of new Lexer().lex(text)) {
     for (const token of parser.next(lexeme)) {
@@ -88,8 +97,6 @@ function* tokensOf(text: string, problems: Problems): Generator<CST.Token> {
         fix: "Look for unclosed brackets.",
       });
     }
-    if (++count > MAX_TOKENS)
-      problems.stop(parser.offset, { ...TOO_LARGE, message: "The file has more than 3,000,000 YAML tokens" });
   }
   yield* parser.end();
 }

@@ -28,6 +28,7 @@ const MIB = 1024 * 1024;
 const many = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 const table = (header, count, row) => save(`${header}\n${many(count, row).join("\n")}\n`);
 const over = (bytes) => save(`#${"x".repeat(bytes)}`);
+const UNDATED = `agent,outcome,time\n${"a,1,4/3/2026\n".repeat(2)}a,1,25/3/2026\n`;
 const MODEL = "model: { provider: openai, model: gpt-4.1 }";
 
 const history = (count, maxRows?) => {
@@ -37,7 +38,7 @@ const history = (count, maxRows?) => {
 const runs = (count, row, query = {}, maxRuns?) =>
   tableScorecard(table("agent,outcome,run,version", count, row), query, {}, maxRuns);
 
-// A limit in the millions is given as 2, since a file past it would take many seconds to read.
+// A limit of 100,000 rows or more is given as 2, since a file past it would take seconds to read.
 test.each([
   [/no header in the first 100 lines/, () => tableSteps(save(`${"title\n".repeat(100)}run,outcome\n`))],
   [/:4: .*more than 2 rows/, () => history(3, 2)],
@@ -51,8 +52,9 @@ test.each([
         2,
       ),
   ],
-  [/:4: .*more than 2 runs/, () => runs(3, (n) => `a,good,r${n}`, {}, 2)],
+  [/:4: .*more than 2 runs/, () => runs(3, (n) => `a,good,r${n}`, {}, { named: 2 })],
   [/:1002: .*more than 1,000 pairs of agent and action/, () => runs(1001, (n) => `a${n},good`)],
+  [/:2: The date .* is ambiguous/, () => tableScorecard(save(UNDATED), { group_by: ["week"] }, {}, { undated: 2 })],
   [/over 1,000 groups/, () => runs(1001, (n) => `a,good,,v${n}`, { group_by: ["version"] })],
   [/:2: agent has more than 256 characters/, () => runs(1, () => `${"a".repeat(257)},good`)],
   [
@@ -146,4 +148,15 @@ test.each([
   cli.write("rungs.yaml", policyText());
   await cli.text("apply");
   expect(await cli.run([...command, "/dev/zero"])).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
+});
+
+test.each([
+  [["gateway", "large", "--agent", "support"], "limit of 1 MiB"],
+  [["trials", "suite.yaml", "--concurrency", "65"], "The most is 64"],
+  [["board", "results.csv", "--record", "--queue", "1001"], "at most 1000"],
+  [["plan", "trials", "--claim", "0.9", "--failures", "10001"], "10,000"],
+])("rungs %j is refused", async (command, cause) => {
+  const cli = workspace();
+  cli.write("large", " ".repeat(MIB + 1));
+  expect(await cli.run(command)).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
 });

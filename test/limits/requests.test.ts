@@ -1,11 +1,13 @@
 import { Readable } from "node:stream";
 import { expect, onTestFinished, test } from "vitest";
 import { pathsOf } from "../../src/adapters/hook/paths.js";
+import { ChildUpstream } from "../../src/adapters/mcp/child-upstream.js";
 import { frameOf } from "../../src/adapters/mcp/frames.js";
 import { readEvents } from "../../src/adapters/mcp/http-body.js";
 import { Relay } from "../../src/adapters/mcp/relay.js";
 import { readToolPages } from "../../src/adapters/mcp/tool-pages.js";
 import { openLedger } from "../../src/app/ledger.js";
+import { Authenticator } from "../../src/core/access/authenticate.js";
 import { applyPolicy } from "../../src/core/policies/apply.js";
 import { recordTouch } from "../../src/core/runs/touch.js";
 import { Capacity } from "../../src/server/capacity.js";
@@ -103,6 +105,15 @@ test.each([
   begin("agents", one);
 });
 
+test("a server looks up 256 new tokens at once, and has room again afterwards", async () => {
+  const { services, close } = await openLedger({ db: ":memory:" });
+  onTestFinished(close);
+  const authenticator = new Authenticator(services);
+  const lookUp = (n) => authenticator.sessionFor(`rungs_${String(n).padStart(64, "0")}`).catch(({ code }) => code);
+  expect(await Promise.all(many(257, lookUp))).toEqual([...Array(256).fill("unauthenticated"), "overloaded"]);
+  expect(await lookUp(256)).toBe("unauthenticated");
+});
+
 test("a hook refuses a path of over 4,096 characters, and a call with over 10,000", () => {
   expect(() => pathsOf("Write", { file_path: "a".repeat(4097) }, "/")).toThrow("over 4,096 characters");
   expect(() => pathsOf("read", { paths: many(10_001, String) }, "/")).toThrow("over 10,000 files");
@@ -119,6 +130,13 @@ test.each([
 test("the proxy reads no event over 64 MiB", async () => {
   const body = Readable.from(Array(65).fill(Buffer.alloc(MIB, "x")));
   await expect(readEvents(body, { retryMs: 0 }, expect.unreachable)).rejects.toThrow("limit of 64 MiB");
+});
+
+test("the proxy reads no line over 64 MiB from a server on stdio", async () => {
+  const upstream = new ChildUpstream(["sh", "-c", "read request; head -c 68000000 /dev/zero; read end"], () => {});
+  onTestFinished(() => upstream.close());
+  const exchange = { signal: new AbortController().signal, onFrame: expect.unreachable };
+  await expect(upstream.send(frameOf({ id: 1, method: "ping" }), exchange)).rejects.toThrow("limit of 64 MiB");
 });
 
 test("the proxy refuses a request while 1,000 are under way, and answers those", async () => {

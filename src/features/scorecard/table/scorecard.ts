@@ -13,16 +13,15 @@ import { AMOUNT, recordOf } from "./row.js";
 import { Spellings } from "./spellings.js";
 
 const MAX_ACTIONS = 1000;
-const MAX_NAMED_RUNS = 2_000_000;
 const MAX_NAME = 256;
-const MAX_UNDATED = 100_000;
+const MAX_RUNS = { named: 2_000_000, undated: 100_000 };
 
 /** Scores a file that has a row for each run. */
 export async function tableScorecard(
   file: string,
   input: ScorecardQuery,
   options?: ReadOptions,
-  maxRuns = MAX_NAMED_RUNS,
+  maxRuns = MAX_RUNS,
 ): Promise<Scorecard> {
   const query = parseInput(scorecardQuery, input);
   const dated = Boolean(query.since ?? query.until) || PERIODS.some((each) => query.group_by?.includes(each));
@@ -34,7 +33,7 @@ export async function tableScorecard(
       }
     : COLUMNS;
   const accumulator = new Accumulator(query);
-  const register = new Register(maxRuns);
+  const register = new Register(maxRuns.named);
   const spellings = new Spellings(query);
   const times = new TimeColumn(file);
   // Runs wait here until some row proves the order of day and month.
@@ -52,7 +51,7 @@ export async function tableScorecard(
     register.add(row);
     if (dated) {
       times.add(row.time, line);
-      date(undated.push(record) < MAX_UNDATED ? times.takeSettled() : times.finish());
+      date(undated.push(record) < maxRuns.undated ? times.takeSettled() : times.finish());
     } else accumulator.add(record);
   };
   const { rows } = await readTable<Column>(file, columns, onRow, options);
