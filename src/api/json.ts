@@ -84,3 +84,12 @@ export function snapshotObject(value: unknown, name: string): JsonObject {
   if (!isJsonObject(copied)) throw new RungsError("invalid_input", `${name} must be an object with named fields.`);
   return copied;
 }
+
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -115,6 +115,17 @@ it("retries under one id, no sooner than Retry-After, and logs no secret", async
   for (const secret of ["in-the-query", "an argument", SECRET]) expect(JSON.stringify(logs)).not.toContain(secret);
 });
 
+it("waits no more than eight hours for a Retry-After of a year", async () => {
+  const replies = [{ status: 503, headers: { "retry-after": "31536000" } }, { status: 204 }];
+  const receiver = await mock(() => replies.shift());
+  const world = await ledger([hook("ops", receiver.url)]);
+  await world.call();
+  await world.serve();
+  await eventually(async () => expect(await world.deliveries()).toMatchObject([{ error: "The target answered 503." }]));
+  world.advance(8 * HOUR);
+  expect((await receiver.nth(2)).headers["webhook-id"]).toBe(receiver.requests[0].headers["webhook-id"]);
+});
+
 it("follows no redirect, gives up on a 410, and prunes what failed after a week", async () => {
   const receiver = await mock(({ path }) =>
     path === "/gone" ? { status: 410 } : { status: 307, headers: { location: "/elsewhere" } },

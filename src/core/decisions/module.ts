@@ -1,11 +1,10 @@
-import { DECISION_EXPIRED } from "../../gate/events.js";
 import type { StoreModule } from "../../store/module.js";
 import type { Transaction } from "../../store/transaction.js";
+import { expire } from "./expire.js";
 import { DECISION_FOLDS } from "./folds.js";
 import { METER_FOLDS } from "./meters.js";
 import { REPEAT_FOLDS } from "./repeat-folds.js";
 import { recordLostResult } from "./result.js";
-import { forgetSecrets } from "./secrets.js";
 import {
   BLOCKED,
   DECISIONS,
@@ -15,14 +14,11 @@ import {
   METER_HISTORY,
   METERS,
   REPEATS,
-  refOfDecision,
   SECRETS,
 } from "./tables.js";
 
-async function timeOut(tx: Transaction, row: DecisionRow): Promise<void> {
-  if (row.state === "released") return recordLostResult(tx, row, "unknown");
-  await tx.record(DECISION_EXPIRED, { ...refOfDecision(row), state: row.state === "approved" ? "lapsed" : "expired" });
-  await forgetSecrets(tx, row.id);
+function timeOut(tx: Transaction, row: DecisionRow): Promise<void> {
+  return row.state === "released" ? recordLostResult(tx, row, "unknown") : expire(tx, row);
 }
 
 export const decisionsModule: StoreModule = {

@@ -3,6 +3,7 @@ import { type FileHandle, open, rm } from "node:fs/promises";
 import * as z from "zod";
 import type { SignedCheckpoint } from "../../api/audit.js";
 import { messageOf, RungsError } from "../../api/errors.js";
+import { parseJson } from "../../api/json.js";
 import { keyId, parsePublicKey, signedCheckpoint } from "../../core/integrity/signed-checkpoint.js";
 import { refusal } from "../../formats/faults.js";
 import { readWhole } from "../../formats/lines.js";
@@ -66,13 +67,4 @@ export async function readCheckpoint(file: string): Promise<SignedCheckpoint> {
   const fix =
     "Give what `rungs sign-checkpoint` printed, one line of the server's log, or a signed export's last line.";
   throw refusal([{ file, message: "This is not a signed checkpoint", fix }]);
-}
-
-/** Undefined for text that is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

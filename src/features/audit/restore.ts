@@ -1,13 +1,11 @@
-import { forgetSecrets } from "../../core/decisions/secrets.js";
-import { DECISIONS, type DecisionRow, refOfDecision } from "../../core/decisions/tables.js";
+import { expire } from "../../core/decisions/expire.js";
+import { DECISIONS, type DecisionRow } from "../../core/decisions/tables.js";
 import { isoTime } from "../../core/input.js";
 import { PLAN_EXPIRED, PLANS, refOfPlan } from "../../core/plans/tables.js";
 import { STOPPED, stopsInForce } from "../../core/stops/table.js";
-import { DECISION_EXPIRED } from "../../gate/events.js";
 import { eventType } from "../../ledger/events.js";
 import type { Head } from "../../store/log.js";
 import type { StoreAccess } from "../../store/store.js";
-import type { Transaction } from "../../store/transaction.js";
 
 const BATCH = 500;
 
@@ -37,7 +35,7 @@ export async function stopAfterRestore(store: StoreAccess, snapshot: Head, by: s
       const values: string[] = [queue, after];
       const rows = await store.write(async (tx) => {
         const rows = await tx.rows.find(DECISIONS, `queue = ? AND key > ? ORDER BY key LIMIT ${BATCH}`, values);
-        for (const row of rows.filter(needsNobody)) await withdraw(tx, row);
+        for (const row of rows.filter(needsNobody)) await expire(tx, row);
         return rows;
       });
       for (const row of rows) doubts[needsNobody(row) ? "withdrawn" : "held"].push(row.id);
@@ -54,9 +52,4 @@ export async function stopAfterRestore(store: StoreAccess, snapshot: Head, by: s
 
 function needsNobody({ state, proceeds_at }: DecisionRow): boolean {
   return state === "approved" || proceeds_at !== null;
-}
-
-async function withdraw(tx: Transaction, row: DecisionRow): Promise<void> {
-  await tx.record(DECISION_EXPIRED, { ...refOfDecision(row), state: row.state === "approved" ? "lapsed" : "expired" });
-  await forgetSecrets(tx, row.id);
 }

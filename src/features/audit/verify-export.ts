@@ -2,13 +2,13 @@ import * as z from "zod";
 import type { Verification } from "../../api/administration.js";
 import type { LedgerPosition, VerifyOptions } from "../../api/audit.js";
 import { RungsError } from "../../api/errors.js";
+import { parseJson } from "../../api/json.js";
 import { CheckpointCheck } from "../../core/integrity/checkpoint-check.js";
 import { LedgerCheck } from "../../core/integrity/ledger-check.js";
 import { ledgerPosition, parsePublicKey, signedCheckpoint } from "../../core/integrity/signed-checkpoint.js";
 import { refusal } from "../../formats/faults.js";
 import { isFence, readLines } from "../../formats/lines.js";
 import { exportedEvent } from "./export-events.js";
-import { parseJson } from "./files.js";
 import { EXPORT_FORMAT } from "./write-export.js";
 
 /** In characters. The longest true line is a policy of 8 MiB, as facts and as text, escaped twice. */

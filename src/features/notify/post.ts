@@ -1,5 +1,5 @@
-import { retryAfterMs } from "../../formats/retry-after.js";
 import type { Attempt } from "./retry.js";
+import { askedWaitMs } from "./retry.js";
 
 const TIMEOUT_MS = 15_000;
 
@@ -31,7 +31,7 @@ function refusal({ status, headers }: Response): Attempt {
     result: "failed",
     error: `The target answered ${status}.${status < 400 ? " Redirects are not followed." : ""}`,
     permanent: status === 410,
-    retry_after_ms: retryAfterMs(headers),
+    retry_after_ms: askedWaitMs(headers),
   };
 }
 

@@ -3,6 +3,7 @@ import { type FileHandle, mkdir, open } from "node:fs/promises";
 import { dirname } from "node:path";
 import * as z from "zod";
 import { messageOf, RungsError } from "../../api/errors.js";
+import { parseJson } from "../../api/json.js";
 import { refusal } from "../../formats/faults.js";
 import { MAX_LINE_LENGTH } from "../../formats/lines.js";
 import type { Origin } from "./row.js";
@@ -93,7 +94,7 @@ async function readBack(
   if (whole > 0) for await (const text of handle.readLines({ start: 0, end: whole - 1, autoClose: false })) take(text);
   if (tail.length === 0) return;
   const last = tail.toString();
-  const torn = ROW_START.startsWith(last.slice(0, ROW_START.length)) && parseJson(last) === undefined;
+  const torn = ROW_START.startsWith(last.slice(0, ROW_START.length)) && parseJson(last.trim()) === undefined;
   if (torn) return handle.truncate(whole);
   take(last);
   await handle.appendFile("\n");
@@ -106,15 +107,7 @@ async function unendedLine(handle: FileHandle, size: number): Promise<Buffer> {
 }
 
 function parseRow(text: string): StoredRow | null {
-  return storedRow.safeParse(parseJson(text)).data ?? null;
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text.trim());
-  } catch {
-    return undefined;
-  }
+  return storedRow.safeParse(parseJson(text.trim())).data ?? null;
 }
 
 function changeSince(row: Origin, now: Origin): string | null {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { RungsError } from "../../../api/errors.js";
+import { parseJson } from "../../../api/json.js";
 import { SHOWN_AS } from "../../../core/canaries/events.js";
 import { review } from "../../../core/decisions/review.js";
 import type { Backstage } from "../../../core/route.js";
@@ -16,13 +17,7 @@ import { type Message, privateMessage, slackMessage } from "./messages.js";
 
 const SLACK_HOOKS = "https://hooks.slack.com";
 
-const jsonText = z.string().transform((text): unknown => {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-});
+const jsonText = z.string().transform((text) => parseJson(text));
 const seconds = z
   .string()
   .regex(/^\d+(\.\d+)?$/)

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { retryAfterMs } from "../../../formats/retry-after.js";
 import { slackApi, variable } from "../environment.js";
 import type { Notice } from "../notice.js";
 import { post } from "../post.js";
 import type { Attempt } from "../retry.js";
+import { askedWaitMs } from "../retry.js";
 import type { Posted } from "../tables.js";
 import type { SlackTarget } from "../targets.js";
 import { slackMessage } from "./messages.js";
@@ -46,7 +46,7 @@ export async function sendToSlack(target: SlackTarget, posted: Posted | null, no
       result: "failed",
       error: `Slack answered ${answer.error}.`,
       permanent: !PASSING.includes(answer.error),
-      retry_after_ms: retryAfterMs(response.headers),
+      retry_after_ms: askedWaitMs(response.headers),
     };
   });
 }
