@@ -93,3 +93,8 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** A replacer that makes equal values equal as text, where the ledger's canonical JSON would be a dependency too many. */
+export function inKeyOrder(_: string, value: unknown): unknown {
+  return isJsonObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+}

@@ -1,4 +1,3 @@
-import { userInfo } from "node:os";
 import * as z from "zod";
 import type { Identity } from "../api/common.js";
 import type { OpenOptions } from "../api/embedded.js";
@@ -13,20 +12,11 @@ import { type PolicyFile, readPolicyFile } from "../policy/load.js";
 import type { Driver, DriverOptions } from "../store/driver.js";
 import { openDriver } from "../store/open-driver.js";
 import { Store } from "../store/store.js";
+import { defaultUser } from "./default-user.js";
 import { MODULES } from "./modules.js";
 
 export function defaultDb(): string {
   return process.env.RUNGS_DB || ".rungs/rungs.db";
-}
-
-/** Who is acting, where nobody says. */
-export function defaultUser(): string {
-  try {
-    return process.env.USER || userInfo().username;
-  } catch {
-    // A container may run under a number that has no passwd entry.
-    return `uid-${process.getuid?.() ?? "unknown"}`;
-  }
 }
 
 const NOT_OPTIONS = 'open takes an object of options, such as { policy: "rungs.yaml" }.';

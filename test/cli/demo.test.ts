@@ -7,7 +7,7 @@ import { SupportAgent } from "../../src/cli/demo/agent.js";
 import { keepWorking } from "../../src/cli/demo/arrivals.js";
 import { policyText } from "../../src/cli/demo/policy.js";
 import { Shop } from "../../src/cli/demo/shop.js";
-import { simulate } from "../../src/cli/demo/simulate.js";
+import { openExample } from "../../src/cli/demo/simulate.js";
 import { measureHorizons } from "../../src/features/horizon/horizon.js";
 import { ledgerRuns } from "../../src/features/horizon/read-ledger.js";
 import { opened } from "../ledger/helpers.js";
@@ -42,7 +42,8 @@ function expectWholeStory(story) {
 
 test("tells the whole story just after midnight, and leaves something for every view of the console", async () => {
   const [db, now] = [join(scratchFolder(), "demo.db"), Date.parse("2026-03-01T00:01:00Z")];
-  const story = await simulate(db, now);
+  const { story, close } = await openExample(db, now);
+  await close();
   expectWholeStory(story);
   const actions = (wanted) => story.standings.filter(wanted).map(({ action }) => action);
   expect(actions(({ next }) => next?.ready)).toContain("label.send");

@@ -4,7 +4,7 @@ import type { Json } from "../../api/common.js";
 import type { Call } from "../../api/decisions.js";
 import { RungsError } from "../../api/errors.js";
 import { MAX_JSON_BYTES } from "../../api/json.js";
-import { parseBody, readText, requireDecodable } from "../../server/input.js";
+import { mediaTypeOf, parseBody, readText, requireDecodable } from "../../server/input.js";
 import { isLoopback, isSameSecret } from "../shared/callers.js";
 import type { GatewayConfig } from "./config.js";
 import { checkedArgs, fieldsIn, findTarget, type RestArgs, type Target } from "./mapping.js";
@@ -62,7 +62,7 @@ function textOf(header: string | undefined): string | undefined {
 }
 
 async function readPayload(request: IncomingMessage): Promise<Pick<RestArgs, "body" | "form">> {
-  const type = request.headers["content-type"]?.split(";", 1)[0]?.trim().toLowerCase() ?? "";
+  const type = mediaTypeOf(request);
   const media_type = type === FORM || /^application\/[\w.-]+\+json$/.test(type) ? type : "application/json";
   const text = await readText(request, { media_type, max_bytes: MAX_JSON_BYTES }, () => undefined);
   if (text === "") return {};

@@ -1,5 +1,5 @@
-import { userInfo } from "node:os";
 import "./jitless.js";
+import { defaultUser } from "../../app/default-user.js";
 import { MODULES } from "../../app/modules.js";
 import { asAgent } from "../../core/access/as-agent.js";
 import { decide } from "../../core/decisions/decide.js";
@@ -15,7 +15,7 @@ import type { HookOptions } from "./options.js";
 import type { Reached } from "./visit.js";
 
 /** What `open` gives an agent, without loading the policy reader or the use cases that a hook never calls. */
-export async function openOwnLedger(db: string, { agent, version, by = userName() }: HookOptions): Promise<Reached> {
+export async function openOwnLedger(db: string, { agent, version, by = defaultUser() }: HookOptions): Promise<Reached> {
   const identity = { name: parseInput(name, by, "--by"), role: "admin" } as const;
   const store = await Store.open(await openDriver(db, { create: false }), MODULES);
   const session = asAgent({ store, identity, waiting: new WaitingRoom(store), head: new HeadWatch(store) }, agent);
@@ -28,13 +28,4 @@ export async function openOwnLedger(db: string, { agent, version, by = userName(
     },
     close: () => store.close(),
   };
-}
-
-function userName(): string {
-  try {
-    return process.env.USER || userInfo().username;
-  } catch {
-    // A container may run under a number that has no passwd entry.
-    return `uid-${process.getuid?.()}`;
-  }
 }

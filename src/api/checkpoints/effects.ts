@@ -1,5 +1,5 @@
 import type { ToolCall } from "../checkpoints.js";
-import { isJsonObject, snapshotObject } from "../json.js";
+import { inKeyOrder, snapshotObject } from "../json.js";
 import { canUndo, makeCall, toolOf, undo } from "./calls.js";
 import type { EffectToUndo, SegmentCall } from "./protocol.js";
 import { oneAtATime, type Turn } from "./turn.js";
@@ -93,9 +93,4 @@ async function undoable(worker: Worker, turn: Turn): Promise<EffectToUndo[]> {
   for await (const effect of worker.effectsToUndo(turn, worker.progress.segment))
     if (canUndo(worker.job, effect.tool)) effects.push(effect);
   return effects;
-}
-
-/** Makes equal values equal as text. The client takes no dependency, so it cannot use the ledger's canonical JSON. */
-function inKeyOrder(_: string, value: unknown): unknown {
-  return isJsonObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 }

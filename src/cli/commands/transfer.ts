@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { defaultUser } from "../../app/default-user.js";
 import type { TransferOptions } from "../../features/audit/transfer.js";
 import { CHECK_FAILED, usageError } from "../failure.js";
 import { namedServer } from "../ledger.js";
@@ -35,7 +36,7 @@ export function copy(program: Command): void {
 async function run(purpose: TransferOptions["purpose"], other: string, options: GlobalOptions): Promise<void> {
   if (namedServer(options) !== undefined)
     throw usageError(`${purpose} needs the ledger itself, whose secret no server gives out. Name it with --db.`);
-  const { defaultDb, defaultUser } = await import("../../app/ledger.js");
+  const { defaultDb } = await import("../../app/ledger.js");
   const { MODULES: modules } = await import("../../app/modules.js");
   const { transfer } = await import("../../features/audit/transfer.js");
   const db = options.db ?? defaultDb();

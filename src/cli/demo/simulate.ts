@@ -53,12 +53,6 @@ export async function openExample(db: string, now: number, { onProgress }: Progr
   }
 }
 
-export async function simulate(db: string, now: number, options?: ProgressOptions): Promise<Story> {
-  const { story, close } = await openExample(db, now, options);
-  await close();
-  return story;
-}
-
 /** Their secrets are thrown away. None is an admin's, so `rungs serve` still prints a way in. */
 async function handOutTokens(rungs: EmbeddedRungs): Promise<void> {
   await Promise.all([
