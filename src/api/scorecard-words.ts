@@ -78,7 +78,7 @@ export function rowsOf(card: ScorecardFigures): ScorecardRow[] {
   const { rate, accepted, no_criterion, ...others } = result;
   const over = some(accepted, "accepted run");
   const unbounded = blast_radius.reach.filter(({ allowed }) => allowed === "unbounded").length;
-  const { active_minutes, waiting_minutes, waiting_minutes_per_accepted: waiting, timed_by_age } = verification;
+  const { active_minutes, waiting_minutes, waiting_minutes_per_accepted: waiting, untimed_answers } = verification;
   const costs = Object.entries({ runs: cost.runs, judges: cost.judges, people: cost.people, "set-up": cost.setup })
     .flatMap(([part, total]) => (total === null ? [] : `${part} ${figure(total)}`))
     .join(", ");
@@ -122,8 +122,8 @@ export function rowsOf(card: ScorecardFigures): ScorecardRow[] {
         (total) =>
           `Waiting, apart: ${lasting(total)}${shown(waiting, (each) => `, or ${lasting(each)} per accepted run`) ?? ""}`,
       ),
-      timed_by_age > 0
-        ? `${some(timed_by_age, "answer")} gave no time in view, so the whole wait counts as active`
+      untimed_answers > 0
+        ? `${some(untimed_answers, "answer")} could not be timed, so the whole hold counts as waiting`
         : null,
     ),
     row(

@@ -53,8 +53,8 @@ export interface ScorecardVerification {
   waiting_minutes: number | null;
   /** Runs with any active minutes on record. */
   timed_runs: number;
-  /** Answers that gave no time in view, so that the whole age of their hold counts as active. */
-  timed_by_age: number;
+  /** Answers that gave no time in view, or over 15 minutes, so that their whole hold counts as waiting. */
+  untimed_answers: number;
   /** Some of people's work has no minutes, so the active time is a lower bound. */
   at_least: boolean;
 }

@@ -86,6 +86,28 @@ it("counts the gate's answers and recorded touches, with waiting apart and faile
   expect([warned(unpriced), unpriced.cost.at_least]).toEqual([["people_left_out 3"], true]);
 });
 
+it("takes no wait for work: an answer with no time in view, or a night of it, is untimed", async () => {
+  const d = await desk({ agent, refund: { start: "advisory" } });
+  // The second is how Slack reports a message that was posted a second after the hold.
+  for (const [run, wait, review_seconds] of [
+    ["script", 10, undefined],
+    ["slack", 600, 600 * 60 - 1],
+    ["console", 10, 120],
+  ]) {
+    const { decision } = await d.refund({ amount: 1 }, { run });
+    d.advance(wait * MINUTE);
+    await d.rungs.review(decision.id, { answer: "approve", review_seconds });
+  }
+  const card = await d.card();
+  expect(card.verification).toMatchObject({
+    active_minutes: 2,
+    waiting_minutes: 618,
+    untimed_answers: 2,
+    at_least: true,
+  });
+  expect(card.warnings[0]).toMatchObject({ runs: 2, message: expect.stringContaining("assessment") });
+});
+
 it("counts work in shadow, a plan, a settlement and a handoff as people's, once each", async () => {
   const d = await desk({
     agent,

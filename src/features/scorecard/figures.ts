@@ -46,7 +46,7 @@ export function figuresOf(tally: Tally, terms: Terms): ScorecardFigures {
       active_minutes,
       waiting_minutes,
       timed_runs: tally.timed_runs,
-      timed_by_age: tally.timed_by_age,
+      untimed_answers: tally.untimed_answers,
       at_least: lacksMinutes(tally, terms),
     },
     recovery: {
@@ -68,7 +68,7 @@ export function figuresOf(tally: Tally, terms: Terms): ScorecardFigures {
       by_reviews_passed: errors === 0 ? null : tally.errors,
     },
   };
-  const warnings = warningsOf(tally, terms.hourly_rate !== undefined);
+  const warnings = warningsOf(tally, terms.source, terms.hourly_rate !== undefined);
   return { runs, single_calls, reused_names, ...rows, warnings, not_measured: gapsOf(rows, tally, terms.source) };
 }
 

@@ -35,7 +35,7 @@ export interface RunRecord {
   waiting_minutes: number | null;
   /** Some of people's work on it has no minutes. */
   untimed: boolean;
-  timed_by_age: number;
+  untimed_answers: number;
   recoveries_ms: number[];
   unrecovered: number;
   failure_kinds: ScorecardRecovery["failure_kinds"];
@@ -69,7 +69,7 @@ export function blankRecord(agent: string, run: string | null): RunRecord {
     active_minutes: null,
     waiting_minutes: null,
     untimed: false,
-    timed_by_age: 0,
+    untimed_answers: 0,
     recoveries_ms: [],
     unrecovered: 0,
     failure_kinds: null,

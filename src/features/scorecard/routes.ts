@@ -29,7 +29,7 @@ const figures = z.strictObject({
   }),
   verification: z.strictObject({
     ...{ active_minutes_per_accepted: measured, waiting_minutes_per_accepted: measured },
-    ...{ active_minutes: measured, waiting_minutes: measured, timed_runs: count, timed_by_age: count },
+    ...{ active_minutes: measured, waiting_minutes: measured, timed_runs: count, untimed_answers: count },
     at_least: z.boolean(),
   }),
   recovery: z.strictObject({

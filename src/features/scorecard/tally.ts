@@ -36,7 +36,7 @@ export class Tally {
   active_minutes: number | null = null;
   waiting_minutes: number | null = null;
   timed_runs = 0;
-  timed_by_age = 0;
+  untimed_answers = 0;
 
   readonly recoveries = new Durations();
   unrecovered = 0;
@@ -89,7 +89,7 @@ export class Tally {
     this.active_minutes = plus(this.active_minutes, run.active_minutes);
     this.waiting_minutes = plus(this.waiting_minutes, run.waiting_minutes);
     this.timed_runs += Number(run.active_minutes !== null);
-    this.timed_by_age += run.timed_by_age;
+    this.untimed_answers += run.untimed_answers;
     this.signs.untimed += Number(run.untimed);
     if (run.touches === null) return;
     let total = 0;

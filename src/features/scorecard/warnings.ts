@@ -1,11 +1,16 @@
-import type { ScorecardWarning } from "../../api/scorecard.js";
+import type { Scorecard, ScorecardWarning } from "../../api/scorecard.js";
 import { share } from "../../api/scorecard-words.js";
 import { count, number } from "../../policy/wording.js";
 import { REWORK_DAYS } from "./record.js";
 import type { Tally } from "./tally.js";
 
+const UNTIMED = {
+  ledger: "Judging a run is work too: record it as an assessment touch.",
+  table: "Give the active minutes of each run that a person touched or judged.",
+};
+
 /** The ways in which these runs could be made to look more autonomous than they were. */
-export function warningsOf(tally: Tally, priced: boolean): ScorecardWarning[] {
+export function warningsOf(tally: Tally, source: Scorecard["source"], priced: boolean): ScorecardWarning[] {
   const { runs, signs, verdicts } = tally;
   const warnings: ScorecardWarning[] = [];
   const warn = (code: ScorecardWarning["code"], some: number, message: (which: string) => string): void => {
@@ -28,7 +33,8 @@ export function warningsOf(tally: Tally, priced: boolean): ScorecardWarning[] {
   warn(
     "people_left_out",
     signs.untimed,
-    (which) => `People's work on ${which} has no minutes, so verification and cost are understated.`,
+    (which) =>
+      `Some human work on ${which} has no minutes, so verification and cost are understated. ${UNTIMED[source]}`,
   );
   warn(
     "people_left_out",

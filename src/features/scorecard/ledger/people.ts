@@ -5,6 +5,16 @@ import { isEvent, type LedgerEvent } from "../../../ledger/events.js";
 import { MINUTE_MS, plus, type RunRecord, type Touches } from "../record.js";
 import type { CallHistory } from "./history.js";
 
+const LONGEST_LOOK_MS = 15 * MINUTE_MS;
+
+/**
+ * Null where looking cannot be told from waiting. An answer with no time in view is stored with its whole age, and a
+ * long time in view is a Slack message or a prompt that sat there while nobody looked.
+ */
+function activeMs(in_view_ms: number, age_ms: number): number | null {
+  return in_view_ms < age_ms && in_view_ms <= LONGEST_LOOK_MS ? in_view_ms : null;
+}
+
 /** Works out people's part in one run, and writes it into the record. */
 export class People {
   readonly #record: RunRecord;
@@ -33,8 +43,9 @@ export class People {
     else if (isEvent(PLAN_ANSWERED, event)) {
       const { plan, answer, review_ms } = event.facts;
       this.#touch(answer === "approve" ? "approval" : "rejection", answer === "revoke" ? "person" : "agent");
+      const age = event.time - (this.#proposed.get(plan) ?? event.time);
       if (review_ms === undefined) this.#record.untimed = true;
-      else this.#answered(event.time - (this.#proposed.get(plan) ?? event.time), [review_ms]);
+      else this.#answered(age, [activeMs(review_ms, age)]);
     }
   }
 
@@ -59,7 +70,7 @@ export class People {
 
   #addHold({ call, events }: CallHistory, now: number): void {
     const { review, state, time } = call;
-    const spent: number[] = [];
+    const spent: (number | null)[] = [];
     let endorsed: string | null = null;
     let ended = review?.time ?? (state === "held" ? now : call.rule === "veto_passed" ? call.released_at : null);
     for (const event of events) {
@@ -67,21 +78,23 @@ export class People {
         const { fingerprint, review_ms } = event.facts;
         this.#touch(fingerprint === null || fingerprint === endorsed ? "approval" : "edit", "policy");
         endorsed = fingerprint;
-        spent.push(review_ms);
+        spent.push(activeMs(review_ms, event.time - time));
       } else if (isEvent(DECISION_EXPIRED, event)) ended ??= event.time;
     }
     if (review) {
       const edited = review.fingerprint !== null && review.fingerprint !== endorsed;
       this.#touch(review.answer === "reject" ? "rejection" : edited ? "edit" : "approval", "policy");
-      spent.push(review.ms);
+      spent.push(activeMs(review.ms, review.time - time));
     }
     if (ended !== null || spent.length > 0) this.#answered((ended ?? time) - time, spent);
   }
 
-  #answered(age: number, spent: readonly number[]): void {
-    const active = spent.reduce((sum, ms) => sum + ms, 0);
-    if (age > 0 && spent.at(-1) === age) this.#record.timed_by_age++;
-    this.#spend(spent.length === 0 ? null : active / MINUTE_MS, Math.max(0, age - active) / MINUTE_MS);
+  #answered(age: number, spent: readonly (number | null)[]): void {
+    const timed = spent.filter((ms) => ms !== null);
+    const active = timed.reduce((sum, ms) => sum + ms, 0);
+    this.#record.untimed_answers += spent.length - timed.length;
+    this.#record.untimed ||= timed.length < spent.length;
+    this.#spend(timed.length === 0 ? null : active / MINUTE_MS, Math.max(0, age - active) / MINUTE_MS);
   }
 
   #spend(active: number | null, waiting: number | null): void {
