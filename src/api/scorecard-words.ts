@@ -161,7 +161,7 @@ export function rowsOf(card: ScorecardFigures): ScorecardRow[] {
       "detectability",
       "Detectability",
       shown(detectability.mean_reviews_passed, figure),
-      "reviews passed per error before it was found",
+      `${detectability.mean_reviews_passed === 1 ? "review" : "reviews"} passed per error before it was found`,
       shown(detectability.passed_review, (each) => `${share(each.value)} passed a review: ${outOf(each, "error")}`),
       shown(
         detectability.by_reviews_passed,
@@ -203,8 +203,12 @@ export function scopeOf({ query, overall, source }: Scorecard): string {
 /** What a reader must know of how the runs were counted. */
 export function notesOf({ source, overall, setup_rule, query }: Scorecard): string[] {
   const { single_calls, reused_names } = overall;
+  const unmatched = source === "ledger" && overall.blast_radius.reach.some(({ action }) => action === null);
   return [
+    overall.interventions.tcr &&
+      "TCR@k is the share of all runs that were accepted with at most k touches by people after the first instruction.",
     source === "ledger" && "Touches are those that the gate saw or that someone recorded.",
+    unmatched && "(no action) stands for calls that match no action of the policy, and that it may still let run.",
     single_calls > 0 && `Writes that named no run, each counted as a run: ${figure(single_calls)}.`,
     reused_names > 0 && `Runs that went on after an outcome, each counted once: ${figure(reused_names)}.`,
     query.hourly_rate !== undefined && `People's active time is priced at ${figure(query.hourly_rate)} an hour.`,

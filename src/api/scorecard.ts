@@ -60,7 +60,7 @@ export interface ScorecardVerification {
 }
 
 export interface ScorecardRecovery {
-  /** Over the failures that were recovered from. The first two have three significant digits. */
+  /** Over the failures that were recovered from. The first two are of times rounded to three significant digits. */
   median_minutes: number | null;
   p90_minutes: number | null;
   longest_minutes: number | null;

@@ -72,6 +72,18 @@ test("what a table leaves out flatters no figure, in the CSV either", async () =
   expect(lines.find(({ figure }) => figure === "note").note).toBe("2 runs from a table, agent a");
 });
 
+test("recovery is not measured in a table that gives none, and its median is the usual one", async () => {
+  const { write, json } = workspace();
+  const bare = await json("scorecard", write("bare.csv", "agent,acceptance,outcome\na,yes,bad\na,TRUE,good\n"));
+  expect(bare.overall.recovery.recovered).toBeNull();
+  expect(bare.criteria).toEqual([{ agent: "a", text: expect.stringContaining("does not give it"), runs: 2 }]);
+  write("runs.csv", "agent,outcome,recovery_minutes\na,bad,10\na,bad,30\nb,bad,\n");
+  expect((await json("scorecard", "runs.csv", "--group-by", "agent")).groups).toMatchObject([
+    { recovery: { median_minutes: 20, p90_minutes: 30 } },
+    { recovery: { median_minutes: null, recovered: { count: 0, of: 1 } } },
+  ]);
+});
+
 test.each([
   ["agent,result\na,good", "outcome"],
   ["agent,outcome\n", "no runs"],

@@ -157,7 +157,7 @@ it("times recoveries, counts the reviews that an error passed, and sees rework f
 
   const card = await d.card();
   expect(card.result).toMatchObject({ accepted: 2, rejected: 1 });
-  expect(card.recovery).toMatchObject({ median_minutes: 2, longest_minutes: 120, recovered: { count: 2, of: 2 } });
+  expect(card.recovery).toMatchObject({ median_minutes: 61, longest_minutes: 120, recovered: { count: 2, of: 2 } });
   expect(card.detectability).toMatchObject({ mean_reviews_passed: 2, by_reviews_passed: [0, 0, 1, 0] });
   expect(warned(card)).toContain("rework 1");
 });

@@ -7,6 +7,7 @@ import { measureHorizons } from "../../src/features/horizon/horizon.js";
 import { horizonPlot } from "../../src/features/horizon/plot.js";
 import { readRuns } from "../../src/features/horizon/read-files.js";
 import { ledgerRuns } from "../../src/features/horizon/read-ledger.js";
+import { horizonText } from "../../src/features/horizon/wording.js";
 import { LOGISTIC } from "../../src/stats/failure-curve.js";
 import { jsonLines, refusalOf, save } from "../formats/files.js";
 import { workspace } from "../support/cli.js";
@@ -225,4 +226,11 @@ it("prints the horizons and writes the plot, or exits 2 when nothing fits", asyn
   expect(shown).toContain("Every run failed");
   expect(readFileSync(join(dir, "runs.svg"), "utf8")).toContain("50%: 16 min");
   expect(await refusal("horizon", write("weak.csv", csv(["weak,t,1,0"])), "--json")).toContain("Every run failed");
+});
+
+it("gives no digits for a bound that a nearly flat curve puts out of all reach", () => {
+  const beyond_data = { minutes: false, low: true, high: true };
+  expect(horizonText({ minutes: 5, low: 1e-13, high: 1e28, beyond_data })).toBe(
+    "5 min (under 1 ms* to over 100,000 h*)",
+  );
 });

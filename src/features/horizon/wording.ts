@@ -18,11 +18,20 @@ export function duration(minutes: number): string {
   return `${digits} ${unit}`;
 }
 
+const SHOWN_MINUTES = { least: 0.001 / 60, most: 100_000 * 60 };
+
+/** A nearly flat curve gives horizons such as 3e+26 h, whose digits mean nothing. */
+function bounded(minutes: number): string {
+  const { least, most } = SHOWN_MINUTES;
+  if (minutes < least) return "under 1 ms";
+  return minutes > most ? `over ${duration(most)}` : duration(minutes);
+}
+
 export const BEYOND_DATA = "* Beyond the data: shorter or longer than every task that was tried.";
 
 export function horizonText({ minutes, low, high, beyond_data }: Horizon): string {
   const flagged = (value: number | null, beyond: boolean): string =>
-    value === null ? "no bound" : `${duration(value)}${beyond ? "*" : ""}`;
+    value === null ? "no bound" : `${bounded(value)}${beyond ? "*" : ""}`;
   const ends = `${flagged(low, beyond_data.low)} to ${flagged(high, beyond_data.high)}`;
   return `${flagged(minutes, beyond_data.minutes)} (${low === null && high === null ? "no bounds" : ends})`;
 }

@@ -52,13 +52,14 @@ export class Accumulator {
     }
   }
 
-  finish(source: Scorecard["source"], allowances: Terms["allowances"]): Scorecard {
+  finish(source: Scorecard["source"], allowances: Terms["allowances"], records_recovery = true): Scorecard {
     const query = this.#query;
     const { hourly_rate, setup_cost, setup_runs = 1 } = query;
     const sharing = Math.max(setup_runs, this.#overall.runs);
     const termsFor = (action: string | null | undefined): Terms => ({
       source,
       hourly_rate,
+      records_recovery,
       setup_per_run: setup_cost === undefined ? null : setup_cost / sharing,
       allowances: (agent) => allowances(agent).filter((each) => action === undefined || each.action === action),
     });

@@ -11,12 +11,22 @@ export class Durations {
     this.count++;
   }
 
+  /** Of an even number, halfway between the middle two. */
+  get median(): number | null {
+    const [lower, upper] = [this.quantile(0.5), this.#at(Math.floor(this.count / 2) + 1)];
+    return lower === null || upper === null ? null : (lower + upper) / 2;
+  }
+
   /** The least length that this share of them does not exceed. */
   quantile(share: number): number | null {
+    return this.#at(share * this.count);
+  }
+
+  #at(rank: number): number | null {
     let seen = 0;
     for (const [length, count] of [...this.#counts].sort(([one], [other]) => one - other)) {
       seen += count;
-      if (seen >= share * this.count) return Math.min(length, this.longest ?? length);
+      if (seen >= rank) return Math.min(length, this.longest ?? length);
     }
     return null;
   }

@@ -11,6 +11,8 @@ export interface Terms {
   source: Scorecard["source"];
   hourly_rate: number | undefined;
   setup_per_run: number | null;
+  /** False for a table with no recovery in any row, which says nothing of whether its failures were mended. */
+  records_recovery: boolean;
   allowances(agent: string): readonly Allowance[];
 }
 
@@ -50,10 +52,10 @@ export function figuresOf(tally: Tally, terms: Terms): ScorecardFigures {
       at_least: lacksMinutes(tally, terms),
     },
     recovery: {
-      median_minutes: recoveries.quantile(0.5),
+      median_minutes: recoveries.median,
       p90_minutes: recoveries.quantile(0.9),
       longest_minutes: recoveries.longest,
-      recovered: rateOf(recoveries.count, recoveries.count + tally.unrecovered),
+      recovered: terms.records_recovery ? rateOf(recoveries.count, recoveries.count + tally.unrecovered) : null,
       failure_kinds: tally.failure_kinds,
     },
     blast_radius: {

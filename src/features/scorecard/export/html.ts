@@ -20,10 +20,18 @@ const STYLE = `
 .rows b { font-size: 22px; line-height: 1.2; letter-spacing: -.02em; }
 .warnings { padding-top: 12px; }
 .warnings b { color: var(--warn); }
-.wide { margin-top: 20px; overflow-x: auto; }
-.wide .table { min-width: 820px; }
-.table td:has(bdi) { min-width: 110px; }
-@media (max-width: 760px) { main { padding: 24px 16px; } .rows > div { grid-template-columns: 1fr; } }
+.reach { margin-top: 20px; }
+.reach caption { padding-bottom: 8px; text-align: left; font-weight: 600; }
+.table.reach td:has(bdi) { min-width: 80px; }
+@media (max-width: 760px) {
+  main { padding: 24px 16px; }
+  .rows > div { grid-template-columns: 1fr; }
+  .reach thead { display: none; }
+  .reach tr { display: grid; grid-template-columns: 1fr 1fr; gap: 8px 16px; padding: 12px 16px; }
+  .reach tr + tr { border-top: 1px solid var(--line); }
+  .table.reach tbody td { padding: 0; border: 0; }
+  .reach td::before { content: attr(data-column); display: block; font-size: 12px; color: var(--quiet); }
+}
 `;
 
 /** One page that loads nothing and runs nothing. */
@@ -52,14 +60,15 @@ function card(figures: ScorecardFigures): Markup {
   });
   const warnings = figures.warnings.map(({ message }) => html`<li>${message}</li>`);
   const reach = figures.blast_radius.reach.map(
-    (each) => html`<tr>${reachCells(each).map((cell) => html`<td><bdi>${cell}</bdi></td>`)}</tr>`,
+    (each) =>
+      html`<tr>${reachCells(each).map((cell, at) => html`<td data-column="${REACH_COLUMNS[at]}"><bdi>${cell}</bdi></td>`)}</tr>`,
   );
   const head = REACH_COLUMNS.map((column) => html`<th scope="col">${column}</th>`);
   return html`<dl class="card rows">${rows}</dl>${
     warnings.length > 0 && html`<div class="warnings"><b>Signs of pseudo-autonomy</b><ul>${warnings}</ul></div>`
   }${
     reach.length > 0 &&
-    html`<div class="wide" tabindex="0"><table class="table"><thead><tr>${head}</tr></thead><tbody>${reach}</tbody></table></div>`
+    html`<table class="table reach"><caption>Blast radius</caption><thead><tr>${head}</tr></thead><tbody>${reach}</tbody></table>`
   }`;
 }
 

@@ -10,12 +10,14 @@ import { amountIn, countIn, KIND_COLUMNS, type Row, wordIn } from "./cells.js";
 export const AMOUNT = "amount";
 
 const NO_CRITERION = new Set(["no", "false", "0", "0.0", "none", "-"]);
+const SOME_CRITERION = new Set(["yes", "true", "1", "1.0"]);
+const UNSTATED_CRITERION = "The table says that one was set, and does not give it.";
 
 export function recordOf(row: Row): RunRecord {
   if (row.agent === "") throw fault("The row has no agent", "Fill in whose run it was.");
   const record = blankRecord(row.agent, row.run || null);
   record.version = row.version || null;
-  record.criterion = isMissing(row.acceptance) || NO_CRITERION.has(foldName(row.acceptance)) ? null : row.acceptance;
+  record.criterion = criterionOf(row);
   const failed = readOutcome(row, record);
   readPeople(row, record);
   record.deeds = [deedsOf(row)];
@@ -30,6 +32,12 @@ export function recordOf(row: Row): RunRecord {
   else if (failed) record.unrecovered = 1;
   if (passed !== null) record.errors.push(passed);
   return record;
+}
+
+function criterionOf({ acceptance }: Row): string | null {
+  const word = foldName(acceptance);
+  if (isMissing(acceptance) || NO_CRITERION.has(word)) return null;
+  return SOME_CRITERION.has(word) ? UNSTATED_CRITERION : acceptance;
 }
 
 /** Returns whether it failed. An agent is believed when it says that it did, and never when it says that it did not. */

@@ -44,11 +44,13 @@ export async function tableScorecard(
       accumulator.add(record);
     }
   };
+  let records_recovery = false;
   const onRow = (row: Row, line: number): void => {
     spellings.unify(row);
     const record = recordOf(row);
     if (dated && row.time === "") throw fault("The row has no time", "Fill in when the run began.");
     register.add(row);
+    records_recovery ||= record.recoveries_ms.length > 0;
     if (dated) {
       times.add(row.time, line);
       date(undated.push(record) < maxRuns.undated ? times.takeSettled() : times.finish());
@@ -57,7 +59,7 @@ export async function tableScorecard(
   const { rows } = await readTable<Column>(file, columns, onRow, options);
   date(times.finish());
   if (rows === 0) throw refusal([{ file, message: "The file has no runs", fix: "Add a row for each run." }]);
-  const scorecard = accumulator.finish("table", (agent) => register.allowances(agent));
+  const scorecard = accumulator.finish("table", (agent) => register.allowances(agent), records_recovery);
   if (query.agent === undefined || register.agents.has(query.agent)) return scorecard;
   const fix = `It has ${someOf([...register.agents.keys()])}.`;
   throw refusal([{ file, message: `No run is by the agent ${quoted(query.agent)}`, fix }]);
