@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { SECOND } from "../support/world.js";
 import { booking, failing, hotel, latch, segment } from "./helpers.js";
 
@@ -60,6 +60,19 @@ describe("a retry that goes another way", () => {
     const result = await h.run([booking("first", ["a"]), booking("second", rooms, failing(false))]);
     expect(result).toMatchObject({ cause: "undo", effects: [{}, { undo: { state: "denied" } }] });
     expect(h.log).toEqual(["book a", "book wrong", "cancel a!"]);
+  });
+
+  it.each([
+    ["names no tool of the job", () => ({ tool: "cancl", args: {} }), "The job has no tool cancl."],
+    ["throws", (_, booking) => booking.room.id, "Cannot read properties of undefined"],
+  ])("says why an effect stands when its undo %s", async (_, undo, cause) => {
+    const h = await hotel();
+    const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
+    onTestFinished(() => warn.mockRestore());
+    h.tools.book.undo = undo;
+    await h.run([booking("only", ["a"], () => false)], { tries: 2 });
+    expect(h.log).toEqual(["book a"]);
+    expect(warn.mock.calls).toEqual([[expect.stringContaining(cause), { type: "RungsWarning", code: "not_undone" }]]);
   });
 
   it("undoes more effects than a page holds, and tries again an undo that throws", async () => {

@@ -1,6 +1,7 @@
 import type { CheckpointedTool } from "../checkpoints.js";
 import type { JsonObject } from "../common.js";
 import type { Decision } from "../decisions.js";
+import { messageOf } from "../errors.js";
 import { messageFor, runReleased } from "../guard.js";
 import { pause } from "../pause.js";
 import { DEFAULT_TRIES, type EffectToUndo, type SegmentCall } from "./protocol.js";
@@ -100,7 +101,11 @@ export async function undo(worker: Worker, turn: Turn, effect: EffectToUndo): Pr
       return true;
     } catch (error) {
       turn.signal.throwIfAborted();
-      if (error instanceof Refused) return false;
+      if (!(error instanceof Refused) && tries > 1) continue;
+      // A fault in the job's own `undo` reaches no gate, so the ledger cannot tell of it. Not every runtime has `process`.
+      const warning = `${effect.tool} (${effect.decision}) was not undone in the run ${worker.job.run}: ${messageOf(error)}`;
+      globalThis.process?.emitWarning(warning, { type: "RungsWarning", code: "not_undone" });
+      return false;
     }
   }
   return false;
