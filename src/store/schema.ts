@@ -9,7 +9,7 @@ export interface Migration {
   statements(dialect: Dialect): string[];
 }
 
-export function sqlTypes(dialect: Dialect): { text: string; integer: string } {
+function sqlTypes(dialect: Dialect): { text: string; integer: string } {
   // Keys must sort bytewise on both databases, since cursors and ranges rely on it.
   return dialect === "sqlite" ? { text: "TEXT", integer: "INTEGER" } : { text: 'TEXT COLLATE "C"', integer: "BIGINT" };
 }

@@ -1,4 +1,6 @@
-import { existsSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { createReadStream, existsSync } from "node:fs";
 import { join } from "node:path";
 import { connect, open } from "rungs";
 import { expect, it, onTestFinished, vi } from "vitest";
@@ -75,4 +77,22 @@ it.each(["", "1"])("a server scores a day that has ended, with RUNGS_EVAL_COMMAN
   expect(cycle).toMatchObject({ cycle: "2026-03-02", by: "schedule", status: allowed ? "passed" : "degraded" });
   expect([scoreOf(cycle, "banned").scored, existsSync(trace)]).toEqual(allowed ? [1, true] : [0, false]);
   expect(JSON.stringify(logs).includes("RUNGS_EVAL_COMMANDS=1")).toBe(!allowed);
+});
+
+it("takes a check's command with it when it is interrupted", async () => {
+  const { dir, write, text, start } = workspace();
+  const pipe = join(dir, "alive");
+  execFileSync("mkfifo", [pipe]);
+  write(
+    "rungs.yaml",
+    newsPolicy({ checks: { banned: { command: ["sh", "-c", "exec sleep 200 > alive"], timeout: "4m" } } }),
+  );
+  await text("apply");
+  const { child, finished } = start(["eval", "news", write("items.jsonl", jsonLines(articles(1))), "--cycle", "one"]);
+  // The pipe opens once the command runs, and ends when it has gone.
+  const held = createReadStream(pipe).resume();
+  await once(held, "open");
+  child.kill("SIGINT");
+  await Promise.all([once(held, "end"), finished]);
+  expect(child.signalCode).toBe("SIGINT");
 });

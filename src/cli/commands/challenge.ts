@@ -3,6 +3,7 @@ import type { Challenge } from "../../api/challenges.js";
 import type { Rungs } from "../../api/rungs.js";
 import { usageError } from "../failure.js";
 import { GOOD_SIDES, type GoodSides } from "../interactive/good-sides.js";
+import { interruptible } from "../interruption.js";
 import { withRungs } from "../ledger.js";
 import { positiveInteger } from "../number-options.js";
 import { type GlobalOptions, reasonOption, refuseOptions } from "../options.js";
@@ -122,7 +123,9 @@ async function score(id: string, options: Options): Promise<void> {
     const found = await stillOpen(rungs, id);
     if (found.scorers.length === 0)
       throw usageError(`No check or judge of ${found.action} may vouch yet. Use \`rungs challenge judge ${id}\`.`);
-    return scorePairs(rungs, found, { onWarning: (warning) => warnings.push(warning) });
+    return interruptible((signal) =>
+      scorePairs(rungs, found, { signal, onWarning: (warning) => warnings.push(warning) }),
+    );
   });
   await report(options, result, async () => (await views()).scoredView(result));
   for (const warning of warnings) warn(options, warning);

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { CHECK_FAILED } from "../failure.js";
+import { interruptible } from "../interruption.js";
 import { findEval } from "../known-names.js";
 import { withRungs } from "../ledger.js";
 import type { GlobalOptions } from "../options.js";
@@ -30,7 +31,9 @@ async function score(name: string, file: string | undefined, options: Options): 
   const { cycle, definition, warnings } = await withRungs(options, async (rungs) => {
     const { definition, warnings } = await findEval(rungs, name);
     const onWarning = (warning: string): void => void warnings.push(warning);
-    const cycle = await withProgress("Scoring", (onProgress) => runEval(rungs, { ...input, onProgress, onWarning }));
+    const cycle = await withProgress("Scoring", (onProgress) =>
+      interruptible((signal) => runEval(rungs, { ...input, signal, onProgress, onWarning })),
+    );
     return { cycle, definition, warnings };
   });
   if (cycle.blocked || (options.strict && cycle.status !== "passed")) process.exitCode = CHECK_FAILED;

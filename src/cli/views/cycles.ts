@@ -2,6 +2,7 @@ import type { Page } from "../../api/common.js";
 import { whyBlocked, whySetAside } from "../../api/cycle-words.js";
 import type { JudgeDefinition } from "../../api/eval-definitions.js";
 import type { CycleScore, DegradedJudge, EvalCycle, EvalItem, JudgeFault } from "../../api/evals.js";
+import { whyVerdictStands } from "../../ladder/scores/verdict.js";
 import { fields, paragraphs, table } from "../terminal/layout.js";
 import { type Text, toned } from "../terminal/text.js";
 import { count, number, percent, time } from "../terminal/words.js";
@@ -87,11 +88,10 @@ function nextSteps({ id, source, status, resumable, abandoned, scores }: EvalCyc
   if (abandoned) return [`${abandoned.by} gave it up at ${time(abandoned.time)}, so it never passes.${anew}`];
   const changed = scores.some(({ set_aside }) => set_aside === "changed");
   const mend = changed ? "Put back what was changed" : "Mend the cause";
-  const undecided = status === "open" || scores.some(({ result }) => result === "unmeasured");
-  const stands = scores.some(({ result, level }) => result === "missed" && level === "blocking");
+  const undecided = status === "open" || whyVerdictStands(scores) === null;
   return [
     resumable && `${mend} and score it again. Scores already paid for are reused.`,
-    undecided && !stands && `An admin may give it up: \`rungs eval-cycles ${id} --abandon --reason TEXT\`.${anew}`,
+    undecided && `An admin may give it up: \`rungs eval-cycles ${id} --abandon --reason TEXT\`.${anew}`,
   ].filter((step) => step !== false);
 }
 

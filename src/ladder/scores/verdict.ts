@@ -58,3 +58,10 @@ export function verdictOf({ items, scores }: { items: number; scores: readonly C
     summary: short.length === 0 ? "passed" : `degraded: ${items === 0 ? "no items" : names.join(", ")}`,
   };
 }
+
+/** Why a scored cycle may not be given up, as the end of a sentence about it. Null if it may. */
+export function whyVerdictStands(scores: readonly Pick<CycleScore, "name" | "result" | "level">[]): string | null {
+  const miss = scores.find(({ result, level }) => result === "missed" && level === "blocking");
+  if (miss) return `missed the threshold for ${miss.name}, and that stands.`;
+  return scores.some(({ result }) => result === "unmeasured") ? null : "was measured in full, and its verdict stands.";
+}

@@ -3,11 +3,12 @@ import { RungsError } from "../../../api/errors.js";
 import type { EvalCycle } from "../../../api/evals.js";
 import { authorize } from "../../../core/access/roles.js";
 import { parseInput, prose } from "../../../core/input.js";
-import { EVAL_CYCLES, type EvalCycleRow } from "../../../core/scores/tables.js";
+import { EVAL_CYCLES } from "../../../core/scores/tables.js";
 import { evalCycleView } from "../../../core/scores/view.js";
 import type { Session } from "../../../core/session.js";
 import { refOf } from "../../../core/standings/tables.js";
 import { EVAL_ABANDONED } from "../../../ladder/scores/events.js";
+import { whyVerdictStands } from "../../../ladder/scores/verdict.js";
 import { requireCycle } from "./lookup.js";
 
 export const abandonInput = z.strictObject({ reason: prose.refine((text) => text.trim() !== "", "must not be blank") });
@@ -23,17 +24,10 @@ export async function abandonEvalCycle(
   return store.write(async (tx) => {
     const cycle = await requireCycle(tx, identity, id);
     if (!cycle.abandoned) {
-      requireUndecided(cycle);
+      const stands = cycle.scored && whyVerdictStands(cycle.scored.scores);
+      if (stands) throw new RungsError("conflict", `Cycle ${cycle.cycle} ${stands}`);
       await tx.record(EVAL_ABANDONED, { id: cycle.id, ...refOf(cycle), by: identity.name }, { reason });
     }
     return evalCycleView(await tx.rows.require(EVAL_CYCLES, id));
   });
-}
-
-function requireUndecided({ cycle, scored }: EvalCycleRow): void {
-  if (!scored) return;
-  const miss = scored.scores.find(({ result, level }) => result === "missed" && level === "blocking");
-  if (miss) throw new RungsError("conflict", `Cycle ${cycle} missed the threshold for ${miss.name}, and that stands.`);
-  if (!scored.scores.some(({ result }) => result === "unmeasured"))
-    throw new RungsError("conflict", `Cycle ${cycle} was measured in full, and its verdict stands.`);
 }
