@@ -9,7 +9,7 @@ import { withScratch } from "./scratch.js";
 import { inTurns, meanCost } from "./turns.js";
 
 /** V8 takes some thousands of commits to compile the path of a decision. */
-const TURNS = { warmUps: 8, rounds: 20 };
+const TURNS = { warmUps: 6, rounds: 10 };
 
 /** `decisions` is for one round. */
 const LOADS = [

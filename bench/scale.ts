@@ -12,8 +12,8 @@ const AGENT = agentName(7);
 
 /** Alone, a decision is mostly one sync to disk. In a batch the sync is shared, so the look-ups show. */
 const LOADS = [
-  { name: "one at a time", runs: 1, rounds: 200 },
-  { name: "32 at once", runs: 32, rounds: 40 },
+  { name: "one at a time", runs: 1, rounds: 100 },
+  { name: "32 at once", runs: 32, rounds: 20 },
 ];
 
 const START_UP = `const { open } = await import(${JSON.stringify(LIBRARY)});
@@ -72,7 +72,7 @@ async function compareProcesses(ledgers: Sizes<Sized>): Promise<Finding[]> {
   for (const { name, args } of PROCESSES) {
     const run = (ledger: Sized) => () =>
       execFileSync(process.execPath, args(ledger), { stdio: ["ignore", "ignore", "inherit"] });
-    const costs = await inTurns({ usual: run(ledgers.usual), large: run(ledgers.large) }, { warmUps: 1, rounds: 9 });
+    const costs = await inTurns({ usual: run(ledgers.usual), large: run(ledgers.large) }, { warmUps: 1, rounds: 5 });
     const quickest = (size: keyof typeof costs): number => Math.min(...costs[size].map(({ wall }) => wall));
     findings.push(finding(name, { usual: quickest("usual"), large: quickest("large") }));
   }

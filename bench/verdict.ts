@@ -3,11 +3,11 @@ import type { Finding } from "./finding.js";
 import { inTurns, medianCost } from "./turns.js";
 import { casbinJudge, cedarJudge, installPeers } from "./verdict/peers.js";
 import { rungsJudge } from "./verdict/rungs.js";
-import { casesFor, type Judge, type Rules, rulesFor } from "./verdict/workload.js";
+import { type Case, casesFor, type Judge, type Rules, rulesFor } from "./verdict/workload.js";
 
-const CALLS = 20_000;
-/** Cedar is too slow to take them all in every round. */
-const CEDAR_CALLS = 2000;
+const CASES = 20_000;
+/** In one round, so that each contender's takes about as long. */
+const CALLS = { few: 200_000, many: 200_000, casbin: 20_000, cedar: 2000 };
 const TURNS = { warmUps: 3, rounds: 15 };
 const MAX_GROWTH = 1.3;
 
@@ -17,15 +17,14 @@ export async function benchVerdict(): Promise<Finding[]> {
   const [few, many] = [rulesFor(10), rulesFor(1000)];
   const costs = await inTurns(
     {
-      few: roundOf("Rungs", rungsJudge(few), few, CALLS),
-      casbin: roundOf("casbin", await casbinJudge(many), many, CALLS),
-      many: roundOf("Rungs", rungsJudge(many), many, CALLS),
-      cedar: roundOf("Cedar", cedarJudge(many), many, CEDAR_CALLS),
+      few: roundOf("Rungs", rungsJudge(few), few, CALLS.few),
+      casbin: roundOf("casbin", await casbinJudge(many), many, CALLS.casbin),
+      many: roundOf("Rungs", rungsJudge(many), many, CALLS.many),
+      cedar: roundOf("Cedar", cedarJudge(many), many, CALLS.cedar),
     },
     TURNS,
   );
-  const micros = (name: keyof typeof costs): number =>
-    (medianCost(costs[name]).cpu * 1000) / (name === "cedar" ? CEDAR_CALLS : CALLS);
+  const micros = (name: keyof typeof costs): number => (medianCost(costs[name]).cpu * 1000) / CALLS[name];
   const against = (ratio: number, name: keyof typeof costs): string =>
     `${ratio.toFixed(2)}× (${micros("many").toFixed(2)} µs against ${micros(name).toFixed(2)} µs)`;
   const againstPeer = (peer: string, name: keyof typeof costs, least: number): Finding => ({
@@ -49,14 +48,14 @@ export async function benchVerdict(): Promise<Finding[]> {
 
 /** Each round goes on through the same calls, and checks every verdict. */
 function roundOf(name: string, judge: Judge, rules: Rules[], calls: number): () => void {
-  const cases = casesFor(rules, CALLS, seededPick(1));
-  let start = 0;
+  const cases = casesFor(rules, CASES, seededPick(1));
+  let next = 0;
   return () => {
-    for (const { call, verdict } of cases.slice(start, start + calls)) {
+    for (let left = calls; left > 0; left--) {
+      const { call, verdict } = cases[next++ % CASES] as Case;
       // New arguments each time, as in real calls, so that nothing remembered about an object helps.
       const given = judge({ tool: call.tool, args: { ...call.args } });
       if (given !== verdict) throw new Error(`${name} gave ${given}, not ${verdict}, for ${JSON.stringify(call)}.`);
     }
-    start = (start + calls) % CALLS;
   };
 }

@@ -9,8 +9,8 @@ import { withScratch } from "./scratch.js";
 import { Traffic } from "./traffic.js";
 import { inTurns, medianCost } from "./turns.js";
 
-const EVENTS = 100_000;
-const TURNS = { warmUps: 1, rounds: 5 };
+const EVENTS = 30_000;
+const TURNS = { warmUps: 2, rounds: 9 };
 const LEAST = 0.3;
 
 /** All of `verify`, against a loop that only reads the same events and contents and checks their hashes. */

@@ -31,7 +31,7 @@ export async function buildModel(path: string, events: number, onProgress: Progr
   }
 }
 
-/** A ledger in which that many agents have each had the model's history. Through the library it would take an hour. */
+/** A ledger in which that many agents have each had the model's history. */
 export async function buildFleet(modelPath: string, path: string, agents: number, onProgress: Progress): Promise<void> {
   const model = new DatabaseSync(modelPath, { readOnly: true });
   await recordPolicy(path, fleetOf(agents).policy, model.prepare("SELECT time FROM events LIMIT 1").get().time);

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { withProgress } from "../../src/cli/terminal/progress.js";
 import { builtLibrary } from "../built.js";
@@ -37,6 +37,7 @@ export async function ledgersIn(folder: string): Promise<Sizes<Sized>> {
       writeFileSync(policy, fleetOf(agents).policy);
       await withProgress(`Copying it for ${agents} agents`, (onProgress) => buildFleet(model, db, agents, onProgress));
     }
+    for (const name of readdirSync(partial)) if (/^(model|pair)\./.test(name)) rmSync(join(partial, name));
     renameSync(partial, kept);
   }
   return { usual: sized(kept, AGENTS.usual), large: sized(kept, AGENTS.large) };

@@ -27,10 +27,15 @@ export interface Call {
   args: { order: string; amount: number; currency: string };
 }
 
+export interface Case {
+  call: Call;
+  verdict: Verdict;
+}
+
 export type Judge = (call: Call) => Verdict;
 
 /** Calls on every action in a seeded order, at and around its amounts, with the verdict that each is due. */
-export function casesFor(all: Rules[], count: number, pick: Pick): { call: Call; verdict: Verdict }[] {
+export function casesFor(all: Rules[], count: number, pick: Pick): Case[] {
   const anyOf = <Item>(items: Item[]): Item => items[pick(items.length)] as Item;
   return Array.from({ length: count }, (_, serial) => {
     const rules = anyOf(all);
