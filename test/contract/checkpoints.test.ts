@@ -34,6 +34,7 @@ it("retries from the last good state, repeats no effect, and makes an irreversib
   expect(await h.run(segments)).toEqual(result);
   expect(h.log).toHaveLength(5);
   await expect(h.run(segments, { done: "Something easier" })).rejects.toThrow("frozen at the start");
+  await expect(h.run(segments, { tries: 0 })).rejects.toThrow(/^tries must/);
 });
 
 it("undoes in reverse order on giving up, and hands a person the state, the evidence and the reason", async () => {
@@ -49,7 +50,7 @@ it("undoes in reverse order on giving up, and hands a person the state, the evid
   expect(handoff.reason).toBe("It gave up at segment 3 of 3: all 3 attempts failed.");
   expect(result).toMatchObject({
     segment: 3,
-    summary: expect.stringContaining("segment 3 of 3 (last)"),
+    summary: "It gave up at segment 3 of 3 (last): all 3 attempts failed. One of its effects still stands.",
     erased: false,
   });
   expect(result.effects[0].args).toEqual({ room: "a" });

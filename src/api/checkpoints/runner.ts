@@ -30,7 +30,7 @@ export async function runCheckpointed(
   const signal = AbortSignal.any(job.signal ? [job.signal, closing] : [closing]);
   const plan = { done, tries, budget, segments: segments.map(({ name, done }) => ({ name, done })) };
   const claim = { worker: crypto.randomUUID(), lease_seconds, version, subject, plan, state };
-  const claimed = await onceAnswered(() => ledger.claim(run, claim), wait, signal);
+  const claimed = await onceAnswered(() => ledger.claim(run, claim).catch(inTheJobsWords), wait, signal);
   const { lease } = claimed;
   if (lease === null) return ledger.read(run);
 
@@ -49,6 +49,12 @@ export async function runCheckpointed(
     await heartbeat;
   }
   return ledger.read(run);
+}
+
+/** The claim nests in `plan` what the job has at its top, and a fault should be named as the user wrote it. */
+function inTheJobsWords(error: unknown): never {
+  if (!(error instanceof RungsError && error.code === "invalid_input")) throw error;
+  throw new RungsError("invalid_input", error.message.replace(/(^|; )plan\./g, "$1"), { cause: error });
 }
 
 /** The ledger hands out no run whose hold is unanswered, so that waiting runs no work. */

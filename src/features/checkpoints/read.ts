@@ -14,6 +14,7 @@ import { decisionView } from "../../core/decisions/view.js";
 import { isoTime, parseInput } from "../../core/input.js";
 import { viewedPage } from "../../core/records.js";
 import { runRef } from "../../core/runs/read.js";
+import { findRun } from "../../core/runs/table.js";
 import type { Session } from "../../core/session.js";
 import { workedMs } from "../../gate/checkpoints/course.js";
 import { RUN_PLANNED, SEGMENT_FAILED, SEGMENT_SAVED } from "../../gate/checkpoints/events.js";
@@ -42,7 +43,7 @@ export async function getCheckpointedRun(
     const summary = await summaryOf(view, course);
     return {
       ...summary,
-      summary: describeCourse(course, summary.status, planned?.segments[course.segment - 1]?.name),
+      summary: await sentences(view, course, summary.status, planned?.segments[course.segment - 1]?.name),
       plan: planned && { done: planned.done, segments: planned.segments },
       state: checkpoint?.state ?? null,
       erased: checkpoint === null,
@@ -82,12 +83,26 @@ function statusOf({ stage, pause }: CheckpointedRunRow, alive: boolean): Checkpo
   return pause.cause === "held" || pause.cause === "stopped" ? "waiting" : pause.cause;
 }
 
+async function sentences(
+  view: View,
+  course: CheckpointedRunRow,
+  status: CheckpointedRunStatus,
+  segment_name?: string,
+): Promise<string> {
+  const told = describeCourse(course, status, segment_name);
+  if (status !== "gave_up") return told;
+  // The evidence of its handoff is the writes that were not undone.
+  const standing = (await findRun(view, course))?.lowered?.evidence.length ?? 0;
+  if (standing === 0) return told;
+  return `${told} ${standing === 1 ? "One of its effects still stands" : "Some of its effects still stand"}.`;
+}
+
 async function summaryOf(view: View, course: CheckpointedRunRow): Promise<CheckpointedRunSummary> {
   const { agent, run, version, saved, cause, tries, budget, used } = course;
   const status = statusOf(course, (await liveLease(view, course)) !== undefined);
   const seconds = workedMs(course, status === "running" ? view.now : course.last_at) / 1000;
   return {
-    ...{ agent, run, version, status, summary: describeCourse(course, status) },
+    ...{ agent, run, version, status, summary: await sentences(view, course, status) },
     ...{ started_at: isoTime(course.started_at), ended_at: isoTime(course.ended_at) },
     segment: status === "completed" ? null : course.segment,
     ...{ saved, of: course.segments, decision: course.pause?.decision ?? null, cause, tries },
