@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { shop } from "./shop.js";
+import { workspace } from "../support/cli.js";
+import { POLICY, shop } from "./shop.js";
 
 test("an order for a version that was never seen is carried out with a warning", async () => {
   const cli = await shop();
@@ -49,4 +50,30 @@ test("a demotion is called one, and one that does nothing says why", async () =>
   expect(await cli.text("demote", "support", "order.cancel")).toContain("autonomous → assisted (demoted)");
   expect(await cli.text("demote", "support", "note.add")).toContain("already at shadow, the lowest rung");
   expect(await cli.text("demote", "support", "note.add", "--to", "advisory")).toContain("at or below advisory");
+});
+
+test("status warns of an edit to the policy file that is not in force, and not of a comment", async () => {
+  const cli = await shop();
+  cli.write("rungs.yaml", `${POLICY}# a note\n`);
+  expect(await cli.text("status")).not.toContain("warning");
+  for (const edit of ["args.amount < 10", "args.amount <"]) {
+    cli.write("rungs.yaml", POLICY.replace("args.amount < 1000", edit));
+    expect(await cli.text("status")).toContain("warning: rungs.yaml differs from policy version 1");
+  }
+  expect(await cli.text("status", "--db", cli.db)).not.toContain("warning");
+});
+
+test("installing a hook for an agent that the policy lacks warns that it blocks everything", async () => {
+  const cli = await shop();
+  const env = { HOME: cli.dir, XDG_STATE_HOME: cli.dir };
+  const install = async (agent) => (await cli.run(["hook", "install", "codex", "--agent", agent], { env })).stdout;
+  expect(await install("suport")).toMatch(/warning: .*no agent suport\. It has support\..*blocks every call/);
+  expect(await install("support")).not.toContain("warning");
+});
+
+test("a token made before any policy says that there is none, and a batch without a name says which flag it needs", async () => {
+  const cli = workspace();
+  const made = await cli.run(["token", "create", "--role", "agent", "--name", "bot", "--agent", "support"]);
+  expect(made).toMatchObject({ code: 0, stderr: expect.stringContaining("No policy has been applied") });
+  expect(await cli.refusal("eval", "batch", "items.jsonl")).toContain("--cycle LABEL");
 });

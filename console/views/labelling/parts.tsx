@@ -58,7 +58,7 @@ function longestText(value: Json): string {
 
 /** One line by which to know it in a list. */
 export function gistOf(value: Json): string {
-  return shortened(longestText(value));
+  return shortened(longestText(value).replace(/[ \t\r\n]+/g, " "));
 }
 
 /** The whole item: first the field that the judges read, and beside it the fields that hold its sources. */

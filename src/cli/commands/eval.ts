@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { CHECK_FAILED } from "../failure.js";
+import { CHECK_FAILED, usageError } from "../failure.js";
 import { interruptible } from "../interruption.js";
 import { findEval } from "../known-names.js";
 import { withRungs } from "../ledger.js";
@@ -26,6 +26,8 @@ export function evalCommand(program: Command): void {
 }
 
 async function score(name: string, file: string | undefined, options: Options): Promise<void> {
+  if (file !== undefined && options.cycle === undefined)
+    throw usageError("A file needs --cycle LABEL, a name for its batch such as the date.");
   const { runEval } = await import("../../features/evals/run/run-eval.js");
   const input = { eval: name, file, cycle: options.cycle, version: options.version };
   const { cycle, definition, warnings } = await withRungs(options, async (rungs) => {
@@ -36,7 +38,11 @@ async function score(name: string, file: string | undefined, options: Options): 
     );
     return { cycle, definition, warnings };
   });
-  if (cycle.blocked || (options.strict && cycle.status !== "passed")) process.exitCode = CHECK_FAILED;
-  await report(options, cycle, async () => (await import("../views/cycles.js")).cycleView(cycle, definition.panel));
+  const failedByStrict = options.strict && !cycle.blocked && cycle.status !== "passed";
+  if (cycle.blocked || failedByStrict) process.exitCode = CHECK_FAILED;
+  await report(options, cycle, async () => [
+    ...(await import("../views/cycles.js")).cycleView(cycle, definition.panel),
+    ...(failedByStrict ? ["", "The command fails all the same, because of --strict."] : []),
+  ]);
   for (const warning of warnings) warn(options, warning);
 }

@@ -3,7 +3,10 @@ import { Argument, type Command, Option } from "commander";
 import type { Host, Scope } from "../../adapters/hook/hosts/host.js";
 import { HOSTS } from "../../adapters/hook/hosts/list.js";
 import { DEFAULT_TIMEOUT_SECONDS, type HookOptions, isPath, placeOf, secondsOf } from "../../adapters/hook/options.js";
+import { messageOf } from "../../api/errors.js";
 import { usageError } from "../failure.js";
+import { requireInPolicy } from "../known-names.js";
+import { withRungs } from "../ledger.js";
 import { type GlobalOptions, POLICY_FILE, refuseOptions, repeated } from "../options.js";
 import { report, warn } from "../terminal/print.js";
 
@@ -24,11 +27,7 @@ export function hook(program: Command): void {
     );
     for (const warning of installer.warningsOf(host, change.file)) warn(given, warning);
     const { db } = placeOf(given, process.env, process.cwd());
-    const missing = db !== undefined && isPath(db) && !existsSync(db);
-    warn(
-      given,
-      missing ? `There is no ledger at ${db}, so every call is blocked until you run \`rungs apply\`.` : null,
-    );
+    if (db !== undefined && isPath(db)) warn(given, await whyAllIsBlocked(db, given.agent));
   });
 
   withHostAndScope(command.command("uninstall").description("take the hook out of the settings again")).action(
@@ -46,6 +45,15 @@ export function hook(program: Command): void {
   for (const { name, title } of HOSTS) {
     withHookOptions(command.command(name).description(`answer one event of ${title}, read from standard input`));
   }
+}
+
+/** Only a warning, since the hook may be installed before its policy is applied. */
+async function whyAllIsBlocked(db: string, agent: string): Promise<string | null> {
+  if (!existsSync(db)) return `There is no ledger at ${db}, so every call is blocked until you run \`rungs apply\`.`;
+  return withRungs({ db }, (rungs) => requireInPolicy(rungs, { agent })).then(
+    () => null,
+    (error: unknown) => `${messageOf(error)} Until that is mended, the hook blocks every call.`,
+  );
 }
 
 function hostNamed(name: string): Host {

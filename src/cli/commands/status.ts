@@ -3,7 +3,7 @@ import { RungsError } from "../../api/errors.js";
 import { withRungs } from "../ledger.js";
 import type { GlobalOptions } from "../options.js";
 import { readPages } from "../pages.js";
-import { report } from "../terminal/print.js";
+import { report, warn } from "../terminal/print.js";
 import type { Waiting } from "../views/waiting.js";
 
 const MOST_COUNTED = 100;
@@ -36,6 +36,8 @@ export function status(program: Command): void {
           const above = (action === undefined ? standingsView : standingView)(standings.items, stops);
           return [...above, ...waitingView(waiting)];
         });
+        if (!options.json)
+          warn(options, await (await import("../unapplied-policy.js")).unappliedPolicy(rungs, options));
       }),
     );
 }

@@ -1,5 +1,6 @@
 import type { Receipt, Signing } from "../../api/standings.js";
 import { isAbove } from "../../ladder/rungs.js";
+import { describeCause } from "../../ladder/wording.js";
 import { table } from "../terminal/layout.js";
 import { type Text, toned } from "../terminal/text.js";
 import { time } from "../terminal/words.js";
@@ -20,7 +21,7 @@ export function receiptsView(receipts: Receipt[]): Text[] {
       notes: [
         [
           change(receipt),
-          toned("dim", `  cause: ${receipt.cause}${receipt.by === null ? "" : `, by ${receipt.by}`}`),
+          toned("dim", `  ${describeCause(receipt)}`),
           receipt.contradicted ? toned("red", "  contradicted") : "",
         ],
       ],

@@ -42,7 +42,8 @@ export function servingView(url: string, publicUrl: URL | undefined, first: NewT
     ["Rungs is listening on ", toned("bold", url)],
     ["The console is at ", toned("bold", console)],
   ];
-  if (!first) return listening;
+  if (!first)
+    return [...listening, "Sign in with your token, or make one: rungs token create --role admin --name YOUR-NAME"];
   return paragraphs(
     listening,
     wrap("This ledger had no admin, so here is a way in. It is shown once, and expires in 24 hours."),

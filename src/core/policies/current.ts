@@ -78,7 +78,9 @@ export async function governing(
 export async function requireAgent(view: View, name: string): Promise<AgentPolicy> {
   const agent = await agentPolicy(view, name);
   if (agent) return agent;
-  throw notInPolicy(`agent ${name}`, (await currentPolicy(view))?.policy.agents ?? []);
+  const current = await currentPolicy(view);
+  if (current) throw notInPolicy(`agent ${name}`, current.policy.agents);
+  throw new RungsError("not_found", `No policy has been applied to this ledger yet, so it knows no agent ${name}.`);
 }
 
 export async function requireAction(view: View, ref: { agent: string; action: string }): Promise<Governed> {
