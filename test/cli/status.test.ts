@@ -14,6 +14,20 @@ test("shows rung, basis, progress and evidence with denominators", async () => {
   );
 });
 
+test("a list that is cut at its limit says how to go on, and loses no action", async () => {
+  const cli = await shop();
+  await cli.call("add_note", {});
+  await cli.call("cancel_order", { order: 1 });
+  const { items, next } = await cli.json("status");
+  expect(next).toBeNull();
+  const first = await cli.json("status", "--limit", "1");
+  const rest = await cli.json("status", "--after", first.next);
+  expect(first.items).toHaveLength(1);
+  expect([...first.items, ...rest.items]).toEqual(items);
+  expect(await cli.text("status", "--limit", "1")).toContain(`For more, add --after ${first.next}`);
+  expect(await cli.text("status")).not.toContain("For more");
+});
+
 test("one action is shown with its bar, blockers and demotion outlook", async () => {
   const cli = await shop();
   await cli.goodNotes(10);

@@ -7,6 +7,7 @@ import { readPages } from "../pages.js";
 import { print, report } from "../terminal/print.js";
 import { jsonLines, type Text, toned } from "../terminal/text.js";
 import { time } from "../terminal/words.js";
+import { moreView } from "../views/more.js";
 
 interface Options extends GlobalOptions {
   agent?: string;
@@ -42,8 +43,7 @@ export function events(program: Command): void {
         const page = await readPages((next) => rungs.listEvents({ agent, ...next, after: next.after ?? after }), {
           limit,
         });
-        const more = page.next === null ? [] : [`For more, add --after ${page.next}`];
-        await report(options, page, () => [...page.items.map(eventLine), ...more]);
+        await report(options, page, () => [...page.items.map(eventLine), ...moreView(page.next)]);
       }),
     );
 }

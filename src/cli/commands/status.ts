@@ -1,12 +1,18 @@
 import type { Command } from "commander";
+import type { PageQuery } from "../../api/common.js";
 import { RungsError } from "../../api/errors.js";
 import { withRungs } from "../ledger.js";
+import { positiveInteger } from "../number-options.js";
 import type { GlobalOptions } from "../options.js";
 import { readPages } from "../pages.js";
+import { paragraphs } from "../terminal/layout.js";
 import { report, warn } from "../terminal/print.js";
 import type { Waiting } from "../views/waiting.js";
 
 const MOST_COUNTED = 100;
+const DEFAULT_LIMIT = 1000;
+
+type Options = GlobalOptions & PageQuery;
 
 export function status(program: Command): void {
   program
@@ -14,10 +20,13 @@ export function status(program: Command): void {
     .description("show each action's rung, its evidence and what happens next")
     .argument("[agent]", "only this agent")
     .argument("[action]", "this action in detail")
-    .action((agent: string | undefined, action: string | undefined, options: GlobalOptions) =>
+    .option("--limit <count>", `at most this many rows (default: ${DEFAULT_LIMIT})`, positiveInteger)
+    .option("--after <cursor>", "continue an earlier list")
+    .action((agent: string | undefined, action: string | undefined, options: Options) =>
       withRungs(options, async (rungs) => {
-        const standings = await readPages((page) => rungs.listStandings({ agent, action, ...page }));
-        if (agent !== undefined && standings.items.length === 0) {
+        const { after, limit = DEFAULT_LIMIT } = options;
+        const standings = await readPages((page) => rungs.listStandings({ agent, action, ...page }), { after, limit });
+        if (agent !== undefined && after === undefined && standings.items.length === 0) {
           const missing = action === undefined ? `No agent "${agent}"` : `No action "${action}" of "${agent}"`;
           throw new RungsError("not_found", `${missing} has a rung. \`rungs status\` lists those that do.`);
         }
@@ -34,7 +43,8 @@ export function status(program: Command): void {
           const { standingView } = await import("../views/standing.js");
           const { waitingView } = await import("../views/waiting.js");
           const above = (action === undefined ? standingsView : standingView)(standings.items, stops);
-          return [...above, ...waitingView(waiting)];
+          const { moreView } = await import("../views/more.js");
+          return [...paragraphs(above, moreView(standings.next)), ...waitingView(waiting)];
         });
         if (!options.json)
           warn(options, await (await import("../unapplied-policy.js")).unappliedPolicy(rungs, options));

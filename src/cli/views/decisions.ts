@@ -2,16 +2,14 @@ import type { Page } from "../../api/common.js";
 import type { Decision } from "../../api/decisions.js";
 import { paragraphs, type Row, table } from "../terminal/layout.js";
 import { type Text, toned } from "../terminal/text.js";
-import { shellWord, time } from "../terminal/words.js";
+import { time } from "../terminal/words.js";
 import { columns, excerpt } from "../terminal/wrap.js";
 import { judgmentLabel, stateLabel, UNPROTECTED } from "./labels.js";
+import { moreView } from "./more.js";
 
 export function decisionsView({ items, next }: Page<Decision>, whenEmpty: string): Text[] {
   if (items.length === 0) return [whenEmpty];
-  return paragraphs(
-    table(["ID", "STATE", "ACTION", "TIME", "AGENT"], items.map(rowOf)),
-    next === null ? [] : [`For more, add --after ${shellWord(next)}`],
-  );
+  return paragraphs(table(["ID", "STATE", "ACTION", "TIME", "AGENT"], items.map(rowOf)), moreView(next));
 }
 
 export function unknownView(unknown: Page<Decision>): Text[] {
