@@ -7,7 +7,7 @@ import { type Case, casesFor, type Judge, type Rules, rulesFor } from "./verdict
 
 const CASES = 20_000;
 /** In one round, so that each contender's takes about as long. */
-const CALLS = { few: 200_000, many: 200_000, casbin: 20_000, cedar: 2000 };
+const CALLS = { few: 200_000, many: 200_000, busy: 200_000, casbin: 20_000, cedar: 2000 };
 const TURNS = { warmUps: 3, rounds: 15 };
 const MAX_GROWTH = 1.3;
 
@@ -20,29 +20,32 @@ export async function benchVerdict(): Promise<Finding[]> {
       few: roundOf("Rungs", rungsJudge(few), few, CALLS.few),
       casbin: roundOf("casbin", await casbinJudge(many), many, CALLS.casbin),
       many: roundOf("Rungs", rungsJudge(many), many, CALLS.many),
+      // The large policy, with the calls of the small one. It tells the policy's size from the processor's cache.
+      busy: roundOf("Rungs", rungsJudge(many), few, CALLS.busy),
       cedar: roundOf("Cedar", cedarJudge(many), many, CALLS.cedar),
     },
     TURNS,
   );
   const micros = (name: keyof typeof costs): number => (medianCost(costs[name]).cpu * 1000) / CALLS[name];
-  const against = (ratio: number, name: keyof typeof costs): string =>
-    `${ratio.toFixed(2)}× (${micros("many").toFixed(2)} µs against ${micros(name).toFixed(2)} µs)`;
+  const times = (...names: (keyof typeof costs)[]): string =>
+    names.map((name) => `${micros(name).toFixed(2)} µs`).join(" against ");
   const againstPeer = (peer: string, name: keyof typeof costs, least: number): Finding => ({
     name: `Pure verdicts a second at 1,000 actions against ${peer}`,
-    measured: against(micros(name) / micros("many"), name),
+    measured: `${(micros(name) / micros("many")).toFixed(2)}× (${times("many", name)})`,
     target: `at least ${least}×`,
     met: micros(name) / micros("many") >= least,
   });
-  const growth = micros("many") / micros("few");
+  const growth = (which: string, name: keyof typeof costs): Finding => ({
+    name: `The time of a pure verdict at 1,000 actions, ${which}, against 10`,
+    measured: `${(micros(name) / micros("few")).toFixed(2)}× (${times(name, "few")})`,
+    target: `at most ${MAX_GROWTH}×`,
+    met: micros(name) / micros("few") <= MAX_GROWTH,
+  });
   return [
     againstPeer("casbin", "casbin", 1),
     againstPeer("cedar-wasm", "cedar", 10),
-    {
-      name: "The time of a pure verdict at 1,000 actions against 10",
-      measured: against(growth, "few"),
-      target: `at most ${MAX_GROWTH}×`,
-      met: growth <= MAX_GROWTH,
-    },
+    growth("all called", "many"),
+    growth("ten of them called", "busy"),
   ];
 }
 
