@@ -39,6 +39,11 @@ export function refuseOptions<Options>(options: Options, names: (keyof Options &
   if (given) throw usageError(`--${given.replace(/[A-Z]/g, "-$&").toLowerCase()} ${why}.`);
 }
 
+/** For a command that, as it was asked, opens no ledger. */
+export function refuseLedgerOptions(options: GlobalOptions, why: string): void {
+  refuseOptions(options, ["db", "url", "by"], why);
+}
+
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }

@@ -5,7 +5,7 @@ import { hasCode, usageError } from "./failure.js";
 import { requireInPolicy } from "./known-names.js";
 import { withRungs } from "./ledger.js";
 import { rate } from "./number-options.js";
-import { type GlobalOptions, refuseOptions } from "./options.js";
+import { type GlobalOptions, refuseLedgerOptions, refuseOptions } from "./options.js";
 
 export interface RateOptions extends GlobalOptions {
   rate?: number;
@@ -33,6 +33,8 @@ export async function findRate(
   options: RateOptions,
   of: RateOf,
 ): Promise<{ rate: Estimate | null; measured: Measured | null }> {
+  if (options.agent === undefined || options.from !== undefined)
+    refuseLedgerOptions(options, "goes only with --agent and no --from, which measures the rate in a ledger");
   if (options.rate !== undefined) {
     refuseOptions(options, ["from", "agent", "action", "version"], "does not go with --rate");
     return { rate: { value: options.rate }, measured: null };

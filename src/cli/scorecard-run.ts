@@ -4,7 +4,7 @@ import { usageError } from "./failure.js";
 import { requireInPolicy } from "./known-names.js";
 import { withRungs } from "./ledger.js";
 import { parseMoment } from "./moment.js";
-import { type GlobalOptions, refuseOptions } from "./options.js";
+import { type GlobalOptions, refuseLedgerOptions } from "./options.js";
 import { saveFile } from "./save-file.js";
 import { report } from "./terminal/print.js";
 import { withProgress } from "./terminal/progress.js";
@@ -72,7 +72,7 @@ function fromLedger(query: ScorecardQuery, options: Options): Promise<Scorecard>
 }
 
 async function fromTable(file: string, query: ScorecardQuery, options: Options): Promise<Scorecard> {
-  refuseOptions(options, ["db", "url", "by"], "does not go with a file, which is scored by itself");
+  refuseLedgerOptions(options, "does not go with a file, which is scored by itself");
   const { tableScorecard } = await import("../features/scorecard/table/scorecard.js");
   return withProgress("Reading runs", (onProgress) => tableScorecard(file, query, { onProgress }));
 }

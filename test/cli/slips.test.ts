@@ -77,3 +77,21 @@ test("a token made before any policy says that there is none, and a batch withou
   expect(made).toMatchObject({ code: 0, stderr: expect.stringContaining("No policy has been applied") });
   expect(await cli.refusal("eval", "batch", "items.jsonl")).toContain("--cycle LABEL");
 });
+
+test.each([
+  ["check"],
+  ["init"],
+  ["keygen", "key.pem"],
+  ["replay", "history.csv"],
+  ["board", "results.csv"],
+  ["calibrate", "labels.csv"],
+  ["horizon", "runs.csv"],
+  ["horizon", "--assisted", "trials.csv"],
+  ["plan", "chain", "--rate", "0.9", "--steps", "5"],
+  ["plan", "break-even", "--attempt", "2", "--verification", "10", "--manual", "60"],
+  ["plan", "trials", "--claim", "0.9"],
+])("%s %s refuses a ledger that it would not open", async (...args) => {
+  const cli = workspace();
+  expect(await cli.refusal(...args, "--db", "other.db")).toMatch(/--db (does not go with|goes only with)/);
+  expect(await cli.refusal("--url", "http://127.0.0.1:1", ...args)).toMatch(/--url (does not go with|goes only with)/);
+});

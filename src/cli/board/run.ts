@@ -29,7 +29,7 @@ export interface BoardFlags extends GlobalOptions {
 }
 
 export async function runBoard(files: string[], flags: BoardFlags): Promise<void> {
-  if (!flags.record) refuseOptions(flags, ["version", "rubric"], "goes only with --record");
+  if (!flags.record) refuseOptions(flags, ["version", "rubric", "db", "url", "by"], "goes only with --record");
   if (!flags.record && !flags.policy) refuseOptions(flags, ["agent"], "goes only with --policy or --record");
   refuseToOverwrite(
     [...files, ...(flags.baseline ?? []), ...(flags.rubric ?? []), flags.policy],

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { usageError } from "../failure.js";
 import { findEval, requireInPolicy } from "../known-names.js";
 import { withRungs } from "../ledger.js";
-import { type GlobalOptions, refuseOptions } from "../options.js";
+import { type GlobalOptions, refuseLedgerOptions, refuseOptions } from "../options.js";
 import { report } from "../terminal/print.js";
 
 interface Options extends GlobalOptions {
@@ -44,6 +44,7 @@ function score(text: string): number {
 
 async function fromFile(file: string, options: Options): Promise<void> {
   refuseOptions(options, ["by"], "names who acts. To group the rows, use --group-by");
+  refuseLedgerOptions(options, "does not go with a file, which is read in place of a ledger");
   const { groupBy: group_by, pass } = options;
   const result = await (await import("../../features/evals/calibrate/calibrate.js")).calibrate({
     file,

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { hasCode } from "../failure.js";
-import { type GlobalOptions, POLICY_FILE } from "../options.js";
+import { type GlobalOptions, POLICY_FILE, refuseLedgerOptions } from "../options.js";
 import { print, report } from "../terminal/print.js";
 import { jsonLines } from "../terminal/text.js";
 
@@ -10,6 +10,7 @@ export function check(program: Command): void {
     .description("find the faults in a policy file")
     .argument("[file]", "the policy", POLICY_FILE)
     .action(async (file: string, options: GlobalOptions) => {
+      refuseLedgerOptions(options, "does not go with check, which only reads the file. `rungs apply` puts it in force");
       const { readUsablePolicy } = await import("../usable-policy.js");
       const { policy } = await readUsablePolicy(file).catch((error: unknown) => {
         if (options.json && hasCode(error, "invalid_policy")) {

@@ -7,7 +7,7 @@ import { messageOf } from "../../api/errors.js";
 import { usageError } from "../failure.js";
 import { requireInPolicy } from "../known-names.js";
 import { withRungs } from "../ledger.js";
-import { type GlobalOptions, POLICY_FILE, refuseOptions, repeated } from "../options.js";
+import { type GlobalOptions, POLICY_FILE, refuseLedgerOptions, repeated } from "../options.js";
 import { report, warn } from "../terminal/print.js";
 
 type ScopeOptions = GlobalOptions & { scope: Scope };
@@ -32,7 +32,7 @@ export function hook(program: Command): void {
 
   withHostAndScope(command.command("uninstall").description("take the hook out of the settings again")).action(
     async (name: string, options: ScopeOptions) => {
-      refuseOptions(options, ["db", "url", "by"], "does not go with uninstall, which only edits the settings");
+      refuseLedgerOptions(options, "does not go with uninstall, which only edits the settings");
       const { uninstall } = await import("../../adapters/hook/install/install.js");
       const change = uninstall(hostNamed(name), options.scope);
       await report(options, change, () => [

@@ -4,7 +4,7 @@ import { usageError } from "../failure.js";
 import { requireInPolicy } from "../known-names.js";
 import { withRungs } from "../ledger.js";
 import { innerRate, wholeNumber } from "../number-options.js";
-import { type GlobalOptions, refuseOptions } from "../options.js";
+import { type GlobalOptions, refuseLedgerOptions, refuseOptions } from "../options.js";
 import { report } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
 
@@ -52,8 +52,10 @@ async function horizons(files: string[], options: Options): Promise<void> {
 
 async function readRuns(files: string[], options: Options): Promise<Parameters<typeof measureHorizons>[0]> {
   const { agent } = options;
-  if (files.length > 0)
+  if (files.length > 0) {
+    refuseLedgerOptions(options, "does not go with files, which are read in place of a ledger");
     return { agents: await (await import("../../features/horizon/read-files.js")).readRuns(files, agent) };
+  }
   const { ledgerRuns } = await import("../../features/horizon/read-ledger.js");
   return withRungs(options, async (rungs) => {
     const found = await ledgerRuns(rungs, agent);
@@ -64,6 +66,7 @@ async function readRuns(files: string[], options: Options): Promise<Parameters<t
 
 async function assisted(files: string[], options: Options): Promise<void> {
   refuseOptions(options, ["seed", "draws", "plot"], "does not go with --assisted");
+  refuseLedgerOptions(options, "does not go with --assisted, which only reads files");
   if (files.length === 0) throw usageError("--assisted needs a file: the ledger does not record levels of help.");
   const { readHelped } = await import("../../features/horizon/help-levels.js");
   const { leastHelp } = await import("../../features/horizon/assisted.js");

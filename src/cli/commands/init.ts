@@ -3,7 +3,7 @@ import { type Command, Option } from "commander";
 import type { Target } from "../../adapters/mcp/upstream.js";
 import { messageOf, RungsError } from "../../api/errors.js";
 import { usageError } from "../failure.js";
-import { type GlobalOptions, POLICY_FILE, repeated } from "../options.js";
+import { type GlobalOptions, POLICY_FILE, refuseLedgerOptions, repeated } from "../options.js";
 import { report } from "../terminal/print.js";
 import { shellWord } from "../terminal/words.js";
 
@@ -37,6 +37,7 @@ export function init(program: Command): void {
     .option("--output <file>", "where to write it", POLICY_FILE)
     .option("--force", "overwrite that file")
     .action(async (server: string[], options: Options) => {
+      refuseLedgerOptions(options, "does not go with init, which only writes a file");
       await save(await draft(options, await targetOf(server, options)), options);
       const file = options.output === POLICY_FILE ? "" : ` ${shellWord(options.output)}`;
       await report(options, { file: options.output }, () => [

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type GlobalOptions, POLICY_FILE } from "../options.js";
+import { type GlobalOptions, POLICY_FILE, refuseLedgerOptions } from "../options.js";
 import { report } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
 
@@ -10,6 +10,7 @@ export function replay(program: Command): void {
     .argument("<file>", "CSV or JSON Lines with time, agent, action and outcome; - for standard input")
     .option("--policy <file>", "the policy to try", POLICY_FILE)
     .action(async (file: string, options: GlobalOptions & { policy: string }) => {
+      refuseLedgerOptions(options, "does not go with replay, which only reads its files");
       const { readPolicy } = await import("../../policy/load.js");
       const { replayHistory } = await import("../../features/replay/replay.js");
       const { policy } = await readPolicy(options.policy);

@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { MAX_K, MAX_TIMEOUT_MS } from "../../features/trials/suite.js";
 import { parseDuration } from "../../policy/duration.js";
 import { upTo } from "../number-options.js";
-import { type GlobalOptions, refuseOptions, repeated } from "../options.js";
+import { type GlobalOptions, refuseLedgerOptions, repeated } from "../options.js";
 import { report, warn } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
 
@@ -33,7 +33,7 @@ export function trials(program: Command): void {
     .option("--task <name>", "only this task, with its faults; may be repeated", repeated)
     .option("--resume", "run only the trials that the results file lacks")
     .action(async (file: string, options: Options) => {
-      refuseOptions(options, ["db", "url", "by"], "does not go with trials, each of which has a ledger of its own");
+      refuseLedgerOptions(options, "does not go with trials, each of which has a ledger of its own");
       const { open } = await import("../../app/open.js");
       const { runSuite } = await import("../../features/trials/run.js");
       const { policy, k, concurrency, output: out = `${parse(file).name}.results.jsonl` } = options;
