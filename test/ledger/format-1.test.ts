@@ -1,10 +1,12 @@
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { gunzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { verifyExport } from "../../src/features/audit/verify-export.js";
 import { evalReadings, furtherReadings, readings, runReadings } from "../fixtures/format-1/readings.js";
 import { trip } from "../fixtures/format-1/trip.js";
+import { newPostgresDb, sql } from "../support/postgres.js";
 import { scratchFolder } from "../support/world.js";
 import { opened, withFile } from "./helpers.js";
 
@@ -26,6 +28,27 @@ function copyOfFixture(name = "rungs.db") {
   return db;
 }
 
+async function restoredDump(name) {
+  const db = newPostgresDb();
+  const dump = gunzipSync(readFileSync(new URL(`../fixtures/format-1/${name}.sql.gz`, import.meta.url))).toString();
+  await sql(db, dump.replaceAll(`stored_${name}`, new URL(db).searchParams.get("schema")));
+  return db;
+}
+
+const FORMS = [
+  ["SQLite", "as stored"],
+  ["SQLite", "rebuilt"],
+  ["PostgreSQL", "as stored"],
+  ["PostgreSQL", "rebuilt"],
+];
+
+async function openFixture(name, now, store, how) {
+  const db = store === "SQLite" ? copyOfFixture(`${name}.db`) : await restoredDump(name);
+  const rungs = await opened(db, { clock: () => now });
+  if (how === "rebuilt") await rungs.rebuild();
+  return rungs;
+}
+
 describe("the stored ledger of format 1", () => {
   it("has the events of the gate, the ladder and the board", () => {
     withFile(copyOfFixture(), (query) => {
@@ -34,9 +57,8 @@ describe("the stored ledger of format 1", () => {
     });
   });
 
-  it.each(["as stored", "rebuilt"])("verifies, reads the same and carries on, %s", async (how) => {
-    const rungs = await opened(copyOfFixture(), { clock: () => expected.now });
-    if (how === "rebuilt") await rungs.rebuild();
+  it.each(FORMS)("verifies, reads the same and carries on, on %s, %s", async (store, how) => {
+    const rungs = await openFixture("rungs", expected.now, store, how);
     expect(expected.readings.verification.ok).toBe(true);
     expect(await readings(rungs)).toMatchObject(expected.readings);
     for (const { id } of expected.readings.receipts) expect((await rungs.recomputeReceipt(id)).ok).toBe(true);
@@ -91,9 +113,8 @@ describe("the further stored ledger of format 1", () => {
     expect([...tables].filter((name) => !filled.has(name))).toEqual([]);
   });
 
-  it.each(["as stored", "rebuilt"])("verifies, reads the same and carries on, %s", async (how) => {
-    const rungs = await opened(copyOfFixture("further.db"), { clock: () => further.now });
-    if (how === "rebuilt") await rungs.rebuild();
+  it.each(FORMS)("verifies, reads the same and carries on, on %s, %s", async (store, how) => {
+    const rungs = await openFixture("further", further.now, store, how);
     expect(further.readings.verification.ok).toBe(true);
     expect(await furtherReadings(rungs)).toMatchObject(further.readings);
 
@@ -113,9 +134,8 @@ describe("the further stored ledger of format 1", () => {
 describe("the stored evals of format 1", () => {
   const evals = stored("evals.json");
 
-  it.each(["as stored", "rebuilt"])("verify, read the same and carry on, %s", async (how) => {
-    const rungs = await opened(copyOfFixture("evals.db"), { clock: () => evals.now });
-    if (how === "rebuilt") await rungs.rebuild();
+  it.each(FORMS)("verify, read the same and carry on, on %s, %s", async (store, how) => {
+    const rungs = await openFixture("evals", evals.now, store, how);
     expect(evals.readings.verification.ok).toBe(true);
     expect(await evalReadings(rungs)).toMatchObject(evals.readings);
 
@@ -127,9 +147,8 @@ describe("the stored evals of format 1", () => {
 describe("the stored checkpointed runs of format 1", () => {
   const runs = stored("runs.json");
 
-  it.each(["as stored", "rebuilt"])("verify, read the same and resume, %s", async (how) => {
-    const rungs = await opened(copyOfFixture("runs.db"), { clock: () => runs.now });
-    if (how === "rebuilt") await rungs.rebuild();
+  it.each(FORMS)("verify, read the same and resume, on %s, %s", async (store, how) => {
+    const rungs = await openFixture("runs", runs.now, store, how);
     expect(runs.readings.verification.ok).toBe(true);
     expect(await runReadings(rungs)).toMatchObject(runs.readings);
 
