@@ -15,6 +15,7 @@ import { latch } from "../checkpoints/helpers.js";
 import { challengeWorld, outputs } from "../evals/challenge-helpers.js";
 import { refused } from "../gate/helpers.js";
 import { evaluation, logs, receiver, toolSpan } from "../otel/helpers.js";
+import { boardResult } from "../support/board-results.js";
 import { policyText, world } from "../support/world.js";
 
 const MIB = 1024 * 1024;
@@ -32,6 +33,8 @@ test("a list or a text past its limit is refused, and records nothing", async ()
     [() => plan(Array(51).fill(step)), "50"],
     [() => plan([{ ...step, args: { amount: { one_of: many(101, (n) => n) } } }]), "100"],
     [() => add(outputs(101)), "100"],
+    [() => rungs.recordBoardResult(boardResult({ traces: Array(1001).fill({}) })), "1,000"],
+    [() => rungs.recordBoardResult(boardResult({ warnings: many(101, (n) => `Warning ${n}`) })), "100"],
     [() => rungs.listDecisions({ limit: 1001 }), "1,000"],
     [() => rungs.createToken({ name: "t", role: "auditor", agents: many(101, String) }), "100"],
   ])
@@ -49,6 +52,24 @@ test("an agent reports touches of a run until it has 500, and people until it ha
   await refused(touch("agent")(), "too_large", /already has 500 touches/);
   await Promise.all(many(500, touch("reviewer")));
   await refused(touch("reviewer")(), "too_large", /already has 1,000 touches/);
+});
+
+test("2,000 calls may wait in all, whoever asks", async () => {
+  const { services, close } = await openLedger({ db: ":memory:" });
+  onTestFinished(close);
+  const { wait, open: release } = latch();
+  const waiting = many(2000, (n) => services.waiting.admit(`agent-${n % 4}`, wait));
+  await refused(services.waiting.admit("another", wait), "overloaded", /2,000 calls are already waiting/);
+  release();
+  await Promise.all(waiting);
+  expect(await services.waiting.admit("another", async () => "admitted")).toBe("admitted");
+});
+
+test("a challenge takes 10,000 pairs, and keeps them when one more is refused", async () => {
+  const { add, now } = await challengeWorld(await world({ refund: { start: "assisted" } }));
+  for (let batch = 0; batch < 100; batch++) await add(outputs(100));
+  await refused(add(outputs(1)), "too_large", /at most 10,000 pairs/);
+  expect((await now()).pairs.total).toBe(10_000);
 });
 
 test("a ledger queues 100,000 requests, refuses one more, and answers those", async () => {

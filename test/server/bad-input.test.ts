@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { Agent, request } from "node:http";
+import { connect } from "node:net";
 import { expect, it, onTestFinished } from "vitest";
 import { credit, expectProblem, refund, site, until } from "./helpers.js";
 
@@ -122,6 +123,29 @@ it("refuses the 201st stream, and has room again when readers leave", async () =
   expectProblem(await auditor("GET /v1/events/stream"), 429, "overloaded", /200 event streams/);
   leave();
   await until(async () => (await auditor.open("GET /v1/events/stream")).status === 200);
+});
+
+it("refuses the 401st stream of all, whoever asks", async () => {
+  const { url, auditor, reviewer, admin } = await site();
+  for (const { token } of [auditor, reviewer]) {
+    const { start } = crowd(url, token);
+    await Promise.all(Array.from({ length: 200 }, () => once(start("GET", "/v1/events/stream").end(), "response")));
+  }
+  expectProblem(await admin("GET /v1/events/stream"), 429, "overloaded", /400 event streams/);
+});
+
+it("cuts off a request whose headers or body never come, and serves others meanwhile", async () => {
+  const { url, agent, ask, underWay } = await site();
+  const replyTo = async (text) => {
+    const socket = connect(Number(new URL(url).port), "127.0.0.1");
+    socket.write(`POST /v1/decisions HTTP/1.1\r\nhost: rungs\r\n${text}`);
+    return String(await socket.toArray());
+  };
+  const headers = `authorization: Bearer ${agent.token}\r\ncontent-type: application/json\r\ncontent-length: 2\r\n`;
+  const replies = Promise.all([replyTo(""), replyTo(`${headers}\r\n{`)]);
+  expect((await ask(credit("a"))).verdict).toBe("execute");
+  for (const reply of await replies) expect(reply).toMatch(/^HTTP\/1.1 408/);
+  await underWay(0);
 });
 
 it("gives one token only half of the room for requests, so that a person can still stop it", async () => {
