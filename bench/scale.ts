@@ -25,14 +25,14 @@ const START_UP = `const { open } = await import(${JSON.stringify(LIBRARY)});
 const startUp = (...paths: string[]): string[] => ["--input-type=module", "--eval", START_UP, ...paths];
 const status = (db: string, ...names: string[]): string[] => [COMMAND, "status", ...names, "--db", db];
 
-/** Each is the arguments of a new Node process. The last prints ten times as much, so it may grow by as much. */
-const PROCESSES: { name: string; args(ledger: Sized): string[]; most?: number }[] = [
+/** Each is the arguments of a new Node process. */
+const PROCESSES: { name: string; args(ledger: Sized): string[] }[] = [
   { name: "Start-up and a first decision", args: ({ db }) => startUp(db) },
   { name: "Start-up with the policy's file, and a first decision", args: ({ db, policy }) => startUp(db, policy) },
   { name: "`status` of one action", args: ({ db }) => status(db, AGENT, `${AGENT}.issue_refund_0`) },
   { name: "`status` of one agent", args: ({ db }) => status(db, AGENT) },
   { name: "`status`, which shows 1,000 actions", args: ({ db }) => status(db) },
-  { name: "`status --limit 10000`", args: ({ db }) => status(db, "--limit", "10000"), most: 10 },
+  { name: "`status --limit 10000`", args: ({ db }) => status(db, "--limit", "10000") },
 ];
 
 /** Ten times the events and the actions. RUNGS_BENCH_LEDGERS names a folder that keeps the ledgers between runs. */
@@ -70,22 +70,22 @@ async function warmed({ db, agents }: Sized): Promise<Traffic> {
 
 async function compareProcesses(ledgers: Sizes<Sized>): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const { name, args, most } of PROCESSES) {
+  for (const { name, args } of PROCESSES) {
     const run = (ledger: Sized) => () =>
       execFileSync(process.execPath, args(ledger), { stdio: ["ignore", "ignore", "inherit"] });
     const costs = await inTurns({ usual: run(ledgers.usual), large: run(ledgers.large) }, { warmUps: 1, rounds: 5 });
     const quickest = (size: keyof typeof costs): number => Math.min(...costs[size].map(({ wall }) => wall));
-    findings.push(finding(name, { usual: quickest("usual"), large: quickest("large") }, most));
+    findings.push(finding(name, { usual: quickest("usual"), large: quickest("large") }));
   }
   return findings;
 }
 
-function finding(name: string, { usual, large }: Sizes<number>, most = MOST): Finding {
+function finding(name: string, { usual, large }: Sizes<number>): Finding {
   const ms = (time: number): string => `${time.toFixed(time < 10 ? 2 : 0)} ms`;
   return {
     name: `${name}, at ten times the size`,
     measured: `${(large / usual).toFixed(2)}× (${ms(large)} against ${ms(usual)})`,
-    target: `at most ${most}×`,
-    met: large / usual <= most,
+    target: `at most ${MOST}×`,
+    met: large / usual <= MOST,
   };
 }

@@ -83,7 +83,7 @@ export function benchServerMemory(): Promise<Finding[]> {
         onProgress(done, DECISIONS);
         await drive(server.target(true), (sent) => sent >= 10_000);
         megabytes.push(
-          Number(execFileSync("ps", ["-o", "rss=", "-p", String(server.pid)], { encoding: "utf8" })) / 1024,
+          Number(execFileSync("ps", ["-o", "rss=", "-p", String(server.pid)], { encoding: "utf8" })) * (1024 / 1e6),
         );
       }
     });

@@ -21,7 +21,7 @@ try {
   } finally {
     await rungs.close();
   }
-  console.log(`\nLook further: node dist/rungs.js --db ${db} checkpoints south, or handoffs or serve.`);
+  console.log(`\nLook further: node dist/rungs.js --db ${db} checkpointed-runs south, or handoffs or serve.`);
 } catch (error) {
   console.error(`error: ${error instanceof Error ? error.message : error}`);
   process.exitCode = 2;

@@ -18,7 +18,9 @@ try {
   mkdirSync(".rungs", { recursive: true });
   const folder = positionals[0] ?? mkdtempSync(".rungs/newsroom-");
   await (values.real ? realEdition(folder) : scriptedWeek(folder));
-  console.log(`\nLook further: node dist/rungs.js --db ${join(folder, "rungs.db")} evals, or cycles, label or serve.`);
+  console.log(
+    `\nLook further: node dist/rungs.js --db ${join(folder, "rungs.db")} evals, or eval-cycles, label or serve.`,
+  );
 } catch (error) {
   console.error(`error: ${error instanceof Error ? error.message : error}`);
   process.exitCode = 2;

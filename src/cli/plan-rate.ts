@@ -34,7 +34,7 @@ export async function findRate(
   of: RateOf,
 ): Promise<{ rate: Estimate | null; measured: Measured | null }> {
   if (options.agent === undefined || options.from !== undefined)
-    refuseLedgerOptions(options, "goes only with --agent and no --from, which measures the rate in a ledger");
+    refuseLedgerOptions(options, "goes only with a rate that is measured in a ledger: give --agent, without --from");
   if (options.rate !== undefined) {
     refuseOptions(options, ["from", "agent", "action", "version"], "does not go with --rate");
     return { rate: { value: options.rate }, measured: null };

@@ -17,7 +17,7 @@ export function cursorFor(key: string | number): string {
 function keyAfter(cursor: string): string {
   const key = Buffer.from(cursor, "base64url").toString();
   if (cursorFor(key) === cursor && textFault(key) === null) return key;
-  throw new RungsError("invalid_input", "`after` is not a cursor. Pass the `next` of the previous page.");
+  throw new RungsError("invalid_input", "`after` is not a cursor. Pass the one that the previous page gave.");
 }
 
 function whereOf(filters: readonly Filter[]): [where: string, parameters: SqlValue[]] {

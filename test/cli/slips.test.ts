@@ -83,6 +83,7 @@ test.each([
   ["init"],
   ["keygen", "key.pem"],
   ["replay", "history.csv"],
+  ["verify", "export.jsonl"],
   ["board", "results.csv"],
   ["calibrate", "labels.csv"],
   ["horizon", "runs.csv"],

@@ -26,6 +26,10 @@ test("a list that is cut at its limit says how to go on, and loses no action", a
   expect([...first.items, ...rest.items]).toEqual(items);
   expect(await cli.text("status", "--limit", "1")).toContain(`For more, add --after ${first.next}`);
   expect(await cli.text("status")).not.toContain("For more");
+
+  const { action } = first.items[0];
+  expect(await cli.text("status", "support", action, "--after", first.next)).toContain("There are no more actions.");
+  expect(await cli.refusal("status", "suport", "--after", first.next)).toContain("no agent suport");
 });
 
 test("one action is shown with its bar, blockers and demotion outlook", async () => {

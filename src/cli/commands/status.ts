@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { PageQuery } from "../../api/common.js";
 import { RungsError } from "../../api/errors.js";
+import { requireInPolicy } from "../known-names.js";
 import { withRungs } from "../ledger.js";
 import { positiveInteger } from "../number-options.js";
 import type { GlobalOptions } from "../options.js";
@@ -26,7 +27,9 @@ export function status(program: Command): void {
       withRungs(options, async (rungs) => {
         const { after, limit = DEFAULT_LIMIT } = options;
         const standings = await readPages((page) => rungs.listStandings({ agent, action, ...page }), { after, limit });
-        if (agent !== undefined && after === undefined && standings.items.length === 0) {
+        const isEmpty = standings.items.length === 0;
+        if (isEmpty && after) await requireInPolicy(rungs, { agent, action });
+        else if (isEmpty && agent !== undefined) {
           const missing = action === undefined ? `No agent "${agent}"` : `No action "${action}" of "${agent}"`;
           throw new RungsError("not_found", `${missing} has a rung. \`rungs status\` lists those that do.`);
         }
@@ -42,7 +45,8 @@ export function status(program: Command): void {
           const { standingsView } = await import("../views/standings.js");
           const { standingView } = await import("../views/standing.js");
           const { waitingView } = await import("../views/waiting.js");
-          const above = (action === undefined ? standingsView : standingView)(standings.items, stops);
+          const view = action === undefined ? standingsView : standingView;
+          const above = isEmpty && after ? ["There are no more actions."] : view(standings.items, stops);
           const { moreView } = await import("../views/more.js");
           return [...paragraphs(above, moreView(standings.next)), ...waitingView(waiting)];
         });

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { VerifyOptions } from "../../api/audit.js";
 import { CHECK_FAILED, hasCode, usageError } from "../failure.js";
 import { withRungs } from "../ledger.js";
-import { type GlobalOptions, refuseOptions, repeated } from "../options.js";
+import { type GlobalOptions, refuseLedgerOptions, repeated } from "../options.js";
 import { report } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
 import { toned } from "../terminal/text.js";
@@ -20,7 +20,7 @@ export function verify(program: Command): void {
     .option("--public-key <file>", "the key that must have signed the export and each checkpoint")
     .option("--signed-checkpoint <file>", "a signed checkpoint that you kept; may be repeated", repeated)
     .action(async (file: string | undefined, options: Options) => {
-      if (file !== undefined) refuseOptions(options, ["db", "url"], "does not go with an export");
+      if (file !== undefined) refuseLedgerOptions(options, "does not go with an export");
       else if (options.publicKey !== undefined && !options.signedCheckpoint)
         throw usageError("--public-key needs an export or a --signed-checkpoint to check.");
       const proofs = await readProofs(options);
