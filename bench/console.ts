@@ -7,6 +7,7 @@ import { stringify } from "yaml";
 import { findChromium, HOW_TO_GET_CHROMIUM, launchChromium } from "../scripts/chromium.js";
 import { type RunningServer, startServer } from "../src/server/serve.js";
 import type { Finding } from "./finding.js";
+import { median } from "./turns.js";
 
 const ROUNDS = 15;
 const START = ["shadow", "advisory", "assisted", "autonomous"];
@@ -90,10 +91,6 @@ async function show(
   })`);
   await context.close();
   return result;
-}
-
-function median(values: number[]): number {
-  return values.toSorted((one, other) => one - other)[values.length >> 1] ?? Number.NaN;
 }
 
 export async function benchConsole(): Promise<Finding[]> {

@@ -2,16 +2,15 @@ import { execFile } from "node:child_process";
 import { appendFileSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import type { EvalCycle } from "../src/api/evals.js";
+import { COMMAND } from "./built.js";
 import type { Finding } from "./finding.js";
 
 const ITEMS = 100_000;
 const BATCH = 1000;
 const FLAWED_EVERY = 1000;
 const MAX_PEAK_MB = 300;
-const COMMAND = fileURLToPath(new URL("../dist/rungs.js", import.meta.url));
 const PEAK_AT_EXIT = `process.on("exit", () => console.error(process.resourceUsage().maxRSS));`;
 
 const POLICY = `version: 1

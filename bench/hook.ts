@@ -4,11 +4,11 @@ import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { freePort } from "../scripts/postgres-cluster.js";
+import { COMMAND } from "./built.js";
 import type { Finding } from "./finding.js";
+import { median } from "./turns.js";
 
-const COMMAND = fileURLToPath(new URL("../dist/rungs.js", import.meta.url));
 const ROUNDS = 31;
 /** These fill the hook's code cache, as its first calls after an install do. */
 const WARM_UP_ROUNDS = 2;
@@ -85,8 +85,4 @@ function trialsOf(place: string, flags: string[], cwd: string): Trial[] {
     trial("asks about a shell line", "PreToolUse", shell, '"ask"'),
     trial("records an approval", "PostToolUse", shell, ""),
   ];
-}
-
-function median(values: number[]): number {
-  return values.toSorted((one, other) => one - other)[values.length >> 1] ?? Number.NaN;
 }

@@ -6,13 +6,13 @@ import { fileURLToPath } from "node:url";
 import { measureHorizons } from "../src/features/horizon/horizon.js";
 import type { FittedAgent } from "../src/features/horizon/report.js";
 import type { TimedRun } from "../src/features/horizon/runs.js";
+import { COMMAND } from "./built.js";
 import type { Finding } from "./finding.js";
 import { type Random, seeded } from "./ladder-trials.js";
 
 const DRAWS = "1000";
 const ROUNDS = 3;
 const TRUE_MINUTES = 30;
-const COMMAND = fileURLToPath(new URL("../dist/rungs.js", import.meta.url));
 const SCRIPT = fileURLToPath(new URL("horizon.py", import.meta.url));
 
 type Shape = [families: number, tasks: number, runs: number];

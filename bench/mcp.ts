@@ -6,7 +6,9 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { open } from "../src/index.js";
+import { COMMAND } from "./built.js";
 import type { Finding } from "./finding.js";
+import { median } from "./turns.js";
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
 const FILESYSTEM = path("../node_modules/@modelcontextprotocol/server-filesystem/dist/index.js");
@@ -64,24 +66,11 @@ async function embedded(policy: string, db: string): Promise<Contender> {
   };
 }
 
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
-}
-
 export async function benchMcp(): Promise<Finding[]> {
   const folder = mkdtempSync(join(tmpdir(), "rungs-bench-"));
   const policy = join(folder, "rungs.yaml");
   writeFileSync(policy, POLICY);
-  const proxy = [
-    path("../dist/rungs.js"),
-    "mcp",
-    "--agent",
-    "bench",
-    "--policy",
-    policy,
-    "--db",
-    join(folder, "proxy.db"),
-  ];
+  const proxy = [COMMAND, "mcp", "--agent", "bench", "--policy", policy, "--db", join(folder, "proxy.db")];
   const contenders = [
     await overStdio([FILESYSTEM, folder]),
     await overStdio([...proxy, "--", process.execPath, FILESYSTEM, folder]),

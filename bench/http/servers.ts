@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { freePort } from "../../scripts/postgres-cluster.js";
+import { COMMAND } from "../built.js";
 import type { Target } from "./load.js";
 import { callNumber, OPA_POLICY, RUNGS_POLICY } from "./workload.js";
 
-const COMMAND = fileURLToPath(new URL("../../dist/rungs.js", import.meta.url));
 const PEERS = fileURLToPath(new URL("../../node_modules/.cache/peers", import.meta.url));
 
 export interface Contender {

@@ -18,7 +18,7 @@ export class HttpRefusal extends RungsError {
 
 const UTF8 = new TextDecoder("utf-8", { fatal: true });
 
-export function mediaTypeOf({ headers }: IncomingMessage): string {
+export function mediaTypeOf({ headers }: Pick<IncomingMessage, "headers">): string {
   return headers["content-type"]?.split(";", 1)[0]?.trim().toLowerCase() ?? "";
 }
 

@@ -1,5 +1,6 @@
 import { type ReactElement, useEffect, useRef, useState } from "react";
 import type { EvalItem, LabelInput } from "../../../src/api/evals.js";
+import { itemsOf } from "../../../src/api/pages.js";
 import { api } from "../../data/http.js";
 import { to } from "../../data/places.js";
 import { useEvals, useRead } from "../../data/reads.js";
@@ -92,13 +93,8 @@ export function ItemPane({ listed, turn }: { listed: EvalItem | undefined; turn:
 
 /** To say what became of an item that has left the queue. */
 async function findAgain({ id, eval_cycle }: EvalItem): Promise<EvalItem | null> {
-  let after: string | undefined;
-  do {
-    const { items, next } = await api.listEvalItems({ eval_cycle, after, limit: 100 });
-    const found = items.find((each) => each.id === id);
-    if (found) return found;
-    after = next ?? undefined;
-  } while (after);
+  for await (const item of itemsOf((after) => api.listEvalItems({ eval_cycle, after, limit: 100 })))
+    if (item.id === id) return item;
   return null;
 }
 

@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, wri
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import type { Json } from "../../api/common.js";
+import { parseJson as parseJsonText } from "../../api/json.js";
 
 const KEPT_MS = 30 * 24 * 3_600_000;
 
@@ -53,11 +54,7 @@ export function readText(path: string): string | undefined {
 }
 
 export function parseJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text.replace(/^\ufeff/, ""));
-  } catch {
-    return undefined;
-  }
+  return parseJsonText(text.replace(/^\ufeff/, "")) as Json | undefined;
 }
 
 export function readJson(path: string): Json | undefined {

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
+import { mediaTypeOf } from "../../server/input.js";
 import { isLoopback, isSameSecret } from "../shared/callers.js";
-import { mediaType } from "./http-body.js";
 
 export const ENDPOINT = "/mcp";
 
@@ -32,6 +32,6 @@ export function turnAway(request: IncomingMessage, { hosts, token }: Admission):
   }
   if (request.url?.split("?", 1)[0]?.replace(/\/$/, "") !== ENDPOINT) return [404, `The endpoint is ${ENDPOINT}.`];
   if (!/^(GET|POST|DELETE)$/.test(request.method ?? "")) return [405, "Use POST, GET or DELETE."];
-  const json = mediaType(request.headers["content-type"]) === "application/json";
+  const json = mediaTypeOf(request) === "application/json";
   return request.method === "POST" && !json ? [415, "The Content-Type must be application/json."] : null;
 }

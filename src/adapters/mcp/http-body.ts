@@ -10,10 +10,6 @@ export interface StreamPlace {
   retryMs: number;
 }
 
-export function mediaType(contentType: string | undefined): string {
-  return (contentType ?? "").split(";", 1)[0]?.trim().toLowerCase() ?? "";
-}
-
 /** Null once the body passes `limit` bytes. The rest is then read and dropped. */
 export function readBody(body: IncomingMessage, limit: number): Promise<Buffer | null> {
   return new Promise((resolve, reject) => {

@@ -1,4 +1,5 @@
 import type { ServerResponse } from "node:http";
+import { mediaTypeOf } from "../../server/input.js";
 import {
   type Frame,
   field,
@@ -11,7 +12,7 @@ import {
   statelessVersion,
   UNSUPPORTED_VERSION,
 } from "./frames.js";
-import { EVENTS, mediaType } from "./http-body.js";
+import { EVENTS } from "./http-body.js";
 import type { Head } from "./upstream.js";
 
 const BAD_REQUEST_CODES: unknown[] = [HEADER_MISMATCH, MISSING_CAPABILITY, UNSUPPORTED_VERSION];
@@ -37,7 +38,7 @@ export class HttpReply {
   readonly onHead = (head: Head): void => {
     // The client's credentials never reach the upstream, so it must not be sent to fetch others.
     this.#head = head.status === 401 ? { ...head, status: 502 } : head;
-    if (head.status === 200 && mediaType(head.headers["content-type"]) === EVENTS) this.#stream();
+    if (head.status === 200 && mediaTypeOf(head) === EVENTS) this.#stream();
   };
 
   readonly onFrame = (frame: Frame): void => {

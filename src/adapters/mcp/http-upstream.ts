@@ -3,6 +3,7 @@ import { request as httpsRequest } from "node:https";
 import { messageOf } from "../../api/errors.js";
 import { storableText } from "../../api/guard.js";
 import { pause } from "../../api/pause.js";
+import { mediaTypeOf } from "../../server/input.js";
 import {
   answers,
   type Frame,
@@ -14,7 +15,7 @@ import {
   textField,
 } from "./frames.js";
 import { pickHeaders, routingHeaders, SESSION_HEADER, VERSION_HEADER } from "./headers.js";
-import { EVENTS, mediaType, readBody, readEvents, type StreamPlace } from "./http-body.js";
+import { EVENTS, readBody, readEvents, type StreamPlace } from "./http-body.js";
 import { cancelled, type Exchange, type HeaderMap, type Upstream, UpstreamFailure, within } from "./upstream.js";
 
 /** Neither side's credentials or cookies cross the proxy. */
@@ -147,7 +148,7 @@ export class HttpUpstream implements Upstream {
     };
     const redirected = status >= 300 && status < 400;
     exchange.onHead?.({ status: redirected ? 502 : status, headers: pickHeaders(response.headers, TO_CLIENT) });
-    if (status < 300 && mediaType(response.headers["content-type"]) === EVENTS) {
+    if (status < 300 && mediaTypeOf(response) === EVENTS) {
       return readEvents(response, place, exchange.onFrame).catch(broken);
     }
     const body = (await readBody(response, MAX_UPSTREAM_BYTES).catch(broken)) ?? broken("it is too large");

@@ -3,7 +3,7 @@ import { type BoardOptions, buildBoard } from "../../features/board/board.js";
 import { TranscriptShelf } from "../../features/board/transcripts.js";
 import { readPolicy } from "../../policy/load.js";
 import { CHECK_FAILED, usageError } from "../failure.js";
-import { type GlobalOptions, refuseOptions } from "../options.js";
+import { type GlobalOptions, refuseLedgerOptions, refuseOptions } from "../options.js";
 import { paragraphs } from "../terminal/layout.js";
 import { report } from "../terminal/print.js";
 import { withProgress } from "../terminal/progress.js";
@@ -29,7 +29,10 @@ export interface BoardFlags extends GlobalOptions {
 }
 
 export async function runBoard(files: string[], flags: BoardFlags): Promise<void> {
-  if (!flags.record) refuseOptions(flags, ["version", "rubric", "db", "url", "by"], "goes only with --record");
+  if (!flags.record) {
+    refuseOptions(flags, ["version", "rubric"], "goes only with --record");
+    refuseLedgerOptions(flags, "goes only with --record");
+  }
   if (!flags.record && !flags.policy) refuseOptions(flags, ["agent"], "goes only with --policy or --record");
   refuseToOverwrite(
     [...files, ...(flags.baseline ?? []), ...(flags.rubric ?? []), flags.policy],

@@ -40,10 +40,8 @@ export async function getCheckpointedRun(
     const course = await requireCourse(view, ref);
     const planned = await view.content(RUN_PLANNED, course.plan_seq);
     const checkpoint = await checkpointOf(view, course);
-    const summary = await summaryOf(view, course);
     return {
-      ...summary,
-      summary: await sentences(view, course, summary.status, planned?.segments[course.segment - 1]?.name),
+      ...(await summaryOf(view, course, planned?.segments[course.segment - 1]?.name)),
       plan: planned && { done: planned.done, segments: planned.segments },
       state: checkpoint?.state ?? null,
       erased: checkpoint === null,
@@ -97,12 +95,16 @@ async function sentences(
   return `${told} ${standing === 1 ? "One of its effects still stands" : "Some of its effects still stand"}.`;
 }
 
-async function summaryOf(view: View, course: CheckpointedRunRow): Promise<CheckpointedRunSummary> {
+async function summaryOf(
+  view: View,
+  course: CheckpointedRunRow,
+  segment_name?: string,
+): Promise<CheckpointedRunSummary> {
   const { agent, run, version, saved, cause, tries, budget, used } = course;
   const status = statusOf(course, (await liveLease(view, course)) !== undefined);
   const seconds = workedMs(course, status === "running" ? view.now : course.last_at) / 1000;
   return {
-    ...{ agent, run, version, status, summary: await sentences(view, course, status) },
+    ...{ agent, run, version, status, summary: await sentences(view, course, status, segment_name) },
     ...{ started_at: isoTime(course.started_at), ended_at: isoTime(course.ended_at) },
     segment: status === "completed" ? null : course.segment,
     ...{ saved, of: course.segments, decision: course.pause?.decision ?? null, cause, tries },

@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
 import { messageOf, RungsError } from "../../api/errors.js";
+import { parseJson } from "../../api/json.js";
 import { requireAgent } from "../../core/policies/current.js";
 import type { Session } from "../../core/session.js";
 import { mebibytes } from "../../formats/results/limits.js";
@@ -44,12 +45,12 @@ function documentsOf(bytes: Buffer): unknown[] {
   // Protobuf's first tag is also a line feed, but only protobuf has control characters after it.
   if (bytes[0] === 0x0a && bytes.subarray(0, 4096).includes(0x12)) return [protobufOf(bytes)];
   const text = textOf(bytes);
-  const whole = parsed(text);
+  const whole = parseJson(text);
   const documents =
     whole !== undefined
       ? [whole].flat()
       : text.split(/\r\n?|\n/).flatMap((line, index) => {
-          const document = line.trim() === "" ? [] : parsed(line);
+          const document = line.trim() === "" ? [] : parseJson(line);
           if (document !== undefined) return document;
           throw new RungsError("invalid_input", `It is neither JSON nor, at line ${index + 1}, JSON Lines.`);
         });
@@ -62,14 +63,6 @@ function textOf(bytes: Buffer): string {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch (cause) {
     throw new RungsError("invalid_input", "It is neither protobuf nor UTF-8 text. Save it as UTF-8.", { cause });
-  }
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }
 
